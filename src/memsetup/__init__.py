@@ -1,0 +1,1 @@
+"""Gives a repository a memory for Claude Code. The command line is the public surface."""
