@@ -1,0 +1,1 @@
+"""Notice what a conversation holds that is worth remembering."""
