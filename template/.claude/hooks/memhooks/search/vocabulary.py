@@ -1,0 +1,75 @@
+"""What is known about English words before any record is read.
+
+A store of a few records cannot tell a common word from a rare one, so these lists do.
+"""
+
+from __future__ import annotations
+
+from .stemmer import stem
+
+# Words with no topic. They are neither indexed nor searched.
+_FILLER = """
+about above after again against all also am an and another any anybody anyone anything are aren as
+at be because been before being below between both but by can cannot could couldn did didn do does
+doesn doing don done during each either else etc even ever every for from had hadn has hasn have
+haven having he hello her here hers herself hey hi him himself his how however if in into is isn it
+its itself just let lets ll may maybe me might more most much must my myself no nor not now of off
+oh ok okay on once only onto or other our ours out over own please quite rather re really same
+shall she should shouldn so some somebody someone something such than thank thanks that the their
+theirs them themselves then there these they this those though through to too under until up upon
+us ve very via was wasn we were weren what when where whether which while who whom whose why will
+with within without would wouldn yeah yes yet you your yours yourself
+"""
+FILLER = frozenset(_FILLER.split())
+
+# Words that turn up in talk about anything, and then in talk about any program.
+_EVERYDAY = """
+able accept across act actually add ago agree ahead allow almost alone along already alright
+although always amount answer anyway appear apply approach area around ask assume available avoid
+away back bad base basic become begin behind believe best better big bit bottom break bring broken
+call came care careful carry case cause certain chance change check choice choose clean clear close
+come common compare complete consider contain continue cool correct couple course cover create
+current cut day deal decide describe detail different direct down drop due early easy effect end
+enough ensure entire exact example except exist expect explain extra fact fail fair fall far fast
+feel few figure fill final find fine finish first fit follow forget form forward found free front
+full further gave general get give given go goes going gone good got great group guess half hand
+happen happy hard hear help high hold hope hour huge idea important improve include increase inside
+instead interest involve issue keep kind knew know known large last late later latest lead learn
+least leave left less level like likely little live long look lose lost lot love low made main make
+manage many matter mean meet mention middle mind minute miss moment month move name near necessary
+need never new next nice normal note nothing notice number obvious often old one open option order
+original otherwise outside overall part particular pass past people per perfect perhaps person pick
+piece place plan play point possible prefer present pretty previous probably problem proceed proper
+provide put question quick reach read ready real reason recent regular relate remain remember
+remove repeat replace require rest result right run said saw say second see seem seen send sense
+sent separate set several share short show side similar simple since single slow small soon sorry
+sort sound special specific start stay step still stop stuff suggest summarize summary support
+suppose sure take taken talk tell term thing think third thought three time today together told
+tomorrow took top total try turn two understand unless use useful usual various view wait want
+watch way week well went whatever whole wish wonder word work world worth write written wrong wrote
+year yesterday
+
+app application argument branch bug build class code command comment commit config content copy
+data debug default delete diff directory doc document edit element error feature field file fix
+folder format function generate git handle implement import info information input install item
+line list load log logic merge message method mode module object output page path print process
+program project pull push refactor rename repo request return revert review save script search
+section select source state status string system task test text todo tool type undo update user
+value variable verify version warning
+""".replace("\n", " ")
+
+
+def is_everyday(term: str) -> bool:
+    """Whether a term is the stem of an everyday word, or a small number."""
+    if term.isdigit():
+        return len(term) < 3
+    # Stemming the whole list would cost more than a search. Only a stem's last letter can differ
+    # from its word's, so the few words that start the same way are enough.
+    start = " " + (term[:-1] if term[-1] in "ie" else term)
+    at = _EVERYDAY.find(start)
+    while at >= 0:
+        end = _EVERYDAY.index(" ", at + 1)
+        if stem(_EVERYDAY[at + 1 : end]) == term:
+            return True
+        at = _EVERYDAY.find(start, end)
+    return False
