@@ -1,0 +1,136 @@
+"""Find which signals of cues.json a sentence carries.
+
+A cue is a row of slots, one for each word. A slot lists alternatives with `|`: a word, `word~`
+for any of its regular endings, or `@class` for a word class. `*` skips up to four words, and `^`
+is the start of a clause. Cues are indexed by their first slot and parsed only when a sentence
+reaches them, since compiling as many regular expressions would cost more than the whole hook.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+_MAX_GAP = 4
+_NEGATION_REACH = 3
+_TOKEN = re.compile(r"""`[^`]*`|"[^"]*"|'[^']{2,80}'(?!\w)|\w+(?:[-'./]\w+)*|[,;:(%]| - """)
+_CLAUSE_BREAKS = frozenset((",", ";", ":", "(", " - "))
+_PLAIN_PUNCTUATION = (("’", "'"), ("“", '"'), ("”", '"'), ("—", " - "), ("–", " - "), ("--", "-"))
+_CLITICS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am", "s": "is"}
+_ENDINGS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"))
+_ENDINGS_WITH_ING = (*_ENDINGS, ("ing", ""), ("ing", "e"))
+
+
+class Cues:
+    def __init__(self) -> None:
+        with open(os.path.join(os.path.dirname(__file__), "cues.json"), encoding="utf-8") as file:
+            data = json.load(file)
+        self._spellings: dict[str, str] = data["spellings"]
+        self._negatable = frozenset(data["negatable"])
+        self._classes: dict[str, list[str]] = {}
+        for name, lines in data["classes"].items():
+            for word in " ".join(lines).split():
+                self._classes.setdefault(word, []).append(name)
+        self._by_first_slot: dict[str, list[tuple[str, str]]] = {}
+        for signal, lines in data["signals"].items():
+            for cue in "; ".join(lines).split("; "):
+                first, _, rest = cue.partition(" ")
+                for form in first.split("|"):
+                    self._by_first_slot.setdefault(form, []).append((rest, signal))
+        self._known_forms: dict[str, set[str]] = {}
+
+    def signals(self, sentence: str) -> set[str]:
+        words = self._words(sentence)
+        found = set()
+        for index, forms in enumerate(words):
+            for form in forms:
+                for rest, signal in self._by_first_slot.get(form, ()):
+                    if signal in found or not _matches(rest, words, index + 1):
+                        continue
+                    if signal not in self._negatable or not _is_negated(words, index):
+                        found.add(signal)
+        return found
+
+    def _words(self, sentence: str) -> list[set[str]]:
+        """For each word, every form under which a cue may name it."""
+        for fancy, plain in _PLAIN_PUNCTUATION:
+            sentence = sentence.replace(fancy, plain)
+        words = [{"^", "@start"}]
+        for token in _TOKEN.findall(sentence):
+            if token in _CLAUSE_BREAKS:
+                words.append({"^", "@colon" if token == ":" else "@comma"})
+            elif token[0] in "`\"'":  # Quoted words are mentioned, not meant.
+                words.append({"@code" if token[0] == "`" else "@quote"})
+            else:
+                is_name = token[0].isupper() and len(words) > 1 and token[:2] not in ("I", "I'")
+                for word in self._expand(token.lower()):
+                    words.append(self._forms(word) | {"@name"} if is_name else self._forms(word))
+                    is_name = False
+        words.append({"@end"})
+        return words
+
+    def _expand(self, word: str) -> list[str]:
+        if word in self._spellings:
+            return self._spellings[word].split()
+        if word.endswith("n't"):
+            return [word[:-3], "not"]
+        stem, _, clitic = word.rpartition("'")
+        if stem and clitic in _CLITICS:
+            is_possessive = clitic == "s" and "@pronoun" not in self._forms(stem)
+            return [stem] if is_possessive else [stem, _CLITICS[clitic]]
+        return word.split("-")
+
+    def _forms(self, word: str) -> set[str]:
+        if word not in self._known_forms:
+            forms = {word, *(stem + "~" for stem in _stems(word))}
+            forms.update([name for form in forms for name in self._classes.get(form, ())])
+            forms.update(_shapes(word))
+            self._known_forms[word] = forms
+        return self._known_forms[word]
+
+
+def _stems(word: str) -> list[str]:
+    stems = [word]
+    for ending, replacement in _ENDINGS_WITH_ING:
+        if word.endswith(ending) and len(word) > len(ending) + 1:
+            stem = word[: -len(ending)]
+            stems.append(stem + replacement)
+            if stem[-1] == stem[-2]:
+                stems.append(stem[:-1])
+    return stems
+
+
+def _shapes(word: str) -> list[str]:
+    if word[:1].isdigit():
+        has_unit = word.endswith(("kb", "mb", "gb", "ib", "ms", "k", "s", "min", "h", "hz"))
+        return ["@number", "@measure"] if has_unit else ["@number"]
+    if "_" in word or "." in word or "/" in word:
+        return ["@code"]
+    if len(word) > 4 and word.endswith(("ed", "ing")):
+        return ["@past" if word.endswith("ed") else "@gerund"]
+    if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        return ["@plural"]
+    return []
+
+
+def _matches(slots: str, words: list[set[str]], index: int) -> bool:
+    while slots:
+        slot, _, slots = slots.partition(" ")
+        if slot == "*":
+            return any(_matches(slots, words, index + gap) for gap in range(_MAX_GAP + 1))
+        if index >= len(words) or words[index].isdisjoint(slot.split("|")):
+            return False
+        index += 1
+    return True
+
+
+def _is_negated(words: list[set[str]], index: int) -> bool:
+    if "^" in words[index]:
+        return False
+    for forms in reversed(words[max(0, index - _NEGATION_REACH) : index]):
+        if "^" in forms or "@joiner" in forms:
+            return False
+        if "@negation" in forms:
+            return True
+    return False

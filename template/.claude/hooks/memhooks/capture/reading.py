@@ -1,0 +1,81 @@
+"""Read an exchange into sentences, each with its speaker and the signals that it carries."""
+
+from __future__ import annotations
+
+from memhooks.capture import prose
+from memhooks.capture.cues import Cues
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.capture.exchange import Exchange, ToolCall
+
+USER, ASSISTANT = 0, 1
+
+_EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_QUESTION_MARKS = ("?", "？", "؟")
+# A question asserts nothing, but it still shows what the exchange is about.
+_KEPT_IN_QUESTIONS = frozenset(
+    ("symptom", "ops", "design", "explain", "chore", "chatter", "wording", "hedge", "trivial")
+)
+_MIN_STATEMENT_WORDS = 6
+
+_loaded: list[Cues] = []
+
+
+class Sentence:
+    __slots__ = ("is_question", "signals", "speaker", "text")
+
+    def __init__(self, text: str, speaker: int, signals: set[str], is_question: bool) -> None:
+        self.text = text
+        self.speaker = speaker
+        self.signals = signals
+        self.is_question = is_question
+
+
+def read(message: str, speaker: int) -> list[Sentence]:
+    if not _loaded:
+        _loaded.append(Cues())
+    return [_sentence(text, speaker, _loaded[0].signals(text)) for text in prose.sentences(message)]
+
+
+def _sentence(text: str, speaker: int, signals: set[str]) -> Sentence:
+    is_question = text.rstrip("\"')!").endswith(_QUESTION_MARKS) or (
+        speaker == USER and "asking" in signals and not text.endswith((".", "!"))
+    )
+    if is_question and speaker == USER and "polite" in signals and "explain" not in signals:
+        is_question = False  # "Could you always…?" is an order.
+    if is_question:
+        signals = (signals & _KEPT_IN_QUESTIONS) | {"question"}
+    elif "hedge" in signals or "unsettled" in signals:
+        signals -= {"decided", "course"}
+    elif len(text.split()) >= _MIN_STATEMENT_WORDS and signals.isdisjoint(
+        ("chore", "explain", "task", "wording", "polite")
+    ):
+        signals.add("statement")
+    return Sentence(text, speaker, signals, is_question)
+
+
+def circumstances(exchange: Exchange, prompt: list[Sentence]) -> set[str]:
+    """Signals of the exchange as a whole."""
+    found = set()
+    if prompt and all(sentence.is_question for sentence in prompt):
+        found.add("only_asks")
+    if _recovered(exchange.calls):
+        found.add("recovered")
+    return found
+
+
+def _recovered(calls: list[ToolCall]) -> bool:
+    """Did a command fail, and then pass after something else was done?"""
+    failed_at: dict[str, int] = {}
+    last_change = -1
+    for index, call in enumerate(calls):
+        if call.name == "Bash":
+            program = " ".join(call.target.rpartition("&&")[2].split(None, 2)[:2])
+            if call.failed:
+                failed_at.setdefault(program, index)
+            elif failed_at.get(program, index) < last_change:
+                return True
+        if not call.failed and (call.name == "Bash" or call.name in _EDIT_TOOLS):
+            last_change = index
+    return False
