@@ -122,13 +122,13 @@ class Database:
         return [Entry(*row) for row in self.connection.execute(query, parameters)]
 
 
-def rarest(frequencies: dict[str, int]) -> list[str]:
+def rarest(frequencies: dict[str, int], cheap: bool = True) -> list[str]:
     """The terms worth fetching candidates by. Commoner ones add much cost and little evidence."""
     chosen: list[str] = []
     postings = 0
     for term in sorted(frequencies, key=lambda term: (frequencies[term], term))[:_MOST_PROBES]:
         postings += frequencies[term]
-        if chosen and postings > _MOST_POSTINGS:
+        if cheap and chosen and postings > _MOST_POSTINGS:
             break
         chosen.append(term)
     return chosen

@@ -49,27 +49,61 @@ tomorrow took top total try turn two understand unless use useful usual various 
 watch way week well went whatever whole wish wonder word work world worth write written wrong wrote
 year yesterday
 
-app application argument branch bug build class code command comment commit config content copy
-data debug default delete diff directory doc document edit element error feature field file fix
-folder format function generate git handle implement import info information input install item
+app application argument branch bug build class claude code command comment commit config content
+copy data debug default delete diff directory doc document edit element error feature field file
+fix folder format function generate git handle implement import info information input install item
 line list load log logic merge message method mode module object output page path print process
-program project pull push refactor rename repo request return revert review save script search
-section select source state status string system task test text todo tool type undo update user
-value variable verify version warning
-""".replace("\n", " ")
+program project pull push readme refactor rename repo request return revert review save script
+search section select source state status string system task test text todo tool type undo update
+user value variable verify version warning
+"""
+
+# Abbreviations, synonyms and irregular forms, which stemming cannot bring together.
+_ALIKE = """
+application app | argument arg parameter param | attribute attr | authentication auth |
+average mean | boolean bool | break broke broken | build built | buy bought | calculate compute |
+catch caught | certificate cert | character char | check test verify | child children |
+choose chose chosen | column col | come came | command cmd | configuration config |
+create make made | database db | delete remove erase | dependency dep | development dev |
+dictionary dict | directory folder dir | document doc | email mail | environment env |
+error exception | execute run ran | feel felt | find found search | freeze froze frozen |
+function func | get got fetch retrieve | give gave given | go went gone | hang hung |
+hide hid hidden | hold held | image picture photo img | integer int | javascript js | keep kept |
+kubernetes k8s | leave left | length len size | library lib | lose lost | maximum max largest |
+meet met | message msg | minimum min smallest | number num | object obj | package pkg |
+postgres postgresql | production prod | repository repo | say said | see saw seen | send sent |
+show display print | start begin began | string str | synchronize sync | take took taken |
+teach taught | tell told | temporary temp tmp | think thought | throw threw thrown | typescript ts |
+variable var | win won | write wrote written
+"""
+
+_EVERYDAY_LINE = _EVERYDAY.replace("\n", " ")
+_ALIKE_LINE = "|" + _ALIKE.replace("\n", " ") + "|"
 
 
 def is_everyday(term: str) -> bool:
     """Whether a term is the stem of an everyday word, or a small number."""
-    if term.isdigit():
-        return len(term) < 3
-    # Stemming the whole list would cost more than a search. Only a stem's last letter can differ
+    return len(term) < 3 if term.isdigit() else _find(term, _EVERYDAY_LINE) >= 0
+
+
+def alike(term: str) -> list[str]:
+    """The terms that may stand for this one."""
+    at = _find(term, _ALIKE_LINE)
+    if at < 0:
+        return []
+    group = _ALIKE_LINE[_ALIKE_LINE.rindex("|", 0, at) + 1 : _ALIKE_LINE.index("|", at)]
+    return [other for other in map(stem, group.split()) if other != term]
+
+
+def _find(term: str, words: str) -> int:
+    """Where a word with this stem is in a line of words, or -1."""
+    # Stemming a whole list would cost more than a search. Only a stem's last letter can differ
     # from its word's, so the few words that start the same way are enough.
     start = " " + (term[:-1] if term[-1] in "ie" else term)
-    at = _EVERYDAY.find(start)
+    at = words.find(start)
     while at >= 0:
-        end = _EVERYDAY.index(" ", at + 1)
-        if stem(_EVERYDAY[at + 1 : end]) == term:
-            return True
-        at = _EVERYDAY.find(start, end)
-    return False
+        end = words.index(" ", at + 1)
+        if stem(words[at + 1 : end]) == term:
+            break
+        at = words.find(start, end)
+    return at
