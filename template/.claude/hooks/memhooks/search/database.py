@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 MEMORY = ":memory:"
 # Raise it when the tables or the terms of a text change: older indexes then rebuild themselves.
-FORMAT = 1
+FORMAT = 2
 _LOCK_WAIT_SECONDS = 5.0
 # These bound the cost of fetching candidates, whatever the size of the store or of the query.
 _MOST_PROBES = 32
-_MOST_POSTINGS = 2000
+_MOST_POSTINGS = 1000
 
 
 class OutdatedError(sqlite3.DatabaseError):
@@ -91,7 +91,9 @@ class Database:
         wanted = list(terms)
         for start in range(0, len(wanted), 900):  # older SQLite takes 999 parameters
             batch = wanted[start : start + 900]
-            query = f"SELECT term, documents FROM terms WHERE term IN ({_slots(batch)})"
+            query = (
+                f"SELECT term, documents FROM terms WHERE term IN ({','.join('?' * len(batch))})"
+            )
             found.update(self.connection.execute(query, batch))
         return found
 
@@ -101,25 +103,39 @@ class Database:
         """The active documents that best match any of the terms, by a first rough ranking."""
         if not weights:
             return []
-        parameters: list[object]
-        if self.has_fts:
-            scored = """SELECT rowid AS id, -bm25(matches, 2, 2, 1) AS score FROM matches
-                WHERE matches MATCH ?"""
-            parameters = [match_expression(weights)]
-        else:
-            keywords = " + ".join(["(instr(text, ?) > 0) * ?"] * len(weights))
-            # LIMIT -1 keeps SQLite from building the text again for each term.
-            scored = f"""SELECT id, {keywords} AS score FROM
-                (SELECT id, ' ' || title || ' ' || tags || ' ' || body || ' ' AS text
-                FROM texts LIMIT -1) LIMIT -1"""
-            parameters = [value for term in weights for value in (f" {term} ", weights[term])]
-        query = f"""SELECT path, name, best.stamp, weight, title, tags, body FROM
-            (SELECT id, folder, name, stamp, weight FROM ({scored}) CROSS JOIN files USING (id)
-                WHERE score > 0 AND group_name NOT IN ({_slots(skip_groups)})
-                ORDER BY score * weight DESC, name LIMIT ?) AS best
-            CROSS JOIN texts USING (id) CROSS JOIN folders ON folders.id = folder"""
-        parameters += [*map(as_blob, skip_groups), min(limit, 2**31)]
-        return [Entry(*row) for row in self.connection.execute(query, parameters)]
+        # Skipped documents may take the first places, so look that much further.
+        depth = min(limit + sum(map(self.count, skip_groups)), 2**31)
+        ids = self._by_bm25(weights, depth) if self.has_fts else self._by_keywords(weights, depth)
+        query = """SELECT path, name, files.stamp, weight, title, tags, body, group_name FROM files
+            JOIN texts USING (id) JOIN folders ON folders.id = folder WHERE files.id = ?"""
+        skipped = set(map(as_blob, skip_groups))
+        entries: list[Entry] = []
+        for file_id in ids:
+            rows = self.connection.execute(query, [file_id])
+            entries += [Entry(*row) for *row, group in rows if group not in skipped]
+            if len(entries) == limit:
+                break
+        return entries
+
+    def _by_bm25(self, terms: Collection[str], limit: int) -> list[int]:
+        query = """SELECT rowid FROM matches WHERE matches MATCH ?
+            ORDER BY bm25(matches, 2, 2, 1) LIMIT ?"""
+        return [row[0] for row in self.connection.execute(query, [match_expression(terms), limit])]
+
+    def _by_keywords(self, weights: dict[str, float], limit: int) -> list[int]:
+        wanted = set(weights)
+        scores = {}
+        query = "SELECT id, title || ' ' || tags, body FROM texts"
+        for file_id, heading, body in self.connection.execute(query):
+            found = [*wanted.intersection(heading.split()), *wanted.intersection(body.split())]
+            if found:
+                scores[file_id] = sum(sorted(weights[term] for term in found))
+        return sorted(scores, key=lambda file_id: -scores[file_id])[:limit]
+
+    def snapshot(self) -> sqlite3.Connection:
+        """A context in which all reads see one state, whoever else is writing."""
+        self.connection.execute("BEGIN")
+        return self.connection
 
 
 def rarest(frequencies: dict[str, int], cheap: bool = True) -> list[str]:
@@ -146,7 +162,3 @@ def version_number(has_fts: bool) -> int:
 def as_blob(text: str) -> bytes:
     """JSON can hold lone surrogates, which SQLite refuses as text."""
     return text.encode(errors="surrogatepass")
-
-
-def _slots(values: Collection[str]) -> str:
-    return ",".join("?" * len(values))

@@ -106,7 +106,8 @@ class Index:
         def find_current(database: Database) -> T:
             reread: set[str] = set()
             while True:
-                found = find(database)
+                with database.snapshot():
+                    found = find(database)
                 entries = [hit.entry for hit in hits_of(found) if hit.path not in reread]
                 if any(entry.folder not in self._folders for entry in entries):
                     self._refresh(database)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .database import Database
 
 # What is asked stands at the start or the end of a long prompt; the middle is pasted material.
-EDGE_CHARACTERS = 3000
+_EDGE_CHARACTERS = 2000
 # A prompt longer than this has words enough of its own, and loose forms would only add noise.
 _MOST_TERMS_TO_WIDEN = 48
 _ABBREVIATION_LENGTHS = range(3, 7)
@@ -31,9 +31,9 @@ class Term:
 
 class Query:
     def __init__(self, text: str, database: Database) -> None:
-        self.is_cut = len(text) > 2 * EDGE_CHARACTERS
+        self.is_cut = len(text) > 2 * _EDGE_CHARACTERS
         if self.is_cut:
-            text = f"{text[:EDGE_CHARACTERS]}\n{text[-EDGE_CHARACTERS:]}"
+            text = f"{text[:_EDGE_CHARACTERS]}\n{text[-_EDGE_CHARACTERS:]}"
         self.terms: dict[str, Term] = {}
         words = words_of(text)
         analysed = {word: pieces(word) for word in dict.fromkeys(words)}

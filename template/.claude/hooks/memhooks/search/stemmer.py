@@ -28,26 +28,29 @@ _STEPS = [
     (tuple(_DERIVED), _DERIVED, 1),
     (tuple(_RESIDUAL), _RESIDUAL, 2),
 ]
-_SHAPES = bytes(ord("v" if chr(code) in _VOWELS + "y" else "c") for code in range(256))
+_SHAPES = bytes.maketrans(b"aeioubcdfghjklmnpqrstvwxz", b"v" * 5 + b"c" * 20)
 
 
 def stem(word: str) -> str:
-    """The stem of a word of lower-case ASCII letters."""
-    if len(word) < 3:
+    """The stem of a lower-case ASCII word."""
+    if len(word) < 3 or not word.isalpha():
         return word
     word = _uninflected(word)
-    for suffixes, rules, least_syllables in _STEPS:
+    for suffixes, rules, least in _STEPS:
         if word.endswith(suffixes):
             suffix = next(filter(word.endswith, suffixes))
             root = word[: -len(suffix)]
-            if _syllables(root + suffix[:1] if suffix in ("sion", "tion") else root) >= (
-                least_syllables
-            ):
-                word = root + rules[suffix]
-    if word[-1] == "e":
-        if _syllables(word[:-1]) and not _is_short(word[:-1]):
-            return word[:-1]
-    elif word.endswith("ll") and _syllables(word) > 1:
+            shorter = root + rules[suffix]
+            if _syllables(shorter if rules is _RESIDUAL else root) >= least:
+                word = shorter
+    return _trimmed(word)
+
+
+def _trimmed(word: str) -> str:
+    if word[-1] == "e" and _syllables(word[:-1]) and not _is_short(word[:-1]):
+        word = word[:-1]
+    # "Status" and "alias" lose their s as if plural, so "statuses" and "aliases" must too.
+    if word.endswith(("ll", "us", "ias")) and _syllables(word) > 1:
         return word[:-1]
     return word
 
@@ -78,8 +81,8 @@ def _mended(root: str) -> str:
 
 
 def _shape(word: str) -> bytes:
-    shape = word.encode().translate(_SHAPES)
-    return b"c" + shape[1:] if word[:1] == "y" else shape
+    """A "v" for each vowel and a "c" for each consonant; y is a vowel only after a consonant."""
+    return word.encode().translate(_SHAPES).replace(b"cy", b"cv").replace(b"y", b"c")
 
 
 def _syllables(word: str) -> int:

@@ -56,6 +56,15 @@ def record_files(folder: str) -> dict[str, os.stat_result]:
     return {name: status for name in names if (status := _status(prefix, name))}
 
 
+def read(load: Load, folder: str, name: str) -> Document | None:
+    path = os.path.join(folder, name)
+    try:
+        return load(path)
+    except Exception as error:
+        # Left as it is, the caller's fault could be taken for damage to the index.
+        raise RuntimeError(f"could not index {path}: {error!r}") from error
+
+
 def _status(prefix: str, name: str) -> os.stat_result | None:
     if name.startswith(".") or not name.endswith(".json"):
         return None
@@ -84,7 +93,7 @@ def _scan(database: Database, writer: Writer, folder: str, load: Load, old: str 
         else:
             writer.remove(folder_id, name)
     for name in sorted(present):
-        writer.add(folder_id, name, present[name], load(os.path.join(folder, name)))
+        writer.add(folder_id, name, present[name], read(load, folder, name))
     if folder_stamp != old:
         writer.stamp_folder(folder_id, folder_stamp)
 
@@ -94,4 +103,4 @@ def _reload(writer: Writer, folder: str, name: str, load: Load) -> None:
     writer.remove(folder_id, name)
     status = _status(os.path.join(folder, ""), name)
     if status:
-        writer.add(folder_id, name, stamps.stamp_to_keep(status), load(os.path.join(folder, name)))
+        writer.add(folder_id, name, stamps.stamp_to_keep(status), read(load, folder, name))

@@ -25,8 +25,12 @@ class _TermsOfWords(dict[str, str]):
     def __missing__(self, word: str) -> str:
         if len(self) > _MOST_REMEMBERED_WORDS:
             self.clear()
-        terms = self[word] = " ".join([term for piece in pieces(word) for term in piece])
-        return terms
+        terms = [term for piece in pieces(word) for term in piece]
+        if not word.isascii() and len(word) > 1:
+            # A Han character can be a word, which no pair would find.
+            terms += [character for character in word if "\u4e00" <= character <= "\u9fff"]
+        joined = self[word] = " ".join(terms)
+        return joined
 
 
 _TERMS_OF_WORDS = _TermsOfWords()
@@ -94,6 +98,4 @@ def _humps(word: str) -> list[str]:
 
 def _term(word: str) -> str:
     word = word.lower()
-    if not word.isalpha():
-        return word
-    return "" if len(word) < 2 or word in FILLER else stem(word)
+    return "" if word in FILLER or (len(word) < 2 and not word.isdigit()) else stem(word)

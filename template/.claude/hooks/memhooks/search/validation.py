@@ -6,7 +6,7 @@ import os
 from collections import Counter
 
 from .database import as_blob
-from .sync import record_files
+from .sync import read, record_files
 from .terms import fields_of
 
 TYPE_CHECKING = False
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 def differences(database: Database, folders: list[str], load: Load) -> list[str]:
     query = """SELECT path, name, key, group_name, weight, title, tags, body
         FROM files JOIN folders ON folders.id = folder LEFT JOIN texts ON texts.id = files.id"""
-    with database.connection:
-        database.connection.execute("BEGIN")  # one snapshot, whoever else is writing
+    with database.snapshot():
         indexed = {
             os.fsdecode(os.path.join(folder, name)): tuple(row)
             for folder, name, *row in database.connection.execute(query)
@@ -31,7 +30,7 @@ def differences(database: Database, folders: list[str], load: Load) -> list[str]
             path = os.path.join(folder, name)
             if path not in indexed:
                 found.append(f"{path}: not in the index")
-            elif indexed.pop(path) != _row(load(path)):
+            elif indexed.pop(path) != _row(read(load, folder, name)):
                 found.append(f"{path}: changed since it was indexed")
     return found + [f"{path}: in the index, but gone" for path in sorted(indexed)]
 

@@ -99,7 +99,7 @@ def _find(term: str, words: str) -> int:
     """Where a word with this stem is in a line of words, or -1."""
     # Stemming a whole list would cost more than a search. Only a stem's last letter can differ
     # from its word's, so the few words that start the same way are enough.
-    start = " " + (term[:-1] if term[-1] in "ie" else term)
+    start = " " + (term[:-1] if term[-1] in "ie" and len(term) > 1 else term)
     at = words.find(start)
     while at >= 0:
         end = words.index(" ", at + 1)
