@@ -19,7 +19,7 @@ _HALF = 0.5
 _DILUTION = 0.3
 _THRESHOLD_FOR_ONE_DOCUMENT = 0.45
 # More documents give more chances of a coincidence.
-_THRESHOLD_GROWTH = 0.05
+_THRESHOLD_GROWTH = 0.055
 _MOST_DOCUMENTS_WITH_A_RARE_TERM = 3
 _LONG_STEM = 8
 
