@@ -1,0 +1,125 @@
+# What each feature consists of. The template, the generator and the tests all read this file.
+
+# Every hook entry runs this command. It is frozen: a teammate's untracked settings hold it too.
+# It walks up to the nearest set-up, never above the git root, and it always exits 0.
+command: >-
+  [ "$MEMSETUP_DISABLE" != 1 ] && cd "$CLAUDE_PROJECT_DIR" &&
+  { until [ -f .claude/hooks/mem ]; do [ -n "$(git rev-parse --show-cdup 2>/dev/null)" ] &&
+  cd -P .. || exit 0; done; sh .claude/hooks/mem hook; } || true
+# A hook whose command holds this text is ours.
+marker: .claude/hooks/mem hook
+
+# Ours and the user's entries share these files.
+merged_files: [.claude/settings.local.json, .claude/settings.json, .mcp.json]
+mcp_servers: {memory_mcp: memsetup-memory, graphiti_url: memsetup-graphiti}
+
+# Created if missing, then never changed or deleted.
+user_files:
+  - CLAUDE.md
+  - .claude/memory-config.json
+  - _memory/.gitattributes
+  - _memory/master.md
+  - _memory/local/.gitignore
+  - _memory/local/MEMORY.md
+
+# The set-up cannot work without these, so a user's file in their place is refused.
+essential_paths: [.claude/hooks/mem, .claude/hooks/memhooks/, .claude/rules/memsetup.md]
+# Every set-up also has these, unless the user has their own.
+common_paths: [.claude/.gitignore, .claude/hooks/.gitattributes]
+ci_jobs: {github: .github/workflows/memsetup.yml, gitlab: .gitlab/memsetup.yml}
+
+# Features answer an event in this order. One without `help` is a part that others need.
+#   needs    every feature or part that it needs, directly or not
+#   paths    files, or folders with a final slash, besides .claude/hooks/memhooks/NAME/
+#   hooks    entries for the client's settings; `async` ones reach the handler EVENTAsync
+#   listens  events that other features announce inside the runtime
+features:
+  guardian:
+    help: CORE rules on each prompt, the signal, and recovery
+    paths: [.claude/commands/tag-core.md]
+    hooks:
+      - {event: SessionStart}
+      - {event: UserPromptSubmit}
+      - {event: SubagentStart}
+      - {event: Stop}
+
+  toolkit:
+    paths: [_memory/ARCHITECTURE.md, _memory/local/.gitignore]
+    allow: ["Bash(mem:*)"]
+    hooks:
+      - {event: SessionStart}
+      - {event: PreToolUse, matcher: Read, if: Read(//**/_memory/**)}
+      - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
+      - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
+
+  checkpoints:
+    help: Working State, checkpoint files, and the graph
+    needs: [toolkit]
+    paths:
+      - .claude/commands/checkpoint.md
+      - .claude/skills/checkpoint-timing/
+      - _memory/local/MEMORY.md
+    hooks:
+      - {event: SessionStart}
+      - {event: PreCompact}
+      - {event: SessionEnd, timeout: 10}
+      - {event: PostToolUse, matcher: Edit|Write|Bash|Task|Agent, async: true}
+
+  summaries:
+    help: /summarize, /synthesize, /recall and /prime
+    needs: [toolkit]
+    paths:
+      - .claude/agents/summarize.md
+      - .claude/agents/synthesize.md
+      - .claude/commands/prime-suggest.md
+      - .claude/commands/prime.md
+      - .claude/commands/recall.md
+      - .claude/commands/summarize.md
+      - .claude/commands/synthesize.md
+      - _memory/.gitattributes
+      - _memory/master.md
+    hooks:
+      - {event: SessionStart}
+
+  search: {}
+
+  store:
+    help: Typed records in git, search, recall on each prompt, and the write guard
+    needs: [toolkit, search]
+    paths: [.claude/commands/memory/, .claude/commands/remember.md]
+    hooks:
+      - {event: SessionStart}
+      - {event: UserPromptSubmit}
+      - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
+      - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
+      - {event: PostToolUse, matcher: Write, if: Write(//**/_memory/**)}
+      - {event: PostToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
+
+  capture:
+    hooks:
+      - {event: SessionStart}
+
+  triage:
+    help: Notices what is worth keeping, and has the model draft it
+    needs: [toolkit, search, store, capture]
+    paths:
+      - .claude/agents/memory-drafter.md
+      - .claude/agents/memory-verifier.md
+      - .claude/skills/memory-management/
+    allow: ["Skill(memory-management)"]
+    hooks:
+      - {event: Stop}
+
+  automation:
+    help: Capture with no model, task hooks, the outbox, and statistics
+    needs: [toolkit, search, store, capture]
+    listens: [RecordSaved]
+    hooks:
+      - {event: SessionStart}
+      - {event: Stop}
+      - {event: SessionEnd, timeout: 10}
+      - {event: PreToolUse, matcher: Task|Agent}
+      - {event: PostToolUse, matcher: TaskCreate}
+      - {event: PostToolUseFailure}
+      - {event: SubagentStop}
+      - {event: TaskCompleted}

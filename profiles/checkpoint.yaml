@@ -1,0 +1,2 @@
+description: Also, work that survives exits and new sessions
+features: [guardian, checkpoints, summaries]

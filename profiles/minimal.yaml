@@ -1,0 +1,2 @@
+description: Rules that survive long sessions and compaction
+features: [guardian]

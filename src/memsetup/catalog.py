@@ -1,0 +1,75 @@
+"""What a version of the template offers: its features, profiles and settings."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from memsetup.errors import SetupError
+
+PACKAGED = Path(__file__).parent / "_packaged"
+# An editable install has nothing packaged, and reads its checkout.
+CHECKOUT = Path(__file__).parents[2]
+RUNTIME = ".claude/hooks/memhooks"
+LAUNCHER = ".claude/hooks/mem"
+# The C parser where PyYAML has it: start-up time counts for `check`.
+YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.load(path.read_bytes(), YAML_LOADER)
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}") from None
+    except (yaml.YAMLError, ValueError) as error:
+        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        raise SetupError(f"{path}: invalid YAML: {cause}") from None
+
+
+class Catalog:
+    def __init__(self, root: Path | None = None) -> None:
+        """The template at `root`, or the one that this package was built with."""
+        self.root = root or (PACKAGED if PACKAGED.is_dir() else CHECKOUT)
+        self.data: dict[str, Any] = read_yaml(self.root / "features.yaml")
+        self.features: dict[str, dict[str, Any]] = self.data["features"]
+        self.marker: str = self.data["marker"]
+        self.merged_files: list[str] = self.data["merged_files"]
+        self.user_files: list[str] = self.data["user_files"]
+
+    @property
+    def choices(self) -> list[str]:
+        """The features that users choose from; the others are parts that those need."""
+        return [name for name, feature in self.features.items() if "help" in feature]
+
+    @property
+    def allow_rules(self) -> list[str]:
+        return [rule for feature in self.features.values() for rule in feature.get("allow", [])]
+
+    @cached_property
+    def profiles(self) -> dict[str, Any]:
+        return {path.stem: read_yaml(path) for path in sorted(self.root.glob("profiles/*.yaml"))}
+
+    @cached_property
+    def settings_schema(self) -> Any:
+        return json.loads((self.root / "template" / RUNTIME / "settings.schema.json").read_bytes())
+
+    @cached_property
+    def questions(self) -> dict[str, dict[str, Any]]:
+        """The questions that users answer."""
+        return {
+            name: question
+            for name, question in read_yaml(self.root / "copier.yml").items()
+            if not name.startswith("_")
+            and name not in ("memsetup", "managed_files", "validated")
+            and not (isinstance(question, dict) and question.get("when") is False)
+        }
+
+    def paths(self) -> list[str]:
+        """Every file that the template can render, whatever the answers."""
+        folder = self.root / "template"
+        names = (
+            path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
+        )
+        return [name.removesuffix(".jinja") for name in names if "{{" not in name]

@@ -1,0 +1,37 @@
+"""`memsetup init`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from memhooks.guardian.core import without_signal
+from memhooks.guardian.rules import Rules
+from memhooks.project import Project
+from memsetup.git import top_level
+from memsetup.installation import find_installation, require_installation
+from memsetup.scaffold import carry_out, plan_init
+from memsetup.summary import summary
+
+
+def run(
+    root: Path, given: dict[str, Any], template: str | None, yes: bool, local: bool, dry_run: bool
+) -> int:
+    was_set_up = find_installation(root) is not None
+    ask = not yes and sys.stdin.isatty() and sys.stdout.isatty()
+    plan = plan_init(root, given, template, ask, local)
+    plan.check() if dry_run else carry_out(plan)
+    print(summary(plan, dry_run))
+    if not dry_run:
+        print(f"Next: {_next_step(root, was_set_up)}")
+    return 0
+
+
+def _next_step(root: Path, was_set_up: bool) -> str:
+    if was_set_up:
+        return "start Claude Code. To move to a newer version, run `memsetup update`."
+    project = Project(str(root))
+    shared = top_level(root) and not require_installation(root).answers.get("local")
+    step = f"{'commit these files, then ' if shared else ''}start Claude Code in {root}."
+    if "guardian" in project.features and not without_signal(Rules(project).core()):
+        step += " Your rules have no CORE tags yet: run /tag-core there."
+    return f"{step}\n`memsetup doctor --live` proves that it works."

@@ -1,0 +1,125 @@
+"""The `mem` command line. Each feature adds its commands; unlike hooks, they fail loudly."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+
+from memhooks import files, switch
+from memhooks.errors import MemError
+from memhooks.project import Project, feature_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
+AGENT_FLAG = "--agent"
+PEOPLE_ONLY = ("hook", "gc", "off", "on")
+
+
+class Call(argparse.Namespace):
+    """One run of a command: its arguments as attributes, and its project."""
+
+    project: Project
+    by_agent: bool
+    json: bool
+
+    def show(self, value: object, text: str) -> None:
+        print(files.pretty(value).rstrip() if self.json else text)
+
+    @property
+    def session_id(self) -> str:
+        return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+
+
+class Commands:
+    def __init__(self, parser: argparse.ArgumentParser) -> None:
+        self._choices = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(
+        self, name: str, action: Callable[[Call], None], summary: str, *positionals: str
+    ) -> argparse.ArgumentParser:
+        """A positional's name may end in ? (optional) or + (one or more)."""
+        parser = self._parser(name, summary)
+        parser.set_defaults(action=action)
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        for positional in positionals:
+            bare = positional.rstrip("?+")
+            parser.add_argument(bare, metavar=bare.upper(), nargs=positional[len(bare) :] or None)
+        return parser
+
+    def group(self, name: str, summary: str) -> Commands:
+        return Commands(self._parser(name, summary))
+
+    def _parser(self, name: str, summary: str) -> argparse.ArgumentParser:
+        return self._choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+
+def build_parser(features: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mem", description="This repository's memory for Claude Code.", allow_abbrev=False
+    )
+    commands = Commands(parser)
+    commands.add("off", _off, "Silence the hooks and the rules file, for you alone.")
+    commands.add("on", _on, "Undo `off`.")
+    commands.add("config", _config, "Show each setting, its value and its origin.", "prefix?")
+    for feature in features:
+        if os.path.exists(os.path.join(os.path.dirname(__file__), feature, "commands.py")):
+            feature_module(feature, "commands").register(commands)
+    return parser
+
+
+def run(project: Project, arguments: list[str]) -> int:
+    by_agent = arguments[:1] == [AGENT_FLAG]
+    arguments = arguments[by_agent:] or ["--help"]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        if by_agent and (arguments[0] in PEOPLE_ONLY or arguments[0] == "--"):
+            raise MemError(f"`{arguments[0]}` is for people: sh .claude/hooks/mem {arguments[0]}")
+        call = Call(project=project, by_agent=by_agent)
+        build_parser(project.features).parse_args(arguments, call)
+        for problem in project.problems:
+            print(f"mem: warning: {problem}", file=sys.stderr)
+        call.action(call)
+    except BrokenPipeError:
+        os._exit(0)
+    except (MemError, OSError) as error:
+        from memhooks.secrets import mask
+
+        message = mask(str(error))
+        if "--json" in arguments:
+            print(json.dumps({"error": message}, ensure_ascii=False))
+        print(f"mem: {message}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _off(call: Call) -> None:
+    switch.turn(call.project.root, on=False)
+    call.show({"on": False}, "Off for you from the next session. Undo: sh .claude/hooks/mem on")
+
+
+def _on(call: Call) -> None:
+    switch.turn(call.project.root, on=True)
+    call.show({"on": True}, "On from the next session.")
+
+
+def _config(call: Call) -> None:
+    settings = call.project.settings
+    rows = {
+        key: {"value": settings[key], "from": settings.origins[key], "help": rule["description"]}
+        for key, rule in settings.rules.items()
+        if key.startswith(call.prefix or "")
+        and rule.get("x-feature", "") in ("", *call.project.features)
+        and not (call.by_agent and rule.get("x-personal"))
+    }
+    if not rows:
+        raise MemError(f"no setting of this set-up starts with {call.prefix}")
+    lines = (
+        f"{key} = {json.dumps(row['value'], ensure_ascii=False)} ({row['from']})  {row['help']}"
+        for key, row in rows.items()
+    )
+    call.show(rows, "\n".join(lines))

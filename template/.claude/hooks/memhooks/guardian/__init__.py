@@ -1,0 +1,1 @@
+"""The guardian: CORE rules on each prompt, the signal, and recovery."""
