@@ -1,0 +1,53 @@
+"""Findings as text, as JSON and as GitHub annotations. What a repo wrote stays text in each."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+
+from memsetup.checks.registry import Finding
+
+
+def as_text(findings: list[Finding]) -> str:
+    lines = []
+    for finding in findings:
+        lines.append(f"{finding.file}:{finding.line}: {finding.severity} [{finding.id}]")
+        lines += [f"  {finding.cause}", f"  Fix: {finding.fix}"]
+    return "\n".join([*map(_printable, lines), _summary(findings)])
+
+
+def as_json(findings: list[Finding]) -> str:
+    return json.dumps([asdict(finding) for finding in findings], indent=2)
+
+
+def as_github(findings: list[Finding]) -> str:
+    return "\n".join([*map(_annotation, findings), _summary(findings)])
+
+
+FORMATS: dict[str, Callable[[list[Finding]], str]] = {
+    "text": as_text,
+    "json": as_json,
+    "github": as_github,
+}
+
+
+def _annotation(finding: Finding) -> str:
+    file = _escaped(finding.file).replace(":", "%3A").replace(",", "%2C")
+    message = f"{_escaped(finding.cause)}%0AFix: {_escaped(finding.fix)}"
+    return f"::{finding.severity} file={file},line={finding.line},title={finding.id}::{message}"
+
+
+def _escaped(text: str) -> str:
+    return _printable(text).replace("%", "%25")
+
+
+def _printable(text: str) -> str:
+    """A key or a file name cannot start a new line, or steer the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def _summary(findings: list[Finding]) -> str:
+    if not findings:
+        return "No problems found."
+    severities = [finding.severity for finding in findings]
+    counts = {severity: severities.count(severity) for severity in ("error", "warning")}
+    return ", ".join(f"{n} {word}{'' if n == 1 else 's'}" for word, n in counts.items()) + "."

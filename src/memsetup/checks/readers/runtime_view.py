@@ -1,0 +1,48 @@
+"""The repository as memsetup's hooks see it, read by the installed runtime and never the repo's."""
+
+import os
+from functools import lru_cache
+
+from memhooks.guardian.core import RulesFile
+from memhooks.guardian.rules import ENTRY_FILES, Rules
+from memhooks.project import Project
+from memsetup.checks.readers.json_file import JsonFile
+from memsetup.checks.readers.repo import Repo
+from memsetup.checks.readers.schema import load_schema, violations
+
+LAUNCHER = ".claude/hooks/mem"
+RUNTIME = ".claude/hooks/memhooks"
+SETUP_FILE = f"{RUNTIME}/setup.json"
+
+
+@lru_cache(maxsize=1)
+def setup_of(repo: Repo) -> JsonFile | None:
+    """The repo's setup.json, if it has a sound one."""
+    file = repo.json(SETUP_FILE)
+    if not file or file.syntax_error or any(violations(file, load_schema("setup"))):
+        return None
+    return file
+
+
+def has_feature(repo: Repo, feature: str) -> bool:
+    setup = setup_of(repo)
+    return bool(setup and feature in setup.items("features"))
+
+
+@lru_cache(maxsize=1)
+def project_of(repo: Repo) -> Project:
+    # With no sound set-up to read, the runtime falls back to its defaults.
+    return Project(str(repo.root), hooks_folder=None if setup_of(repo) else os.devnull)
+
+
+@lru_cache(maxsize=1)
+def rules_of(repo: Repo) -> Rules:
+    return Rules(project_of(repo))
+
+
+@lru_cache(maxsize=1)
+def rules_files(repo: Repo) -> list[RulesFile]:
+    """The repo's own instruction files: those always loaded, and those scoped to paths."""
+    loaded = [file.path for file in rules_of(repo).files if not os.path.isabs(file.path)]
+    names = dict.fromkeys([*loaded, *ENTRY_FILES, *repo.glob(".claude/rules/**/*.md")])
+    return [RulesFile(name, text.split("\n")) for name in names if (text := repo.text(name))]

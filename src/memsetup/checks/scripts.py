@@ -1,0 +1,84 @@
+"""Scripts that hooks run"""
+
+import os
+import re
+from collections.abc import Iterator
+
+from memsetup.checks.readers.hook_entries import Entry, hooks
+from memsetup.checks.readers.repo import Repo
+from memsetup.checks.readers.shell import PROJECT_DIR, Script, script_of, scripts_in_line
+from memsetup.checks.registry import Problem, check
+
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|\b\w+=\S+""")
+
+
+@check("script-missing", "error")
+def script_missing(repo: Repo) -> Iterator[Problem]:
+    """Add the script, correct its path or remove the hook. Python and dash exit with 2 on a missing
+    script, which blocks the prompt or the tool call."""
+    for hook, script in _scripts(repo):
+        if not script.optional and repo.lacks(script.name):
+            yield Problem(*hook.at("command"), repo.absence(script.name))
+
+
+@check("script-relative", "warning")
+def script_relative(repo: Repo) -> Iterator[Problem]:
+    """Start the path with `"$CLAUDE_PROJECT_DIR"/`. A hook's working directory follows the model's
+    `cd`."""
+    for hook, script in _scripts(repo):
+        if script.relative:
+            cause = f"`{script.name}` is found only while the session is in the project's root."
+            yield Problem(*hook.at("command"), cause)
+
+
+@check("script-unquoted", "warning")
+def script_unquoted(repo: Repo) -> Iterator[Problem]:
+    """Write `"$CLAUDE_PROJECT_DIR"`, with the double quotes."""
+    for hook in _command_hooks(repo):
+        if "args" not in hook.value and PROJECT_DIR.search(_QUOTED.sub("", hook.text("command"))):
+            cause = "The hook fails in a clone whose path has a space."
+            yield Problem(*hook.at("command"), cause)
+
+
+@check("script-not-executable", "error")
+def script_not_executable(repo: Repo) -> Iterator[Problem]:
+    """Run `chmod +x` on the script and commit that, or name its interpreter in the command."""
+    for hook, script in _scripts(repo):
+        path = repo.root / script.name
+        if script.direct and repo.has(script.name) and not os.access(path, os.X_OK):
+            yield Problem(*hook.at("command"), f"`{script.name}` is not executable.")
+
+
+@check("script-crlf", "error")
+def script_crlf(repo: Repo) -> Iterator[Problem]:
+    """Save the script with LF line ends, and pin them with `eol=lf` in .gitattributes."""
+    for _, script in _scripts(repo):
+        read_by_shell = script.direct or script.name.endswith(".sh")
+        if read_by_shell and repo.first_line(script.name).endswith(b"\r\n"):
+            yield Problem(script.name, 1, "The script has CRLF line ends, on which a shell fails.")
+
+
+@check("script-args", "error")
+def script_args(repo: Repo) -> Iterator[Problem]:
+    """Leave only the program in `command` and move its arguments to `args`, or remove `args`."""
+    for hook in _command_hooks(repo):
+        if "args" in hook.value and re.match(r"[\w.-]+ ", hook.text("command")):
+            cause = "With `args` there is no shell, so all of `command` is the program's name."
+            yield Problem(*hook.at("command"), cause)
+
+
+def _command_hooks(repo: Repo) -> Iterator[Entry]:
+    for hook in hooks(repo):
+        if hook.text("type") == "command" and hook.text("shell") != "powershell":
+            yield hook
+
+
+def _scripts(repo: Repo) -> Iterator[tuple[Entry, Script]]:
+    for hook in _command_hooks(repo):
+        command = hook.text("command")
+        if "args" in hook.value:
+            arguments = map(str, hook.file.items(*hook.path, "args"))
+            if script := script_of([command, *arguments]):
+                yield hook, script
+        else:
+            yield from ((hook, script) for script in scripts_in_line(command))
