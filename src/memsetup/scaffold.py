@@ -115,7 +115,7 @@ def carry_out(plan: Plan) -> None:
 
 
 def _plan_restore(installed: Installation, given: dict[str, Any], template: str | None) -> Plan:
-    """Bring back what is missing, at the recorded version, and change nothing else."""
+    """Bring back what is missing, at the recorded version, and keep every edit."""
     with open_source(template, installed) as source:
         source.move_to(installed.commit)
         stage = _stage(
@@ -130,11 +130,10 @@ def _plan_restore(installed: Installation, given: dict[str, Any], template: str 
         stage.copy(installed.answers_file, {}, ask=False)
         plan = _plan(stage, installed.answers_file)
         wanted = [*plan.created, *stage.catalog.merged_files]
-    launcher = installed.root / LAUNCHER
-    if launcher.is_file() and is_as_written(
-        launcher, recorded_hashes(installed.root).get(LAUNCHER)
-    ):
-        wanted.append(LAUNCHER)  # Its line ends may need mending.
+    # An unedited file may still be wrong: git changed its line ends, or never brings it updates.
+    hashes = recorded_hashes(installed.root)
+    wanted += [p for p in plan.changed if is_as_written(installed.root / p, hashes.get(p))]
+    wanted.append(MANIFEST)
     plan.writes = {path: content for path, content in plan.writes.items() if path in wanted}
     return plan
 

@@ -16,7 +16,7 @@ import copier
 import jinja2
 import yaml
 from copier.errors import CopierAnswersInterrupt, CopierError
-from plumbum import ProcessExecutionError, local  # type: ignore[import-untyped]
+from plumbum import ProcessExecutionError, local
 
 from memhooks.errors import MemError
 from memhooks.files import read_object

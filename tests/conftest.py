@@ -1,0 +1,87 @@
+"""Fixtures: the working tree as a template, and projects rendered from it once a run."""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from memsetup.bundling import snapshot
+from real_programs import client  # noqa: F401
+from repos import CHECKOUT, Repo, memsetup
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _isolated_environment(tmp_path_factory):
+    """No test sees the developer's git config, or the Claude Code session that it runs in."""
+    config = tmp_path_factory.mktemp("git") / "config"
+    config.write_text(
+        "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
+        f"[core]\nexcludesFile = {os.devnull}\n"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("CLAUDE", "GIT_", "MEMSETUP_DISABLE", "MEMSETUP_ATTENDED")):
+                patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(config))
+        patch.setenv("COPIER_CACHE_DIR", str(config.parent / "copier"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory):
+    """`with once(name) as (folder, is_new)`: a folder that parallel workers build only once."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    @contextmanager
+    def guarded(name):
+        folder, done = base / name, base / f"{name}.done"
+        with open(base / f"{name}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+            yield folder, not done.exists()
+            done.touch()
+
+    return guarded
+
+
+@pytest.fixture(scope="session")
+def template(once):
+    """A git repository of the template as it is on disk, committed or not."""
+    with once("template") as (folder, is_new):
+        return snapshot(CHECKOUT, folder) if is_new else folder
+
+
+@pytest.fixture
+def fork(template, tmp_path):
+    """A copy of the template that a test may add commits to."""
+    return Repo(shutil.copytree(template, tmp_path / "fork"))
+
+
+@pytest.fixture
+def make_repo(once, template, tmp_path):
+    """`make_repo("full", signal="")`: a git repository with a committed set-up."""
+
+    def make(profile="minimal", folder="shop", **answers):
+        answers = json.dumps({"profile": profile, **answers}, sort_keys=True)
+        with once(hashlib.sha256(answers.encode()).hexdigest()[:12]) as (cache, is_new):
+            if is_new:
+                (cache / "answers.yml").write_text(answers)
+                repo = Repo.create(cache / "shop")
+                options = ["--template", template, "--data-file", cache / "answers.yml"]
+                memsetup("init", repo.root, *options)
+                repo.commit()
+        return Repo(shutil.copytree(cache / "shop", tmp_path / folder))
+
+    return make
+
+
+@pytest.fixture
+def empty_repo(tmp_path):
+    return Repo.create(tmp_path / "shop")

@@ -1,0 +1,139 @@
+"""A scratch repository, used as a person, the client and the model use one."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from memsetup.catalog import Catalog
+
+CHECKOUT = Path(__file__).parents[1]
+HOOK_COMMAND = Catalog(CHECKOUT).data["command"]
+SIGNAL = "[✓ rules]"
+
+
+def run(*command, cwd=None, status=0, env=None, stdin=""):
+    """Run a program, and require that exit status (None for any)."""
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
+    return done
+
+
+def memsetup(*arguments, **options):
+    return run(sys.executable, "-m", "memsetup", *arguments, **options)
+
+
+def copier(*arguments, **options):
+    return run(sys.executable, "-m", "copier", *arguments, **options)
+
+
+class HookReply:
+    def __init__(self, stdout):
+        self.stdout = stdout
+        self.data = json.loads(stdout) if stdout.startswith("{") else {}
+        self.specific = self.data.get("hookSpecificOutput", {})
+        self.context = self.specific.get("additionalContext", "")
+        self.notice = self.data.get("systemMessage", "")
+        self.decision = self.specific.get("permissionDecision")
+
+
+class Repo:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    @classmethod
+    def create(cls, root):
+        root.mkdir(parents=True)
+        run("git", "init", "-q", root)
+        return cls(root)
+
+    def __truediv__(self, path):
+        return self.root / path
+
+    def write(self, path, content):
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, dict | list):
+            content = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+        file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return file
+
+    def read(self, path):
+        return (self.root / path).read_bytes().decode()
+
+    def json(self, path):
+        return json.loads(self.read(path))
+
+    def replace(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new, 1))
+
+    def configure(self, settings):
+        self.write(".claude/memory-config.json", settings)
+
+    def files(self, under=""):
+        """Each file's bytes, without git's and Python's own."""
+        return {
+            path.relative_to(self.root).as_posix(): path.read_bytes()
+            for path in sorted((self.root / under).rglob("*"))
+            if path.is_file() and not {".git", "__pycache__"} & set(path.parts)
+        }
+
+    def git(self, *arguments, **options):
+        return run("git", *arguments, cwd=self.root, **options).stdout.strip()
+
+    def commit(self, message="Change"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def status(self):
+        return self.git("status", "--porcelain")
+
+    def clone(self, root):
+        self.git("clone", "-q", ".", root)
+        return Repo(root)
+
+    def mem(self, *arguments, **options):
+        """`mem` as a person runs it."""
+        return run("sh", self / ".claude/hooks/mem", *arguments, cwd=self.root, **options)
+
+    def agent(self, *arguments, session="s1", env=None, **options):
+        """`mem` as the model runs it."""
+        env = {"CLAUDE_CODE_SESSION_ID": session, **(env or {})}
+        return self.mem("--agent", *arguments, env=env, **options)
+
+    def mem_json(self, *arguments):
+        return json.loads(self.mem(*arguments, "--json").stdout)
+
+    def draft(self, content, name="draft.json"):
+        self.write("_memory/local/.gitignore", "*\n")
+        return self.write(f"_memory/local/drafts/{name}", content)
+
+    def hook(self, event, *, start=None, env=None, background=False, **payload):
+        """The registered hook command, run as the client runs it."""
+        start = str(start or self.root)
+        payload = {"session_id": "s1", "cwd": start, "hook_event_name": event, **payload}
+        command = HOOK_COMMAND.replace("mem hook", "mem hook async") if background else HOOK_COMMAND
+        env = {"CLAUDE_PROJECT_DIR": start, **(env or {})}
+        done = run("/bin/sh", "-c", command, cwd=start, env=env, stdin=json.dumps(payload))
+        return HookReply(done.stdout)
+
+    def prompt(self, text="Hello", **options):
+        return self.hook("UserPromptSubmit", prompt=text, **options)
+
+    def stop(self, reply=f"Done. {SIGNAL}", **options):
+        return self.hook("Stop", last_assistant_message=reply, **options)
+
+    def errors(self):
+        """What the hooks have logged."""
+        log = self / "_memory/local/log.jsonl"
+        return log.read_text() if log.exists() else ""
