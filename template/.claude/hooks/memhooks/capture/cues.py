@@ -2,8 +2,8 @@
 
 A cue is a row of slots, one for each word. A slot lists alternatives with `|`: a word, `word~`
 for any of its regular endings, or `@class` for a word class. `*` skips up to four words, and `^`
-is the start of a clause. Cues are indexed by their first slot and parsed only when a sentence
-reaches them, since compiling as many regular expressions would cost more than the whole hook.
+is the start of a clause. Cues form a trie that is built only as far as sentences
+reach into it, since compiling as many regular expressions would cost more than the whole hook.
 """
 
 from __future__ import annotations
@@ -18,8 +18,52 @@ _TOKEN = re.compile(r"""`[^`]*`|"[^"]*"|'[^']{2,80}'(?!\w)|\w+(?:[-'./]\w+)*|[,;
 _CLAUSE_BREAKS = frozenset((",", ";", ":", "(", " - "))
 _PLAIN_PUNCTUATION = (("’", "'"), ("“", '"'), ("”", '"'), ("—", " - "), ("–", " - "), ("--", "-"))
 _CLITICS = {"re": "are", "ve": "have", "ll": "will", "d": "would", "m": "am", "s": "is"}
-_ENDINGS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"))
-_ENDINGS_WITH_ING = (*_ENDINGS, ("ing", ""), ("ing", "e"))
+_ENDINGS = {
+    "s": (("s", ""), ("es", ""), ("ies", "y")),
+    "d": (("ed", ""), ("ed", "e"), ("ied", "y")),
+    "g": (("ing", ""), ("ing", "e")),
+}
+
+
+class _Branch:
+    """A node of the trie of cues. It parses the slots below it when a sentence first gets here."""
+
+    __slots__ = ("below", "pending", "signals")
+
+    def __init__(self, pending: list[tuple[str, str]]) -> None:
+        self.pending: dict[str, list[tuple[str, str]]] = {}
+        self.below: dict[str, _Branch] = {}
+        self.signals: list[str] = []
+        by_form = self.pending
+        for slots, signal in pending:
+            if not slots:
+                self.signals.append(signal)
+                continue
+            first, _, rest = slots.partition(" ")
+            entry = (rest, signal)
+            for form in first.split("|"):
+                if form in by_form:
+                    by_form[form].append(entry)
+                else:
+                    by_form[form] = [entry]
+
+    def follow(self, words: list[set[str]], index: int, ends: list[tuple[str, int]]) -> None:
+        """Add the signal and the end of every cue that goes on from here at `index`."""
+        for signal in self.signals:
+            ends.append((signal, index))
+        if not self.pending or index >= len(words):
+            return
+        for form in words[index]:
+            if form in self.pending:
+                self._child(form).follow(words, index + 1, ends)
+        if "*" in self.pending:
+            for gap in range(_MAX_GAP + 1):
+                self._child("*").follow(words, index + gap, ends)
+
+    def _child(self, form: str) -> _Branch:
+        if form not in self.below:
+            self.below[form] = _Branch(self.pending[form])
+        return self.below[form]
 
 
 class Cues:
@@ -32,24 +76,31 @@ class Cues:
         for name, lines in data["classes"].items():
             for word in " ".join(lines).split():
                 self._classes.setdefault(word, []).append(name)
-        self._by_first_slot: dict[str, list[tuple[str, str]]] = {}
-        for signal, lines in data["signals"].items():
-            for cue in "; ".join(lines).split("; "):
-                first, _, rest = cue.partition(" ")
-                for form in first.split("|"):
-                    self._by_first_slot.setdefault(form, []).append((rest, signal))
+        self._trie = _Branch(
+            [
+                (cue, signal)
+                for signal, lines in data["signals"].items()
+                for cue in "; ".join(lines).split("; ")
+            ]
+        )
         self._known_forms: dict[str, set[str]] = {}
 
     def signals(self, sentence: str) -> set[str]:
         words = self._words(sentence)
         found = set()
-        for index, forms in enumerate(words):
-            for form in forms:
-                for rest, signal in self._by_first_slot.get(form, ()):
-                    if signal in found or not _matches(rest, words, index + 1):
-                        continue
-                    if signal not in self._negatable or not _is_negated(words, index):
-                        found.add(signal)
+        index = 0
+        while index < len(words):
+            ends: list[tuple[str, int]] = []
+            self._trie.follow(words, index, ends)
+            # An idiom, such as "decision tree", hides its words from the other cues.
+            idiom_ends = [end for signal, end in ends if signal == "idiom"]
+            if idiom_ends:
+                index = max(idiom_ends)
+                continue
+            for signal, _ in ends:
+                if signal not in self._negatable or not _is_negated(words, index):
+                    found.add(signal)
+            index += 1
         return found
 
     def _words(self, sentence: str) -> list[set[str]]:
@@ -83,16 +134,19 @@ class Cues:
 
     def _forms(self, word: str) -> set[str]:
         if word not in self._known_forms:
-            forms = {word, *(stem + "~" for stem in _stems(word))}
-            forms.update([name for form in forms for name in self._classes.get(form, ())])
-            forms.update(_shapes(word))
+            forms = {word, *self._classes.get(word, ())}
+            for stem in _stems(word):
+                forms.add(stem + "~")
+                forms.update(self._classes.get(stem + "~", ()))
+            if "@function" not in forms and "@irregular" not in forms:
+                forms.update(_shapes(word))
             self._known_forms[word] = forms
         return self._known_forms[word]
 
 
 def _stems(word: str) -> list[str]:
     stems = [word]
-    for ending, replacement in _ENDINGS_WITH_ING:
+    for ending, replacement in _ENDINGS.get(word[-1:], ()):
         if word.endswith(ending) and len(word) > len(ending) + 1:
             stem = word[: -len(ending)]
             stems.append(stem + replacement)
@@ -111,18 +165,7 @@ def _shapes(word: str) -> list[str]:
         return ["@past" if word.endswith("ed") else "@gerund"]
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
         return ["@plural"]
-    return []
-
-
-def _matches(slots: str, words: list[set[str]], index: int) -> bool:
-    while slots:
-        slot, _, slots = slots.partition(" ")
-        if slot == "*":
-            return any(_matches(slots, words, index + gap) for gap in range(_MAX_GAP + 1))
-        if index >= len(words) or words[index].isdisjoint(slot.split("|")):
-            return False
-        index += 1
-    return True
+    return ["@error"] if word.endswith(("error", "exception")) else ["@bare"]
 
 
 def _is_negated(words: list[set[str]], index: int) -> bool:

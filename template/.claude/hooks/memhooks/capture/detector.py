@@ -13,7 +13,8 @@ THRESHOLD = 0.5
 
 _TEAM_CUE_SCORE = 0.8
 _MIN_SCORE = 0.05
-_MIN_SUPPORT = 0.8
+_MAX_ANCHORS = 4
+_MIN_SUPPORT = 0.5
 _MIN_TITLE_WORDS = 5
 _MAX_EXCERPT_CHARS = 500
 _MAX_LESSONS = 4
@@ -49,7 +50,7 @@ class _Candidate:
 def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -> Detection:
     """The best finding of each category, best first. `extra_cues` are a team's literal phrases."""
     prompt, reply = read(exchange.prompt, USER), read(exchange.reply, ASSISTANT)
-    overall = circumstances(exchange, prompt)
+    overall = circumstances(exchange, prompt, reply)
     best = {found.category: found for found in _findings(_candidates(prompt, reply), overall)}
     for found in _team_findings(prompt + reply, extra_cues or {}):
         if found.category not in best or best[found.category].score < found.score:
@@ -76,13 +77,23 @@ def _teaches(sentence: Sentence) -> bool:
 
 
 def _candidates(prompt: list[Sentence], reply: list[Sentence]) -> list[_Candidate]:
-    return [
-        _Candidate(category, sentence, scoring.surroundings(own, index, other))
+    """For each category, the few sentences that say most for it by themselves."""
+    places = [
+        (own, index, other)
         for own, other in ((prompt, reply), (reply, prompt))
         for index, sentence in enumerate(own)
-        for category, anchors in scoring.ANCHORS.items()
-        if not anchors.isdisjoint(sentence.signals)
+        if sentence.signals.isdisjoint(("question", "narration"))
     ]
+    candidates = []
+    for category in scoring.CATEGORIES:
+        supported = [(scoring.support(category, place[0][place[1]]), place) for place in places]
+        supported.sort(key=lambda pair: -pair[0])
+        candidates += [
+            _Candidate(category, own[index], scoring.surroundings(own, index, other))
+            for support, (own, index, other) in supported[:_MAX_ANCHORS]
+            if support >= _MIN_SUPPORT
+        ]
+    return candidates
 
 
 def _findings(candidates: list[_Candidate], overall: set[str]) -> list[Finding]:
@@ -97,7 +108,7 @@ def _findings(candidates: list[_Candidate], overall: set[str]) -> list[Finding]:
             break
         used = _carriers(best)
         excerpt = _clip(" ".join(sentence.text for sentence in used))
-        findings.append(Finding(best.category, round(best.score, 3), excerpt))
+        findings.append(Finding(best.category, best.score, excerpt))
         candidates = [
             _Candidate(rest.category, rest.anchor, [s for s in rest.nearby if s not in used])
             for rest in candidates
@@ -123,7 +134,7 @@ def _team_findings(sentences: list[Sentence], extra_cues: dict[str, list[str]]) 
     findings = []
     for category, phrases in extra_cues.items():
         folded = [_fold(phrase) for phrase in phrases if phrase.strip()]
-        if category not in scoring.ANCHORS or not folded:
+        if category not in scoring.CATEGORIES or not folded:
             continue
         for sentence in sentences:
             text = _fold(sentence.text)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 # Facts sit at the start or the end of a long message; its middle is usually pasted.
 _MAX_CHARS = 24_000
 _MAX_SENTENCES = 120
@@ -40,7 +38,7 @@ _LOG_OPENINGS = ("Traceback (", "Caused by:", "npm ERR", "npm WARN", "[Request i
 _LOG_LEVELS = frozenset(("ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL", "FAILED"))
 _TOOL_LABELS = ("error:", "warning:", "fatal:", "hint:", "panic:")
 _ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", "approx.")
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|(?<=[.!?][\"')])\s+")
+_STOPS = (". ", "! ", "? ", '." ', '?" ', '!" ', ".) ", "。", "！", "？", "।")
 
 
 def sentences(message: str) -> list[str]:
@@ -136,15 +134,14 @@ def _is_pasted(line: str) -> bool:
 
 def _split(paragraph: str) -> list[str]:
     text = paragraph.replace("**", "")
-    for stop in "。！？।":
+    for stop in _STOPS:
         text = text.replace(stop, stop + "\n")
     found: list[str] = []
-    for line in text.split("\n"):
-        for piece in _SENTENCE_BREAK.split(line.strip()):
-            if found and _is_unfinished(found[-1]):
-                found[-1] += " " + piece
-            elif piece:
-                found.append(piece)
+    for piece in map(str.strip, text.split("\n")):
+        if piece and found and _is_unfinished(found[-1]):
+            found[-1] += " " + piece
+        elif piece:
+            found.append(piece)
     return found
 
 

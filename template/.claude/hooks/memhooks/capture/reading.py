@@ -15,9 +15,13 @@ _EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _QUESTION_MARKS = ("?", "？", "؟")
 # A question asserts nothing, but it still shows what the exchange is about.
 _KEPT_IN_QUESTIONS = frozenset(
-    ("symptom", "ops", "design", "explain", "chore", "chatter", "wording", "hedge", "trivial")
+    ("symptom", "ops", "design", "local", "explain", "chore", "chatter", "wording", "hedge")
 )
 _MIN_STATEMENT_WORDS = 6
+_LONG_MESSAGE = 10
+_COMMON_IN_LONG_MESSAGES = frozenset(
+    ("promise", "adapts", "declares", "denial", "consequence", "directive", "generic", "team")
+)
 
 _loaded: list[Cues] = []
 
@@ -35,7 +39,12 @@ class Sentence:
 def read(message: str, speaker: int) -> list[Sentence]:
     if not _loaded:
         _loaded.append(Cues())
-    return [_sentence(text, speaker, _loaded[0].signals(text)) for text in prose.sentences(message)]
+    texts = prose.sentences(message)
+    sentences = [_sentence(text, speaker, _loaded[0].signals(text)) for text in texts]
+    if len(sentences) > _LONG_MESSAGE:
+        for sentence in sentences:
+            sentence.signals -= _COMMON_IN_LONG_MESSAGES
+    return sentences
 
 
 def _sentence(text: str, speaker: int, signals: set[str]) -> Sentence:
@@ -47,7 +56,7 @@ def _sentence(text: str, speaker: int, signals: set[str]) -> Sentence:
     if is_question:
         signals = (signals & _KEPT_IN_QUESTIONS) | {"question"}
     elif "hedge" in signals or "unsettled" in signals:
-        signals -= {"decided", "course"}
+        signals -= {"chosen", "decided", "course"}
     elif len(text.split()) >= _MIN_STATEMENT_WORDS and signals.isdisjoint(
         ("chore", "explain", "task", "wording", "polite")
     ):
@@ -55,11 +64,26 @@ def _sentence(text: str, speaker: int, signals: set[str]) -> Sentence:
     return Sentence(text, speaker, signals, is_question)
 
 
-def circumstances(exchange: Exchange, prompt: list[Sentence]) -> set[str]:
+def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Sentence]) -> set[str]:
     """Signals of the exchange as a whole."""
     found = set()
     if prompt and all(sentence.is_question for sentence in prompt):
         found.add("only_asks")
+    asked = [s for s in prompt if s.is_question or "explain" in s.signals]
+    if asked and all(s.signals.isdisjoint(("local", "symptom")) for s in asked):
+        found.add("general_question")
+    statements = sum("statement" in sentence.signals for sentence in prompt)
+    if statements >= 2 and len(prompt) <= _LONG_MESSAGE:
+        found.add("informs")
+    elif not statements:
+        found.add("no_news")
+    # Among many sentences, some line up by chance.
+    if len(prompt) > _LONG_MESSAGE:
+        found.add("long_prompt")
+    if len(reply) > _LONG_MESSAGE:
+        found.add("long_reply")
+        if asked and not exchange.calls:
+            found.add("essay")
     if _recovered(exchange.calls):
         found.add("recovered")
     return found
