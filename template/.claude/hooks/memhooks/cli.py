@@ -8,12 +8,14 @@ import os
 import sys
 
 from memhooks import files, switch
+from memhooks.budget import fenced
 from memhooks.errors import MemError
 from memhooks.project import Project, feature_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 # The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
 AGENT_FLAG = "--agent"
@@ -29,6 +31,14 @@ class Call(argparse.Namespace):
 
     def show(self, value: object, text: str) -> None:
         print(files.pretty(value).rstrip() if self.json else text)
+
+    def show_stored(self, value: object, text: str, when_empty: str = "") -> None:
+        """The model gets stored text fenced as data."""
+        self.show(value, fenced(text) if text and self.by_agent else text or when_empty)
+
+    def warn(self, problems: list[str]) -> None:
+        for problem in problems:
+            print(f"mem: warning: {problem}", file=sys.stderr)
 
     @property
     def session_id(self) -> str:
@@ -66,10 +76,17 @@ def build_parser(features: list[str]) -> argparse.ArgumentParser:
     commands.add("off", _off, "Silence the hooks and the rules file, for you alone.")
     commands.add("on", _on, "Undo `off`.")
     commands.add("config", _config, "Show each setting, its value and its origin.", "prefix?")
-    for feature in features:
-        if os.path.exists(os.path.join(os.path.dirname(__file__), feature, "commands.py")):
-            feature_module(feature, "commands").register(commands)
+    for module in command_modules(features):
+        module.register(commands)
     return parser
+
+
+def command_modules(features: list[str]) -> list[Any]:
+    return [
+        feature_module(feature, "commands")
+        for feature in features
+        if os.path.exists(os.path.join(os.path.dirname(__file__), feature, "commands.py"))
+    ]
 
 
 def run(project: Project, arguments: list[str]) -> int:
@@ -81,8 +98,7 @@ def run(project: Project, arguments: list[str]) -> int:
             raise MemError(f"`{arguments[0]}` is for people: sh .claude/hooks/mem {arguments[0]}")
         call = Call(project=project, by_agent=by_agent)
         build_parser(project.features).parse_args(arguments, call)
-        for problem in project.problems:
-            print(f"mem: warning: {problem}", file=sys.stderr)
+        call.warn(project.problems)
         call.action(call)
     except BrokenPipeError:
         os._exit(0)

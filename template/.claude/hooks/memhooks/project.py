@@ -66,6 +66,10 @@ class Project:
             self._main_root = _in_main_checkout(self.root)
         return self._main_root
 
+    def missing(self, paths: list[str]) -> list[str]:
+        """Those of the repo's files that are gone."""
+        return [path for path in paths if not os.path.lexists(os.path.join(self.root, path))]
+
     def shown(self, path: str) -> str:
         """A path as messages give it: from the root, where it lies below the root."""
         if files.is_within(path, self.root):

@@ -1,0 +1,1 @@
+"""Session summaries, and their distillation into master.md."""

@@ -1,0 +1,1 @@
+"""What the memory features share: the `mem` function, drafts, git, and transcripts."""
