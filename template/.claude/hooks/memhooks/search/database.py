@@ -49,7 +49,7 @@ class Entry:
 
 class Database:
     def __init__(self, path: str, use_fts: bool) -> None:
-        self.connection = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
+        self.connection = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
         try:
             self.has_fts = self._prepare(use_fts)
         except BaseException:
