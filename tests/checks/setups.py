@@ -14,7 +14,7 @@ ECHO = {"type": "command", "command": "echo CANARY"}
 GROUP = {"hooks": [ECHO]}
 CONTEXT = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": "CANARY"}}
 SCRIPT = "#!/bin/sh\necho CANARY\n"
-MATTER = "---\nname: helper\ndescription: CANARY\n---\nHelp.\n"
+MATTER = "---\nname: helper\ndescription: Use this to review a CANARY\n---\nHelp.\n"
 
 
 @dataclass(frozen=True)

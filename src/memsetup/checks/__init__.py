@@ -2,7 +2,19 @@
 
 from pathlib import Path
 
-from memsetup.checks import config, files, hooks, matchers, mcp, prompts, rules, scripts, settings
+from memsetup.checks import (
+    config,
+    files,
+    hooks,
+    installed,
+    matchers,
+    mcp,
+    prompts,
+    rules,
+    scripts,
+    settings,
+    wiring,
+)
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import project_of
 from memsetup.checks.registry import Check, Finding
@@ -10,7 +22,19 @@ from memsetup.checks.registry import Check, Finding
 __all__ = ["CHECKS", "FAMILIES", "Check", "Finding", "check_repo"]
 
 # `files` comes last: it judges the files that the others have read.
-_MODULES = (settings, hooks, matchers, scripts, mcp, prompts, rules, config, files)
+_MODULES = (
+    settings,
+    hooks,
+    matchers,
+    scripts,
+    mcp,
+    prompts,
+    rules,
+    config,
+    wiring,
+    installed,
+    files,
+)
 
 FAMILIES = {
     str(module.__doc__): [value for value in vars(module).values() if isinstance(value, Check)]

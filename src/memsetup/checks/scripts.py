@@ -9,6 +9,8 @@ from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.shell import PROJECT_DIR, Script, script_of, scripts_in_line
 from memsetup.checks.registry import Problem, check
 
+# Taken out first, as it may stand inside other quotes: "$(cat "$CLAUDE_PROJECT_DIR/a")".
+_QUOTED_PATH = re.compile(f'"{PROJECT_DIR.pattern}[^"]*"')
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|\b\w+=\S+""")
 
 
@@ -35,7 +37,8 @@ def script_relative(repo: Repo) -> Iterator[Problem]:
 def script_unquoted(repo: Repo) -> Iterator[Problem]:
     """Write `"$CLAUDE_PROJECT_DIR"`, with the double quotes."""
     for hook in _command_hooks(repo):
-        if "args" not in hook.value and PROJECT_DIR.search(_QUOTED.sub("", hook.text("command"))):
+        bare = _QUOTED.sub("", _QUOTED_PATH.sub("", hook.text("command")))
+        if "args" not in hook.value and PROJECT_DIR.search(bare):
             cause = "The hook fails in a clone whose path has a space."
             yield Problem(*hook.at("command"), cause)
 

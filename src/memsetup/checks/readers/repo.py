@@ -2,12 +2,13 @@
 
 import os
 import posixpath
-import subprocess
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from memsetup.checks.readers.json_file import JsonFile
+from memsetup.errors import SetupError
+from memsetup.git import git
 
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
@@ -85,12 +86,11 @@ class Repo:
         return self._git("ls-files", "-z", "--", *names).split("\0")[:-1]
 
     def _git(self, *args: str) -> str:
-        # A repository's own config can name a program as its file system monitor.
-        command = ["git", "-c", "core.fsmonitor=false", *args]
-        try:
-            return os.fsdecode(subprocess.run(command, cwd=self.root, capture_output=True).stdout)
-        except (OSError, ValueError):
-            return ""
+        # Without git, or for a name that no file can have, there is no answer.
+        with suppress(SetupError, OSError, ValueError):
+            # A repository's own config can name a program as its file system monitor.
+            return git(self.root, "-c", "core.fsmonitor=false", *args)
+        return ""
 
 
 def line_of(text: str, offset: int) -> int:

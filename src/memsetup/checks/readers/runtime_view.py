@@ -1,18 +1,29 @@
 """The repository as memsetup's hooks see it, read by the installed runtime and never the repo's."""
 
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from memhooks.guardian.core import RulesFile
 from memhooks.guardian.rules import ENTRY_FILES, Rules
 from memhooks.project import Project
+from memsetup.catalog import RUNTIME, Catalog
 from memsetup.checks.readers.json_file import JsonFile
-from memsetup.checks.readers.repo import Repo
+from memsetup.checks.readers.repo import SHARED_SETTINGS, Repo
 from memsetup.checks.readers.schema import load_schema, violations
+from memsetup.installation import MANIFEST
 
-LAUNCHER = ".claude/hooks/mem"
-RUNTIME = ".claude/hooks/memhooks"
 SETUP_FILE = f"{RUNTIME}/setup.json"
+
+
+@cache
+def catalog() -> Catalog:
+    return Catalog()
+
+
+def is_set_up(repo: Repo) -> bool:
+    """Personal settings are no sign: they stay behind on a branch from before the set-up."""
+    wired = catalog().marker in (repo.text(SHARED_SETTINGS) or "")
+    return wired or repo.has(SETUP_FILE) or repo.has(MANIFEST)
 
 
 @lru_cache(maxsize=1)

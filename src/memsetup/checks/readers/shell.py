@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import dropwhile, groupby
 from typing import NamedTuple
 
@@ -27,7 +28,13 @@ class Script(NamedTuple):
     optional: bool  # the command tests for a file first
 
 
-def scripts_in_line(command: str) -> Iterator[Script]:
+# A set-up repeats one command on many events, and shlex is slow.
+@lru_cache(maxsize=256)
+def scripts_in_line(command: str) -> tuple[Script, ...]:
+    return tuple(_scripts_in_line(command))
+
+
+def _scripts_in_line(command: str) -> Iterator[Script]:
     # A heredoc's lines are data, and what comes after one is beyond this reader.
     lexer = shlex.shlex(command.partition("<<")[0], posix=True, punctuation_chars=";&|()\n")
     lexer.whitespace, lexer.whitespace_split = " \t\r", True

@@ -1,0 +1,87 @@
+"""memsetup's wiring"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memhooks.switch import DISABLE, RULES_PATTERN
+from memsetup.checks.readers.hook_entries import Entry, hooks
+from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
+from memsetup.checks.readers.runtime_view import catalog, setup_of
+from memsetup.checks.registry import Problem, check
+
+
+class Trigger(NamedTuple):
+    """When a hook entry runs."""
+
+    event: str
+    matcher: str
+    condition: str
+    in_background: bool
+
+    def __str__(self) -> str:
+        narrowed = self.condition or self.matcher
+        return f"{self.event} (`{narrowed}`)" if narrowed else self.event
+
+
+@check("feature-unwired", "error")
+def feature_unwired(repo: Repo) -> Iterator[Problem]:
+    """Run `memsetup init`, which puts the entries back and leaves yours alone."""
+    setup = setup_of(repo)
+    if not setup:
+        return
+    name = SHARED_SETTINGS if setup.get("share_hooks") else LOCAL_SETTINGS
+    file = repo.json(name)
+    if not file:
+        # A clone has no personal file.
+        if name == SHARED_SETTINGS and not repo.has(name):
+            yield Problem(name, 1, "The file is missing, so a clone has no hooks.")
+        return
+    wired = {trigger for hook, trigger in _our_hooks(repo) if hook.file is file}
+    for feature in setup.items("features"):
+        missing = [str(trigger) for trigger in _triggers(repo, feature) if trigger not in wired]
+        if missing and not file.syntax_error:
+            yield Problem(*file.at("hooks"), f"`{feature}` has no hook on {', '.join(missing)}.")
+
+
+@check("feature-wired-twice", "warning")
+def feature_wired_twice(repo: Repo) -> Iterator[Problem]:
+    """Run `memsetup init`, which leaves one entry in each settings file. Entries whose commands
+    differ all run, and the model gets everything twice."""
+    seen: dict[Trigger, list[Entry]] = {}
+    for hook, trigger in _our_hooks(repo):
+        for other in seen.setdefault(trigger, []):
+            # The same command in the two files is by design, and runs once.
+            if other.file is hook.file or other.text("command") != hook.text("command"):
+                place = ":".join(map(str, other.at()))
+                yield Problem(*hook.at(), f"memsetup's hook on {trigger} is also at {place}.")
+                break
+        seen[trigger].append(hook)
+
+
+@check("feature-silenced", "warning")
+def feature_silenced(repo: Repo) -> Iterator[Problem]:
+    """Take this out of the shared settings. `sh .claude/hooks/mem off` does it for you alone."""
+    file = repo.json(SHARED_SETTINGS)
+    if not file or not setup_of(repo):
+        return
+    if file.get("env", DISABLE) in ("1", 1):
+        yield Problem(*file.at("env", DISABLE), f"`{DISABLE}` turns the hooks off for everyone.")
+    if RULES_PATTERN in file.items("claudeMdExcludes"):
+        yield Problem(*file.at("claudeMdExcludes"), "memsetup's rules are excluded for everyone.")
+
+
+def _our_hooks(repo: Repo) -> Iterator[tuple[Entry, Trigger]]:
+    for hook in hooks(repo):
+        if catalog().marker in hook.text("command"):
+            matcher = hook.file.get(*hook.path[:-2], "matcher")
+            matcher = "" if matcher in (None, "*") else str(matcher)
+            yield hook, Trigger(hook.event, matcher, hook.text("if"), bool(hook.value.get("async")))
+
+
+def _triggers(repo: Repo, feature: str) -> Iterator[Trigger]:
+    setup = setup_of(repo)
+    for entry in catalog().features.get(feature, {}).get("hooks", []):
+        event, in_background = entry["event"], "async" in entry
+        # A set-up that is older than this version may not listen to the event yet.
+        if setup and feature in setup.items("handlers", event + "Async" * in_background):
+            yield Trigger(event, entry.get("matcher", ""), entry.get("if", ""), in_background)
