@@ -64,7 +64,14 @@ class Master:
             if _session_of(old) == session_id:
                 self.lines[number] = line
                 return
-        self.lines.append(line)
+        headings = [markdown.heading(old) for old in self.lines]
+        end = len(headings)
+        if markdown.heading(RECENT) in headings:
+            start = headings.index(markdown.heading(RECENT)) + 1
+            end = next((n for n in range(start, end) if headings[n][0]), end)
+            while end > start + 1 and not self.lines[end - 1].strip():
+                end -= 1
+        self.lines.insert(end, line)
 
     def synthesize(self, themes: list[dict[str, Any]], covered: dict[str, str]) -> None:
         """Replace what the last synthesis wrote. `covered` maps summaries' ids to versions."""

@@ -1,0 +1,1 @@
+"""Typed records that the team shares in git, and their recall."""
