@@ -107,6 +107,7 @@ features:
       - .claude/agents/memory-verifier.md
       - .claude/skills/memory-management/
     allow: ["Skill(memory-management)"]
+    listens: [RecordSaved]
     hooks:
       - {event: Stop}
 

@@ -35,9 +35,9 @@ class Project:
             self.setup = dict(RULES_ONLY)
             self.problems.append(str(error))
         self.features: list[str] = self.setup.get("features", [])
-        self.settings = Settings(self.root, self.setup.get("settings", {}))
+        self.main_root = _in_main_checkout(self.root)
+        self.settings = Settings(self.root, self.main_root, self.setup.get("settings", {}))
         self.problems += self.settings.problems
-        self._main_root: str | None = None
 
     @classmethod
     def around(cls, hooks_folder: str) -> Project:
@@ -59,12 +59,6 @@ class Project:
     def lasting(self, *parts: str) -> str:
         """A personal path in the main checkout, which outlives any worktree."""
         return _personal(self.main_root, parts)
-
-    @property
-    def main_root(self) -> str:
-        if self._main_root is None:
-            self._main_root = _in_main_checkout(self.root)
-        return self._main_root
 
     def missing(self, paths: list[str]) -> list[str]:
         """Those of the repo's files that are gone."""
@@ -124,7 +118,7 @@ def _in_main_checkout(root: str) -> str:
         pointer = files.read_lines(os.path.join(top, ".git"))[0]
         own = os.path.join(top, pointer.removeprefix("gitdir: "))
         common = os.path.join(own, files.read_lines(os.path.join(own, "commondir"))[0])
-    except OSError:
+    except (OSError, MemError):
         return root  # A submodule, or a worktree whose repository is gone.
     main, name = os.path.split(os.path.realpath(common))
     if name != ".git":

@@ -33,15 +33,15 @@ def flatten(nested: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 class Settings:
-    def __init__(self, root: str, rendered: dict[str, Any]) -> None:
+    def __init__(self, root: str, main_root: str, rendered: dict[str, Any]) -> None:
         self.problems: list[str] = []
         self.rules: dict[str, Any] = load_schema()["properties"]
         self.values = {key: rule["default"] for key, rule in self.rules.items()}
         self.origins = dict.fromkeys(self.values, "default")
         self._apply(rendered, "set-up")
-        for name in (CONFIG_FILE, PERSONAL_FILE):
+        for folder, name in ((root, CONFIG_FILE), (main_root, PERSONAL_FILE)):
             try:
-                self._apply(files.read_object(os.path.join(root, name)), name)
+                self._apply(files.read_object(os.path.join(folder, name)), name)
             except FileNotFoundError:
                 continue
             except (OSError, MemError) as error:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 RECOVERIES_IN_A_ROW = 3
 # Leaves room in the same reply for what other features say at Stop.
-FULL_RULES_LIMIT = 6000
+FULL_RULES_LIMIT = 5500
 UNATTENDED = "This run is unattended: leave the memory signal out of your responses."
 RECOVERY = """Your last response lacked the memory signal, so you may have drifted from the rules.
 1. Re-read the rules below.

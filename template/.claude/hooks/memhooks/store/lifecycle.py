@@ -38,7 +38,8 @@ def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) 
     store.index()  # A cold one is built before the lock is taken.
     with store.lock():
         store.index().refresh()
-        _refuse_if_just_retired(store, draft)
+        if "fact" not in marks:
+            _refuse_if_just_retired(store, draft)
         if draft.get("supersedes"):
             store.find(draft["supersedes"])
         record_id = _new_id(store, draft)
@@ -51,7 +52,7 @@ def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) 
         )
         store.write(record)
         _retire_superseded(store, record)
-        if category == PERSONAL_ONLY:
+        if category == PERSONAL_ONLY and not record.is_capture:
             _roll_window(store, record)
     return record
 
@@ -165,6 +166,7 @@ def _retire_superseded(store: Store, record: Record) -> None:
 
 def _roll_window(store: Store, newest: Record) -> None:
     others = [r for r in store.records(PERSONAL_ONLY) if r.status == "active" and r.id != newest.id]
+    others = [record for record in others if not record.is_capture]
     others.sort(
         key=lambda r: (r.seconds("created_at") or 0, os.path.getmtime(r.path)), reverse=True
     )

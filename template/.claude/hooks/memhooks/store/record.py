@@ -55,7 +55,7 @@ def plain(text: str) -> str:
 
 
 def with_plain_labels(data: dict[str, Any]) -> dict[str, Any]:
-    """The record with its title and tags made plain. What has a wrong type is left to the schema."""
+    """The record with its title and tags made plain. A wrong type is left to the schema."""
     result = dict(data)
     if isinstance(data.get("title"), str):
         result["title"] = plain(data["title"])
@@ -132,7 +132,7 @@ class Record:
             if text := "; ".join(texts(content.get(field))):
                 parts.setdefault(text, "" if self.is_capture else label)
         state = "no longer active" if content.get("active") is False else content.get("status")
-        prefix = "" if state in (None, "accepted", "open") else f"({state}) "
+        prefix = "" if self.is_capture or state in (None, "accepted", "open") else f"({state}) "
         return prefix + " ".join(label + text for text, label in parts.items())
 
     def is_expired(self, settings: Settings) -> bool:

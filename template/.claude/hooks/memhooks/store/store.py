@@ -87,7 +87,7 @@ class Store:
 
     def records(self, category: str | None = None, private: bool | None = None) -> list[Record]:
         """This project's valid records. A bad file goes to `problems`, and hides no other."""
-        records = []
+        records: list[Record] = []
         for folder, (is_private, source) in self.folders.items():
             is_wanted = not category or os.path.basename(folder) == FOLDERS[category]
             if is_wanted and not source and private in (None, is_private):

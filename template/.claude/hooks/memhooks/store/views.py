@@ -57,7 +57,7 @@ def status(call: Call) -> None:
         "unreviewed": sum(bool(record.data.get("unreviewed")) for record in records),
     }
     problems = [secrets.mask(problem) for problem in store.problems + upkeep.crowding(store)]
-    rows = {"": dict(zip(STATUSES, STATUSES)), **counts}
+    rows: dict[str, dict[str, Any]] = {"": dict(zip(STATUSES, STATUSES)), **counts}
     lines = [f"{name:16}" + "".join(f"{n:>10}" for n in row.values()) for name, row in rows.items()]
     lines.append("Of those, {personal} are personal and {unreviewed} unreviewed.".format(**totals))
     lines += [f"Problem: {problem}" for problem in problems]

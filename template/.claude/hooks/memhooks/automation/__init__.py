@@ -1,0 +1,1 @@
+"""Automation: capture with no model, task hooks, the outbox, and statistics."""

@@ -1,0 +1,102 @@
+"""Memory around a task: a search before it, a runbook when a call fails, a capture after it."""
+
+from __future__ import annotations
+
+from memhooks.budget import fenced
+from memhooks.event import Briefing, Context, Event
+from memhooks.store.recall import Recall, listing
+from memhooks.store.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.capture.exchange import Exchange
+    from memhooks.capture.turns import Fact
+    from memhooks.event import Outputs
+
+OUR_AGENTS = ("memory-drafter", "memory-verifier", "summarize", "synthesize")
+WIDENED_LIMIT = 2
+RUNBOOKS_LIMIT = 2
+
+
+def before_subagent(event: Event) -> Outputs:
+    if not _is_ours(event.text("tool_input", "subagent_type")) and _may_recall(event):
+        recall, heading = _search(event, "description", "prompt")
+        found = f"\n{fenced(listing(recall.store, recall.records))}" if recall.records else ""
+        yield Briefing(heading + found)
+
+
+def after_task_created(event: Event) -> Outputs:
+    if _may_recall(event):
+        recall, heading = _search(event, "subject", "description")
+        earlier = " You have them already." if recall.records else ""
+        yield recall.as_context(event.session, heading) or Context("a search", heading + earlier)
+
+
+def after_failure(event: Event) -> Outputs:
+    command = event.text("tool_input", "command")
+    if event.payload.get("is_interrupt") or command.startswith("mem ") or not _may_recall(event):
+        return
+    limit = min(RUNBOOKS_LIMIT, event.settings["retrieval.max_inject"])
+    error = event.text("error")
+    error = error.partition("\n")[2] if error.startswith("Exit code") else error
+    recall = Recall(Store(event.project), error, limit, only="runbook")
+    recall.note("failure")
+    heading = "Runbooks that may match this error:"
+    if recall.records and event.text("agent_id"):  # Its context is not the session's.
+        yield Context("runbooks", heading, stored=listing(recall.store, recall.records))
+    elif context := recall.as_context(event.session, heading):
+        yield context
+
+
+def of_subagent(event: Event) -> list[Fact]:
+    from memhooks.capture.exchange import Exchange
+
+    # Compaction's own request stops as a subagent too, with no type.
+    if not event.text("agent_type") or _is_ours(event.text("agent_type")):
+        return []
+    return _outcome(event, "", Exchange("", event.text("last_assistant_message"), []))
+
+
+def of_task(event: Event) -> list[Fact]:
+    from memhooks.capture.exchange import Exchange
+    from memhooks.capture.stream import new_exchanges
+
+    latest = [Exchange("", "", []), *new_exchanges(event, advance=False)][-1]
+    subject = event.text("task_subject").rstrip(".")
+    return _outcome(event, subject and f"Done: {subject}. {event.text('task_description')}", latest)
+
+
+def _outcome(event: Event, task: str, exchange: Exchange) -> list[Fact]:
+    """The detector's facts, then one for the outcome and the lessons that those leave out."""
+    from memhooks.capture.detector import lessons
+    from memhooks.capture.turns import Turn, fact_of, opening
+    from memhooks.secrets import mask
+    from memhooks.toolkit.text import one_line
+
+    exchange.reply = mask(exchange.reply)
+    facts = Turn(exchange, event.settings).facts
+    parts = [one_line(mask(task), 400)] if task else opening(exchange.reply).split(". ")
+    sentences = dict.fromkeys(part.rstrip(".") for part in [*parts, *lessons(exchange)])
+    new = [text for text in sentences if not any(text in fact["excerpt"] for fact in facts)]
+    outcome = one_line(". ".join(new), 1000)
+    is_worth_it = bool(task) or len(outcome) >= 40  # "Done." is no outcome.
+    return [*facts, fact_of("session_summary", f"{outcome}.", 1)] if is_worth_it else facts
+
+
+def _search(event: Event, *keys: str) -> tuple[Recall, str]:
+    store = Store(event.project)
+    query = "\n".join(event.text("tool_input", key) for key in keys)
+    recall, note = Recall(store, query), ""
+    if not recall.records:
+        recall = Recall(store, query, min(WIDENED_LIMIT, recall.limit), gate=False)
+        note = " (weak matches, from a wider search)" if recall.records else ""
+    recall.note("task")
+    return recall, f"{recall.tally()}{note}."
+
+
+def _may_recall(event: Event) -> bool:
+    return bool(event.settings["retrieval.enabled"] and event.settings["retrieval.max_inject"])
+
+
+def _is_ours(agent: str) -> bool:
+    return agent.removeprefix("memsetup:") in OUR_AGENTS

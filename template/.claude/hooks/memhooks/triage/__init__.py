@@ -1,0 +1,1 @@
+"""Triage: notices what is worth keeping, and has the model draft it."""
