@@ -88,13 +88,16 @@ def init(
 
 @app.command()
 def update(
-    folder: Folder = Path(),
+    folders: Folders = None,
     profile: Profile = None,
     data: Data = None,
     data_file: DataFile = None,
     template: Template = None,
     ref: Annotated[
         str | None, typer.Option(help="The template's tag, branch or commit; default: newest.")
+    ] = None,
+    branch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Commit each clean result on this branch.")
     ] = None,
     dry_run: DryRun = False,
 ) -> None:
@@ -105,9 +108,8 @@ def update(
     from memsetup.answers import given_answers
     from memsetup.commands.update import run
 
-    raise typer.Exit(
-        run(folder, given_answers(profile, data or [], data_file), template, ref, dry_run)
-    )
+    given = given_answers(profile, data or [], data_file)
+    raise typer.Exit(run(folders or [Path()], given, template, ref, branch, dry_run))
 
 
 @app.command()
@@ -145,6 +147,113 @@ def check(
     from memsetup.commands.check import run
 
     raise typer.Exit(run(folders or [Path()], output_format.value, strict))
+
+
+@app.command()
+def doctor(
+    folder: Folder = Path(),
+    live: Annotated[
+        bool, typer.Option("--live", help="Prove each promise through Claude Code, with no tokens.")
+    ] = False,
+    client: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Claude Code; default: claude on PATH.")
+    ] = None,
+) -> None:
+    """Find out whether the set-up works on this machine.
+
+    Changes nothing. Exits 1 on a failure. Example: memsetup doctor --live
+    """
+    from memsetup.commands.doctor import run
+
+    raise typer.Exit(run(folder, live, client))
+
+
+@app.command()
+def status(
+    folders: Folders = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    check: Annotated[bool, typer.Option("--check", help="Exit 1 if one is behind.")] = False,
+    data_file: DataFile = None,
+    template: Template = None,
+) -> None:
+    """Show each project's profile, version, edits and findings.
+
+    Example: memsetup status ~/code/* --check
+    """
+    from memsetup.answers import given_answers
+    from memsetup.commands.status import run
+
+    given = given_answers(None, [], data_file)
+    raise typer.Exit(run(folders or [Path()], as_json, check, given, template))
+
+
+@app.command()
+def report(
+    folder: Folder = Path(),
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Default: _memory/local/report.html."),
+    ] = None,
+    show: Annotated[bool, typer.Option("--open", help="Open it in the browser.")] = False,
+    personal: Annotated[
+        bool, typer.Option("--personal", help="Add your own records, checkpoints and activity.")
+    ] = False,
+) -> None:
+    """Write what the project remembers as one HTML page.
+
+    Example: memsetup report --personal --open
+    """
+    from memsetup.commands.report import run
+
+    raise typer.Exit(run(folder, output, show, personal))
+
+
+@app.command("import")
+def import_store(folder: Folder = Path(), dry_run: DryRun = False) -> None:
+    """Copy a claude-memory store, with its settings.
+
+    Example: memsetup import --dry-run
+    """
+    from memsetup.commands.import_store import run
+
+    raise typer.Exit(run(folder, dry_run))
+
+
+@app.command()
+def sync(
+    folder: Folder = Path(),
+    enable: Annotated[bool, typer.Option("--enable", help="Allow sending, to this URL.")] = False,
+    disable: Annotated[bool, typer.Option("--disable", help="Take that back.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Send the failed items too.")] = False,
+    full_batches: Annotated[
+        bool, typer.Option("--full-batches", help="Leave a part of a batch waiting.")
+    ] = False,
+) -> None:
+    """Deliver the outbox to Graphiti.
+
+    Example: memsetup sync --enable
+    """
+    from memsetup.commands.sync import run
+
+    raise typer.Exit(run(folder, enable, disable, retry, full_batches))
+
+
+@app.command()
+def plugin(
+    out: Annotated[Path, typer.Argument(resolve_path=True, help="The folder to write.")],
+    profile: Profile = None,
+    data: Data = None,
+    data_file: DataFile = None,
+    template: Template = None,
+) -> None:
+    """Write a profile as a Claude Code plugin.
+
+    Example: memsetup plugin plugins/memsetup --profile full
+    """
+    from memsetup.answers import given_answers
+    from memsetup.commands.plugin import run
+
+    raise typer.Exit(run(out, given_answers(profile, data or [], data_file), template))
 
 
 def main() -> None:

@@ -8,9 +8,14 @@ from memsetup.summary import summary
 
 
 def run(
-    root: Path, given: dict[str, Any], template: str | None, ref: str | None, dry_run: bool
+    folders: list[Path],
+    given: dict[str, Any],
+    template: str | None,
+    ref: str | None,
+    branch: str | None,
+    dry_run: bool,
 ) -> int:
-    plan = plan_update(root, given, template, ref)
+    plan = plan_update(folders[0].resolve(), given, template, ref)
     plan.check() if dry_run else carry_out(plan)
     print(summary(plan, dry_run))
     return 1 if plan.conflicts else 0

@@ -1,0 +1,73 @@
+"""What the benchmarks share: a rendered project, the real hook command, and paired timing."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from memsetup.bundling import snapshot
+from memsetup.catalog import Catalog
+from memsetup.scaffold import carry_out, plan_init
+
+CHECKOUT = Path(__file__).parents[1]
+HOOK_COMMAND = Catalog(CHECKOUT).data["command"]
+
+
+@contextmanager
+def rendered(**answers: object) -> Iterator[Path]:
+    """A scratch project, set up from the template as it is on disk. `../template` is that."""
+    with tempfile.TemporaryDirectory() as scratch:
+        template, root = Path(scratch, "template"), Path(scratch, "project")
+        template.mkdir()
+        subprocess.run(["git", "init", "-q", root], check=True)
+        carry_out(plan_init(root, answers, str(snapshot(CHECKOUT, template))))
+        yield root
+
+
+def hook(root: Path, event: str, background: bool = False, **payload: object) -> str:
+    """Run the registered command as the client does, and return what it prints."""
+    command = HOOK_COMMAND.replace("mem hook", "mem hook async") if background else HOOK_COMMAND
+    payload = {"session_id": "benchmark", "cwd": str(root), "hook_event_name": event, **payload}
+    return subprocess.run(
+        ["/bin/sh", "-c", command],
+        input=json.dumps(payload).encode(),
+        env={"PATH": os.environ["PATH"], "CLAUDE_PROJECT_DIR": str(root)},
+        capture_output=True,
+        check=True,
+    ).stdout.decode()
+
+
+def bare_start(root: Path) -> Callable[[], object]:
+    """`python3 -IS -c pass`, with the very interpreter that the launcher has found."""
+    subprocess.run(["sh", root / ".claude/hooks/mem", "--help"], capture_output=True, check=True)
+    python = (root / ".claude/hooks/memhooks/__pycache__/python").read_text().strip()
+    return lambda: subprocess.run([python, "-IS", "-c", "pass"], capture_output=True, check=True)
+
+
+def medians(*works: Callable[[], object], rounds: int = 40) -> list[float]:
+    """Seconds for each piece of work. They take turns, so that noise hits them alike."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(rounds + 1):
+        for work, samples in zip(works, times, strict=True):
+            start = time.perf_counter()
+            work()
+            samples.append(time.perf_counter() - start)
+    return [statistics.median(samples[1:]) for samples in times]
+
+
+def peak_megabytes(root: Path, *arguments: str, stdin: str = "") -> float:
+    """The peak memory of one run of `mem`, measured from a small process of its own."""
+    measure = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-IS", "-c", measure, "sh", str(root / ".claude/hooks/mem")]
+    done = subprocess.run([*command, *arguments], input=stdin, capture_output=True, text=True)
+    return int(done.stdout) / (1e6 if sys.platform == "darwin" else 1e3)
