@@ -30,22 +30,19 @@ class _Branch:
 
     __slots__ = ("below", "pending", "signals")
 
-    def __init__(self, pending: list[tuple[str, str]]) -> None:
-        self.pending: dict[str, list[tuple[str, str]]] = {}
+    def __init__(self, cues: str) -> None:
+        """`cues` has a line for each cue: its remaining slots, then its signal."""
+        pending: dict[str, str] = {}
+        self.pending = pending
         self.below: dict[str, _Branch] = {}
         self.signals: list[str] = []
-        by_form = self.pending
-        for slots, signal in pending:
-            if not slots:
-                self.signals.append(signal)
+        for cue in cues.splitlines(keepends=True):
+            first, _, rest = cue.partition(" ")
+            if not rest:
+                self.signals.append(first.rstrip())
                 continue
-            first, _, rest = slots.partition(" ")
-            entry = (rest, signal)
             for form in first.split("|"):
-                if form in by_form:
-                    by_form[form].append(entry)
-                else:
-                    by_form[form] = [entry]
+                pending[form] = pending.get(form, "") + rest
 
     def follow(self, words: list[set[str]], index: int, ends: list[tuple[str, int]]) -> None:
         """Add the signal and the end of every cue that goes on from here at `index`."""
@@ -77,11 +74,10 @@ class Cues:
             for word in " ".join(lines).split():
                 self._classes.setdefault(word, []).append(name)
         self._trie = _Branch(
-            [
-                (cue, signal)
+            "".join(
+                "; ".join([*lines, ""]).replace("; ", f" {signal}\n")
                 for signal, lines in data["signals"].items()
-                for cue in "; ".join(lines).split("; ")
-            ]
+            )
         )
         self._known_forms: dict[str, set[str]] = {}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhooks.capture import scoring
+from memhooks.capture import excerpts, scoring, tone
 from memhooks.capture.reading import ASSISTANT, USER, Sentence, circumstances, read
 
 TYPE_CHECKING = False
@@ -13,11 +13,10 @@ THRESHOLD = 0.5
 
 _TEAM_CUE_SCORE = 0.8
 _MIN_SCORE = 0.05
-_MAX_ANCHORS = 4
-_MIN_SUPPORT = 0.5
-_MIN_TITLE_WORDS = 5
-_MAX_EXCERPT_CHARS = 500
+_MAX_ANCHORS = 3
+_MIN_SECOND_FACT_SUPPORT = 2.0
 _MAX_LESSONS = 4
+_LONG = ("long_prompt", "long_reply")
 
 
 class Finding:
@@ -51,7 +50,10 @@ def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -
     """The best finding of each category, best first. `extra_cues` are a team's literal phrases."""
     prompt, reply = read(exchange.prompt, USER), read(exchange.reply, ASSISTANT)
     overall = circumstances(exchange, prompt, reply)
-    best = {found.category: found for found in _findings(_candidates(prompt, reply), overall)}
+    # The table of words knows short exchanges only.
+    lean = tone.log_odds(prompt + reply) if overall.isdisjoint(_LONG) else 0.0
+    weighed = _findings(_candidates(prompt, reply), overall, lean)
+    best = {found.category: found for found in weighed}
     for found in _team_findings(prompt + reply, extra_cues or {}):
         if found.category not in best or best[found.category].score < found.score:
             best[found.category] = found
@@ -61,7 +63,7 @@ def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -
 
 def lessons(exchange: Exchange) -> list[str]:
     """The sentences of a finished task's reply that state a lesson, pattern or resolved error."""
-    found = [_clip(line.text) for line in read(exchange.reply, ASSISTANT) if _teaches(line)]
+    found = [excerpts.clip(line.text) for line in read(exchange.reply, ASSISTANT) if _teaches(line)]
     return list(dict.fromkeys(found))[:_MAX_LESSONS]
 
 
@@ -86,48 +88,45 @@ def _candidates(prompt: list[Sentence], reply: list[Sentence]) -> list[_Candidat
     ]
     candidates = []
     for category in scoring.CATEGORIES:
-        supported = [(scoring.support(category, place[0][place[1]]), place) for place in places]
-        supported.sort(key=lambda pair: -pair[0])
+        known = scoring.WEIGHTS[category].keys()
+        supported = [
+            (scoring.support(category, own[index]), own, index, other)
+            for own, index, other in places
+            if not known.isdisjoint(own[index].signals)
+        ]
+        supported.sort(key=lambda place: -place[0])
         candidates += [
             _Candidate(category, own[index], scoring.surroundings(own, index, other))
-            for support, (own, index, other) in supported[:_MAX_ANCHORS]
-            if support >= _MIN_SUPPORT
+            for _, own, index, other in supported[:_MAX_ANCHORS]
         ]
     return candidates
 
 
-def _findings(candidates: list[_Candidate], overall: set[str]) -> list[Finding]:
+def _findings(candidates: list[_Candidate], overall: set[str], lean: float) -> list[Finding]:
     """Take the best candidate, then rescore the rest without its sentences: one fact, once."""
     findings = []
     while candidates:
         for candidate in candidates:
-            shares = scoring.evidence(candidate.anchor, candidate.nearby, overall)
-            candidate.score = scoring.score(candidate.category, shares)
+            shares = scoring.evidence(
+                candidate.category, candidate.anchor, candidate.nearby, overall
+            )
+            own_lean = scoring.tone_for(candidate.category, candidate.anchor, lean)
+            candidate.score = scoring.score(candidate.category, shares, own_lean)
         best = max(candidates, key=lambda candidate: candidate.score)
         if best.score < _MIN_SCORE:
             break
-        used = _carriers(best)
-        excerpt = _clip(" ".join(sentence.text for sentence in used))
+        used = excerpts.carriers(best.category, best.anchor, best.nearby)
+        excerpt = excerpts.clip(" ".join(sentence.text for sentence in used))
         findings.append(Finding(best.category, best.score, excerpt))
+        lean = min(lean, 0.0)  # The first fact explains the tone; another must stand by itself.
         candidates = [
             _Candidate(rest.category, rest.anchor, [s for s in rest.nearby if s not in used])
             for rest in candidates
-            if rest.category != best.category and rest.anchor not in used
+            if rest.category != best.category
+            and rest.anchor not in used
+            and scoring.support(rest.category, rest.anchor) >= _MIN_SECOND_FACT_SUPPORT
         ]
     return findings
-
-
-def _carriers(candidate: _Candidate) -> list[Sentence]:
-    """The anchor and up to two sentences that back it, led by one that can serve as a title."""
-    category = candidate.category
-    backing = [
-        sentence
-        for sentence in candidate.nearby
-        if not sentence.is_question and scoring.support(category, sentence) >= _MIN_SUPPORT
-    ]
-    strongest = sorted(backing, key=lambda sentence: -scoring.support(category, sentence))[:2]
-    chosen = [candidate.anchor, *(sentence for sentence in backing if sentence in strongest)]
-    return sorted(chosen, key=lambda sentence: len(sentence.text.split()) < _MIN_TITLE_WORDS)
 
 
 def _team_findings(sentences: list[Sentence], extra_cues: dict[str, list[str]]) -> list[Finding]:
@@ -139,7 +138,7 @@ def _team_findings(sentences: list[Sentence], extra_cues: dict[str, list[str]]) 
         for sentence in sentences:
             text = _fold(sentence.text)
             if not sentence.is_question and any(_holds(text, phrase) for phrase in folded):
-                findings.append(Finding(category, _TEAM_CUE_SCORE, _clip(sentence.text)))
+                findings.append(Finding(category, _TEAM_CUE_SCORE, excerpts.clip(sentence.text)))
                 break
     return findings
 
@@ -175,11 +174,3 @@ def _urgent(findings: list[Finding], sentences: list[Sentence], overall: set[str
         "security_issue": "security" in stated and not is_explaining,
     }
     return [name for name, is_present in patterns.items() if is_present]
-
-
-def _clip(text: str) -> str:
-    if len(text) <= _MAX_EXCERPT_CHARS:
-        return text
-    # Cut between words: half a secret would get past the masking that follows.
-    head = text[: _MAX_EXCERPT_CHARS - 1]
-    return (head.rpartition(" ")[0] or head) + "…"

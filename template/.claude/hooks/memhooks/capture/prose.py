@@ -105,7 +105,7 @@ def _paragraphs(text: str) -> list[str]:
         else:
             wrapped = False
             continue
-        wrapped = len(line) > 60 and line[-1] not in ".!?:"
+        wrapped = len(line) > 50 and line[-1] not in ".!?:"
     return paragraphs
 
 

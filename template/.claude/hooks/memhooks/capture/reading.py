@@ -18,36 +18,61 @@ _KEPT_IN_QUESTIONS = frozenset(
     ("symptom", "ops", "design", "local", "explain", "chore", "chatter", "wording", "hedge")
 )
 _MIN_STATEMENT_WORDS = 6
-_LONG_MESSAGE = 10
+_LONG_MESSAGE_SENTENCES = 10
+_LONG_MESSAGE_CHARS = 1000
 _COMMON_IN_LONG_MESSAGES = frozenset(
-    ("promise", "adapts", "declares", "denial", "consequence", "directive", "generic", "team")
+    (
+        "promise",
+        "adapts",
+        "declares",
+        "denial",
+        "consequence",
+        "directive",
+        "generic",
+        "team",
+        "report",
+        "passing",
+    )
 )
 
 _loaded: list[Cues] = []
 
 
 class Sentence:
-    __slots__ = ("is_question", "signals", "speaker", "text")
+    __slots__ = ("is_question", "position", "signals", "speaker", "text")
 
-    def __init__(self, text: str, speaker: int, signals: set[str], is_question: bool) -> None:
+    def __init__(self, text: str, speaker: int, position: int, signals: set[str]) -> None:
         self.text = text
         self.speaker = speaker
+        self.position = position
         self.signals = signals
-        self.is_question = is_question
+        self.is_question = "question" in signals
 
 
 def read(message: str, speaker: int) -> list[Sentence]:
     if not _loaded:
         _loaded.append(Cues())
-    texts = prose.sentences(message)
-    sentences = [_sentence(text, speaker, _loaded[0].signals(text)) for text in texts]
-    if len(sentences) > _LONG_MESSAGE:
+    sentences = [
+        Sentence(text, speaker, position, _with_mood(text, speaker, _loaded[0].signals(text)))
+        for position, text in enumerate(prose.sentences(message))
+    ]
+    if _is_long(sentences):
         for sentence in sentences:
             sentence.signals -= _COMMON_IN_LONG_MESSAGES
     return sentences
 
 
-def _sentence(text: str, speaker: int, signals: set[str]) -> Sentence:
+def _is_long(message: list[Sentence]) -> bool:
+    chars = sum([len(sentence.text) for sentence in message])
+    return len(message) > _LONG_MESSAGE_SENTENCES or chars > _LONG_MESSAGE_CHARS
+
+
+def _with_mood(text: str, speaker: int, signals: set[str]) -> set[str]:
+    """The signals that stand, given that the sentence asks, wonders, orders or states."""
+    if speaker == USER:
+        signals.discard("narration")
+    if "memo" in signals:
+        signals.discard("task")
     is_question = text.rstrip("\"')!").endswith(_QUESTION_MARKS) or (
         speaker == USER and "asking" in signals and not text.endswith((".", "!"))
     )
@@ -61,7 +86,7 @@ def _sentence(text: str, speaker: int, signals: set[str]) -> Sentence:
         ("chore", "explain", "task", "wording", "polite")
     ):
         signals.add("statement")
-    return Sentence(text, speaker, signals, is_question)
+    return signals
 
 
 def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Sentence]) -> set[str]:
@@ -73,16 +98,16 @@ def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Senten
     if asked and all(s.signals.isdisjoint(("local", "symptom")) for s in asked):
         found.add("general_question")
     statements = sum("statement" in sentence.signals for sentence in prompt)
-    if statements >= 2 and len(prompt) <= _LONG_MESSAGE:
+    if statements >= 2 and not _is_long(prompt):
         found.add("informs")
     elif not statements:
         found.add("no_news")
     # Among many sentences, some line up by chance.
-    if len(prompt) > _LONG_MESSAGE:
+    if _is_long(prompt):
         found.add("long_prompt")
-    if len(reply) > _LONG_MESSAGE:
+    if _is_long(reply):
         found.add("long_reply")
-        if asked and not exchange.calls:
+        if not exchange.calls and (asked or any(s.text.endswith("?") for s in prompt)):
             found.add("essay")
     if _recovered(exchange.calls):
         found.add("recovered")

@@ -1,0 +1,222 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+from memhooks.capture import cues, scoring
+from memhooks.capture.detector import THRESHOLD, detect, lessons
+from memhooks.capture.exchange import Exchange, ToolCall
+
+SETS = Path(__file__).parents[2] / "benchmarks/detection_data"
+DECISION = "We decided to use Postgres instead of MySQL because we need transactions."
+
+
+def fired(prompt, reply="", calls=(), extra_cues=None):
+    findings = detect(Exchange(prompt, reply, list(calls)), extra_cues).findings
+    return [found.category for found in findings if found.score >= THRESHOLD]
+
+
+@pytest.mark.parametrize(
+    ("category", "prompt", "reply"),
+    [
+        ("decision", DECISION, ""),
+        ("decision", "We decided to use pnpm. Update the README.", "Done. Let me know if it's OK."),
+        ("preference", "Always use tabs.", ""),
+        ("preference", "Could you always ask before adding a dependency?", "Will do."),
+        ("constraint", "The vendor's API is limited to 100 requests per minute.", ""),
+        ("constraint", "Remember that the staging database is shared with QA.", ""),
+        ("tech_debt", "Hardcode it for now, we'll do it properly after launch.", "Okay."),
+        (
+            "runbook",
+            "The deploy hangs.",
+            "The root cause was a stale lock. Deleting it fixed it, and the deploy works again.",
+        ),
+    ],
+)
+def test_a_clear_fact_fires_its_category_alone(category, prompt, reply):
+    assert fired(prompt, reply) == [category]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "",
+        "no problem",
+        "perfect!",
+        "I picked up the file",
+        "We have not decided to use Postgres.",
+        "Did we decide to use Postgres instead of MySQL?",
+        "Maybe we could go with Postgres instead of MySQL.",
+        "I decided to get lunch.",
+        'Change the banner to "We decided to use Postgres".',
+        "The decision tree is overfitting.",
+    ],
+)
+def test_chatter_questions_and_mentions_fire_nothing(prompt):
+    assert fired(prompt) == []
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        "```\n%s\n```",
+        "~~~text\n%s\n~~~",
+        "````\n```\n%s\n```\n````",
+        "```\n%s",
+        "> %s",
+        "    %s",
+        "2025-01-01T10:00:00 %s",
+        "[ERROR] %s",
+        "ValueError: %s",
+        "<system-reminder>\n%s\n</system-reminder>",
+        "<system-reminder>\n%s",
+        "<task-notification>\n%s\n</task-notification>",
+        "<triage_data>\n%s\n</triage_data>",
+        '<stored-memory age="2 days">\n%s\n</stored-memory>',
+        "<local-command-stdout>\n%s\n</local-command-stdout>",
+        "<command-args>\n%s\n</command-args>",
+        "This session is being continued from a previous conversation.\n\n%s",
+    ],
+)
+def test_code_logs_and_injected_text_are_ignored(wrapper):
+    text = wrapper % DECISION
+    detection = detect(Exchange(text, text, []), {"decision": ["postgres"]})
+    assert (detection.findings, detection.urgent) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "before",
+    ["<system-reminder>x</system-reminder>", "```\nx\n```\n", "About `<system-reminder>` tags.\n"],
+)
+def test_text_after_an_ignored_block_still_counts(before):
+    assert fired(before + DECISION) == ["decision"]
+
+
+def test_a_fact_after_a_megabyte_of_log_is_found():
+    assert fired("12:00:01 INFO request served\n" * 40_000 + DECISION) == ["decision"]
+
+
+def test_the_excerpt_is_the_fact_without_the_small_talk():
+    exchange = Exchange(f"Hello again. {DECISION} Open the schema file.", "Opened.", [])
+    assert detect(exchange).findings[0].excerpt == DECISION
+
+
+def test_a_wrapped_line_stays_one_sentence():
+    exchange = Exchange(DECISION.replace(" transactions", "\ntransactions"), "", [])
+    assert detect(exchange).findings[0].excerpt == DECISION
+
+
+def test_a_long_excerpt_is_cut_between_words():
+    exchange = Exchange(DECISION[:-1] + " and abcdefghijklm" * 30, "", [])
+    assert detect(exchange).findings[0].excerpt.endswith((" and…", " abcdefghijklm…"))
+
+
+def test_two_facts_give_two_findings():
+    assert sorted(fired(f"{DECISION} From now on, always use tabs.")) == ["decision", "preference"]
+
+
+def test_a_failure_an_edit_and_a_pass_strengthen_a_runbook():
+    def score(*calls):
+        reply = "The cause was a stale cache."
+        return detect(Exchange("The build fails.", reply, list(calls))).findings[0].score
+
+    failure, success = ToolCall("Bash", "make", True, ""), ToolCall("Bash", "make", False, "")
+    assert score(failure, ToolCall("Edit", "Makefile", False, ""), success) > score()
+    assert score(failure, success) == score()
+
+
+@pytest.mark.parametrize(
+    ("phrase", "prompt"),
+    [
+        ("决定", "好的。我们决定使用消息队列。"),
+        ("МЫ РЕШИЛИ", "Мы решили перейти на очередь."),
+        ("wir haben beschlossen", "Wir haben beschlossen, die Warteschlange zu behalten."),
+        ("(a+)+ [", "Tagged (a+)+ [ by the board."),
+    ],
+)
+def test_a_team_cue_fires_in_any_script(phrase, prompt):
+    assert fired(prompt) == []
+    assert fired(prompt, extra_cues={"decision": [phrase]}) == ["decision"]
+
+
+@pytest.mark.parametrize(
+    ("extra_cues", "prompt"),
+    [
+        ({"decision": ["决定"]}, "我们决定了吗？"),
+        ({"decision": ["adr"]}, "She lives in Madrid."),
+        ({"decision": ["", " "]}, "Hello there."),
+        ({"decision": [".*"]}, "Hello there."),
+        ({"session_summary": ["hello"]}, "Hello there."),
+    ],
+)
+def test_a_team_cue_does_not_fire_by_accident(extra_cues, prompt):
+    assert fired(prompt, extra_cues=extra_cues) == []
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply", "urgent"),
+    [
+        (DECISION, "", ["critical_decision"]),
+        ("It crashes.", "The cause was a stale cache. Clearing it fixed it.", ["error_resolved"]),
+        (
+            "Check the login.",
+            "It has a SQL injection hole. Closing it is a breaking change.",
+            ["breaking_change", "security_issue"],
+        ),
+        ("Check it.", "There are no vulnerabilities, and it is not a breaking change.", []),
+        ("What is XSS?", "XSS is a vulnerability in web pages.", []),
+    ],
+)
+def test_urgent_patterns_need_a_statement(prompt, reply, urgent):
+    assert detect(Exchange(prompt, reply, [])).urgent == urgent
+
+
+def test_lessons_keep_the_cause_and_drop_the_report():
+    cause = "The root cause was a connection that the fixture never closed."
+    reply = f"Let me look at the tests. I updated three files. {cause} All 40 tests pass."
+    assert lessons(Exchange("", reply, [])) == [cause]
+
+
+def test_every_word_class_that_a_cue_names_exists():
+    data = json.loads(Path(cues.__file__).with_name("cues.json").read_text(encoding="utf-8"))
+    source = Path(cues.__file__).read_text(encoding="utf-8")
+    text = " ".join(line for lines in data["signals"].values() for line in lines)
+    named = {form for form in text.replace("|", " ").replace(";", " ").split() if form[0] == "@"}
+    assert {name for name in named - set(data["classes"]) if f'"{name}"' not in source} == set()
+
+
+def rows_of(pattern):
+    texts = [path.read_text(encoding="utf-8") for path in sorted(SETS.glob(pattern))]
+    return [json.loads(line) for text in texts for line in text.splitlines()]
+
+
+def test_the_tuning_sets_stay_well_detected():
+    results = [
+        (bool(row["label"]), bool(fired(row["prompt"], row["reply"])))
+        for row in rows_of("tuning*.jsonl")
+    ]
+    hits = results.count((True, True))
+    assert hits / (hits + results.count((False, True))) >= 0.9
+    assert hits / (hits + results.count((True, False))) >= 0.85
+
+
+def test_any_text_gives_a_well_formed_detection():
+    generator = random.Random(7)
+    pieces = [row["prompt"] for row in rows_of("tuning_1.jsonl")]
+    pieces += [*"`\"'\n\r\t?.-*[:\x00\ud800İ。", "```", "1. ", "- ", "n't", "<triage_data>"] * 8
+
+    def text():
+        return generator.choice(("", " ")).join(
+            generator.choices(pieces, k=generator.randrange(15))
+        )
+
+    for _ in range(300):
+        exchange = Exchange(text(), text(), [ToolCall("Bash", text(), True, text())])
+        findings = detect(exchange, {"decision": [text()[:5]]}).findings
+        scores = [found.score for found in findings]
+        categories = [found.category for found in findings]
+        assert scores == sorted(scores, reverse=True)
+        assert len(set(categories) & set(scoring.CATEGORIES)) == len(categories)
+        assert all(0 < found.score <= 1 and 0 < len(found.excerpt) <= 500 for found in findings)
+        assert len(lessons(exchange)) <= 4
