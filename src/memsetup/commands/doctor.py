@@ -1,0 +1,34 @@
+"""`memsetup doctor`: does the set-up work on this machine?"""
+
+from pathlib import Path
+
+from memsetup.doctor.cost import cost_lines
+from memsetup.doctor.history import history_lines
+from memsetup.doctor.hooks import hook_lines, run_hooks
+from memsetup.doctor.live import promise_lines
+from memsetup.doctor.machine import find_client, machine_lines
+from memsetup.doctor.original import Original
+from memsetup.doctor.promises import PROMISES
+from memsetup.doctor.report import Report
+from memsetup.doctor.scratch import scratch_copy
+from memsetup.doctor.wiring import wiring_lines
+from memsetup.errors import SetupError
+
+
+def run(folder: Path, live: bool, client: Path | None) -> int:
+    original = Original(folder)
+    binary = find_client(client)
+    if live and not binary:
+        raise SetupError("--live needs Claude Code, and no `claude` is on PATH. Use --client PATH.")
+    report = Report()
+    with scratch_copy(original) as scratch:
+        report.section("This machine", machine_lines(scratch, binary))
+        report.section("Wiring", wiring_lines(original))
+        runs = run_hooks(scratch)
+        report.section("Hooks, run in a scratch copy", hook_lines(scratch, runs))
+        report.section("In real sessions", history_lines(original))
+        report.section("Added to the context", cost_lines(original, runs))
+        if live and binary:
+            lines = promise_lines(scratch, binary, PROMISES, runs)
+            report.section("Promises, through Claude Code and a scripted model", lines)
+    return report.conclude()

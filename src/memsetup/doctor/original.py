@@ -1,0 +1,63 @@
+"""The user's own set-up, which the doctor reads and never writes to."""
+
+from functools import cached_property
+from pathlib import Path
+
+from memhooks.guardian.core import RulesFile, without_signal
+from memhooks.project import Project, git_root
+from memsetup.checks.readers.repo import Repo
+from memsetup.checks.readers.runtime_view import is_set_up, project_of, rules_of
+from memsetup.doctor.entries import Entries
+from memsetup.errors import SetupError
+
+# A file in one of these is an extension to the client, even if a rules file imports it.
+_EXTENSION_FOLDERS = ("agents", "commands", "output-styles", "plugins", "skills")
+
+
+class ReadOnlyProject(Project):
+    """The runtime's own personal paths put a .gitignore in place on first use."""
+
+    def local(self, *parts: str) -> str:
+        return self.memory("local", *parts)
+
+    def lasting(self, *parts: str) -> str:
+        return Project(self.main_root).memory("local", *parts)
+
+
+class Original:
+    def __init__(self, folder: Path) -> None:
+        """The set-up that serves `folder`: as for the hooks, the nearest up to the git root."""
+        if not folder.is_dir():
+            raise SetupError(f"{folder} is not a folder.")
+        top = git_root(str(folder))
+        self.in_git = top is not None
+        self.top = Path(top or folder)
+        candidates = (Repo(at) for at in (folder, *folder.parents) if at.is_relative_to(self.top))
+        repo = next(filter(is_set_up, candidates), None)
+        if repo is None:
+            raise SetupError(f"{folder} is not set up. Run `memsetup init`.")
+        self.repo = repo
+        self.root = repo.root
+        self.project = ReadOnlyProject(str(self.root), project_of(repo).hooks_folder)
+        self.settings = self.project.settings
+        self.signal: str = self.project.setup.get("signal", "")
+        self.entries = Entries(repo, self.project)
+
+    def has(self, feature: str) -> bool:
+        return feature in self.project.features
+
+    @cached_property
+    def rules_files(self) -> list[RulesFile]:
+        """The repository's Markdown files that the client always loads."""
+        return [file for file in rules_of(self.repo).files if self._is_plain_rules(file.path)]
+
+    def core_blocks(self, signal: bool = True) -> list[str]:
+        blocks = [block for file in self.rules_files for block in file.blocks]
+        return list(filter(None, blocks if signal else map(without_signal, blocks)))
+
+    def _is_plain_rules(self, name: str) -> bool:
+        path = self.root / name
+        if path.suffix.lower() != ".md" or not path.is_relative_to(self.top):
+            return False
+        place = f"/{path.relative_to(self.top).as_posix().lower()}"
+        return not any(f"/.claude/{folder}/" in place for folder in _EXTENSION_FOLDERS)

@@ -1,0 +1,67 @@
+"""Records and turns that several features' promises use. Their words are in no real project."""
+
+from typing import Any
+
+from memhooks.capture import turns
+from memhooks.capture.exchange import Exchange
+from memhooks.files import pretty
+from memhooks.store.record import FOLDERS
+from memhooks.toolkit.text import slug, timestamp
+from memsetup.doctor.conversation import Turn
+from memsetup.doctor.promises.promise import SwitchedOff, require_on
+from memsetup.doctor.scratch import Scratch
+from memsetup.host import Call
+
+RETRIEVAL = ("retrieval.enabled", "retrieval.max_inject")
+SUBJECT = "QuokkaDB"
+TOPIC = "zirconium kiln firing schedule"
+GIST = "Hold the kiln at 1450 degrees overnight"
+DELEGATION = Turn(
+    "Hand this to a subagent.",
+    [Call("Agent", {"description": "Look into it", "prompt": TOPIC, "run_in_background": False})],
+)
+
+_CONTENTS: dict[str, dict[str, Any]] = {
+    "decision": {"status": "accepted", "context": TOPIC, "decision": GIST, "rationale": ["Trials"]},
+    "preference": {"topic": TOPIC, "value": GIST, "reason": "Trials", "strength": "default"},
+    "runbook": {"trigger": TOPIC, "steps": [GIST], "verification": "Trials"},
+}
+_STATEMENTS = (
+    f"We decided to use {SUBJECT} instead of flat files, because the ledger needs transactions.",
+    f"From now on, always name {SUBJECT} tables in the singular. I prefer it that way.",
+    f"The {SUBJECT} API is limited to 100 requests a minute, so we must never exceed that.",
+)
+
+
+def draft_on_topic(scratch: Scratch) -> dict[str, Any]:
+    """A record's fields, in a category that the user has on."""
+    for category, content in _CONTENTS.items():
+        if scratch.original.settings[f"categories.{category}.enabled"]:
+            return {"category": category, "title": TOPIC, "tags": ["kiln"], "content": content}
+    raise SwitchedOff(f"the categories {', '.join(_CONTENTS)} are off")
+
+
+def plant(scratch: Scratch, draft: dict[str, Any]) -> None:
+    """Put a record in place for recall, as `git pull` would."""
+    require_on(scratch, *RETRIEVAL, f"categories.{draft['category']}.enabled")
+    record_id, now = slug(draft["title"], 60), timestamp()
+    record = {"schema_version": "1.0", "id": record_id, "created_at": now, "updated_at": now}
+    path = f"_memory/{FOLDERS[draft['category']]}/{record_id}.json"
+    scratch.write(path, pretty({**record, **draft}))
+
+
+def worth_keeping(scratch: Scratch) -> Turn:
+    """A statement that reaches the user's thresholds. Each one names `SUBJECT`."""
+    for text in _STATEMENTS:
+        if turns.Turn(Exchange(text, "Done.", []), scratch.original.settings).facts:
+            return Turn(text)
+    raise SwitchedOff("your categories and `triage.thresholds` let no sample through")
+
+
+def mem_with_draft(scratch: Scratch, command: str, draft: dict[str, Any]) -> list[Call]:
+    """The model's two calls: write a draft, and hand it to `mem`."""
+    path = f"_memory/local/drafts/{slug(command, 30)}.json"
+    return [
+        Call("Write", {"file_path": str(scratch.root / path), "content": pretty(draft)}),
+        Call("Bash", {"command": f"mem {command} {path}"}),
+    ]
