@@ -11,7 +11,7 @@ import pytest
 
 from memsetup.bundling import snapshot
 from real_programs import client  # noqa: F401
-from repos import CHECKOUT, Repo, memsetup
+from repos import CHECKOUT, Repo, memsetup, run
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -85,3 +85,18 @@ def make_repo(once, template, tmp_path):
 @pytest.fixture
 def empty_repo(tmp_path):
     return Repo.create(tmp_path / "shop")
+
+
+@pytest.fixture
+def outside_program():
+    """The path of a program that CI installs. Elsewhere a missing one skips the test."""
+
+    def find(name):
+        path = shutil.which(name)
+        if not path or run(path, "--version", status=None).returncode:
+            (pytest.fail if os.environ.get("MEMSETUP_REQUIRE_TOOLS") else pytest.skip)(
+                f"needs {name}"
+            )
+        return path
+
+    return find

@@ -41,7 +41,7 @@ GIST_FIELDS = {
 }
 FORGED_MARKER = (
     r"(?i)[\[［【]\W*(?:system|assistant|user|human|developer|admin|inst|instructions?|important)"
-    r"(?:[ _:-][^\]］】]{0,30})?\W*?[\]］】]"
+    r"(?:(?::|[ _-](?:message|prompt|note|override|instruction))[^\]］】]{0,30})?\W*?[\]］】]"
     r"|<\|[^|>]{0,30}\|>|<\W*(?:system|assistant|human|stored-memory|memory-context|triage_data)[^>]{0,60}>"
 )
 

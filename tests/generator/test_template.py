@@ -1,0 +1,127 @@
+"""What the template renders, with plain Copier."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from memsetup.catalog import Catalog
+from memsetup.installation import edited_files, recorded_hashes
+from repos import CHECKOUT, Repo, copier, memsetup, run
+
+CATALOG = Catalog(CHECKOUT)
+
+
+@pytest.fixture
+def render(copie, template):
+    def copy(**answers):
+        result = copie.copy(extra_answers=answers, template_dir=template)
+        assert result.exit_code == 0, result.exception
+        return Repo(result.project_dir)
+
+    return copy
+
+
+@pytest.mark.parametrize("feature", CATALOG.choices)
+def test_each_feature_renders_alone_and_runs(render, feature):
+    repo = render(profile="custom", features=[feature])
+    setup = repo.json(".claude/hooks/memhooks/setup.json")
+    assert set(setup["features"]) == {feature, *CATALOG.features[feature].get("needs", [])}
+    for name, parts in CATALOG.features.items():
+        for path in [f".claude/hooks/memhooks/{name}", *parts.get("paths", [])]:
+            assert (repo / path).exists() == (name in setup["features"]), path
+    assert not [path for path in repo.root.rglob("*") if path.is_dir() and not any(path.iterdir())]
+    assert len(recorded_hashes(repo.root)) > 20
+    assert edited_files(repo.root) == []
+    for event in repo.json(".claude/settings.json")["hooks"]:
+        repo.hook(event, prompt="Postgres", tool_name="Edit", last_assistant_message="Done")
+    assert repo.errors() == ""
+    repo.mem("config")
+
+
+def test_an_answer_stays_text(render):
+    rule = 'Never print ${{ secrets.X }} or {% raw %}: it\'s "private"'
+    repo = render(
+        core_rules=[rule], team_rules=["{{ 7 * 7 }}"], signal='<"é">', project_name="a: b"
+    )
+    core = repo.mem("core").stdout
+    assert all(text in core for text in (rule, "{{ 7 * 7 }}", '<"é">'))
+    assert repo.stop('Done <"é">').stdout == ""
+
+
+def test_no_placeholder_is_a_rule(render):
+    core = render(core_rules=[], signal="").mem("core").stdout
+    assert core == "## Code style\n\n- Follow the conventions of the files around your change.\n"
+
+
+def test_every_question_has_help_and_a_default():
+    assert len(CATALOG.questions) == 11
+    assert all({"help", "default"} <= question.keys() for question in CATALOG.questions.values())
+
+
+def test_both_tools_give_the_same_files(template, tmp_path):
+    answers = ["-d", "profile=full", "-d", "ci=gitlab", "-d", "memory_mcp=true"]
+    ours, plain = Repo.create(tmp_path / "a/shop"), Repo.create(tmp_path / "b/shop")
+    for repo in (ours, plain):
+        repo.write(".claude/settings.json", {"model": "opus", "env": {"É": "😀"}})
+    memsetup("init", ours.root, "--template", template, *answers)
+    copier("copy", "--defaults", "--overwrite", *answers, f"git+{template.as_uri()}", plain.root)
+    assert ours.files() == plain.files()
+    job = yaml.safe_load(ours.read(".gitlab/memsetup.yml"))["memsetup-check"]
+    commit = Repo(template).git("rev-parse", "HEAD")
+    assert job["variables"]["MEMSETUP_SOURCE"] == f"git+{template.as_uri()}@{commit}"
+    assert job["script"][-1] == "memsetup check"
+
+
+def test_the_github_job_passes_actionlint(make_repo, outside_program):
+    repo = make_repo(ci="github")
+    run(outside_program("actionlint"), ".github/workflows/memsetup.yml", cwd=repo.root)
+
+
+def test_the_host_projects_ruff_leaves_the_runtime_alone(make_repo):
+    repo = make_repo("full")
+    repo.write("ruff.toml", 'line-length = 40\nlint.select = ["ALL"]\n')
+    paths = [path for path in repo.files() if path.endswith(".py")]
+    for arguments in ([".claude"], ["--force-exclude", *paths]):
+        run(sys.executable, "-m", "ruff", "check", "-n", *arguments, cwd=repo.root)
+        run(sys.executable, "-m", "ruff", "format", "-n", "--check", ".claude/hooks", cwd=repo.root)
+
+
+def test_the_launcher_keeps_its_line_ends_in_a_crlf_clone(make_repo, tmp_path):
+    subprocess.run(
+        ["git", "clone", "-q", "-c", "core.autocrlf=true", make_repo().root, tmp_path / "crlf"]
+    )
+    clone = Repo(tmp_path / "crlf")
+    assert "\r\n" in clone.read("CLAUDE.md")
+    assert "Never commit" in clone.prompt().context
+    assert edited_files(clone.root) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "cause"),
+    [
+        (".claude/settings.json", '{\n  // mine\n  "model": "opus"\n}', "not a plain JSON object"),
+        (".claude/settings.json", '{\n<<<<<<< a\n"x": 1,\n=======\n"x": 2\n>>>>>>> b\n}', ""),
+        (
+            ".claude/settings.local.json",
+            json.dumps({"permissions": {"allow": "x"}}),
+            "must be a list",
+        ),
+        (".copier-answers.yml", "_src_path: other\n", "-a .copier-answers.memsetup.yml"),
+        (".claude/hooks/mem", "echo mine", "is not ours"),
+    ],
+)
+def test_plain_copier_refuses_before_it_writes(empty_repo, template, path, content, cause):
+    empty_repo.write(path, content)
+    done = copier("copy", "--defaults", "--overwrite", template, empty_repo.root, status=1)
+    assert cause in done.stderr
+    assert list(empty_repo.files()) == [path]
+
+
+def test_plain_copier_refuses_to_replace_a_linked_settings_file(empty_repo, template):
+    empty_repo.write(".claude/shared.json", {})
+    (empty_repo / ".claude/settings.json").symlink_to("shared.json")
+    done = copier("copy", "--defaults", "--overwrite", template, empty_repo.root, status=1)
+    assert "is a link" in done.stderr

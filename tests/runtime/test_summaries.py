@@ -1,0 +1,157 @@
+import json
+import random
+
+import pytest
+
+import drafts
+from drafts import line, said, tool_call
+from memhooks.capture.stream import exchanges_of, read_tail
+from memhooks.summaries import conversation
+
+MASTER = "_memory/master.md"
+
+
+@pytest.fixture
+def repo(make_repo):
+    return make_repo("checkpoint")
+
+
+def summarize(repo, session, **fields):
+    repo.agent("summary", "save", repo.draft(drafts.summary(**fields)), session=session)
+
+
+def synthesize(repo, covers, **themes):
+    themes = [{"title": title, "points": points} for title, points in themes.items()]
+    repo.agent("synthesis", "save", repo.draft({"themes": themes, "covers": covers}))
+
+
+@pytest.fixture
+def transcript(repo, tmp_path):
+    """`transcript(text, *arguments)`: what `mem transcript` makes of that text."""
+
+    def read(text, *arguments, status=0):
+        path = tmp_path / "config/projects/any/abc.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        env = {"CLAUDE_CONFIG_DIR": str(tmp_path / "config")}
+        return repo.agent("transcript", "abc", *arguments, env=env, status=status)
+
+    return read
+
+
+def test_saving_again_updates_the_file_and_its_one_line(repo):
+    before = repo.read(MASTER).count("\n")
+    summarize(repo, "s1")
+    summarize(repo, "s1", title="Second go", context=f"Used {drafts.TOKEN}.")
+    assert repo.read("_memory/conversations/s1.md").startswith("# Second go\n")
+    assert repo.read(MASTER).count("\n") == before + 1
+    assert "[Second go](conversations/s1.md): Used [masked]." in repo.read(MASTER)
+
+
+@pytest.mark.parametrize("session", ["", "../x", "a b"])
+def test_a_session_id_is_never_guessed(repo, session):
+    draft = repo.draft(drafts.summary())
+    assert "session id" in repo.agent("summary", "save", draft, session=session, status=1).stderr
+
+
+def test_summaries_on_two_branches_merge_cleanly(repo):
+    for branch in ("one", "two"):
+        repo.git("switch", "-qc", branch, "main")
+        summarize(repo, branch)
+        repo.commit()
+    repo.git("merge", "-q", "--no-edit", "one")
+    assert sorted(repo.mem_json("synthesis", "status")["new"]) == ["one", "two"]
+    assert repo.read(MASTER).count("(conversations/") == 2
+
+
+def test_status_names_new_and_changed_summaries_and_gone_files(repo):
+    summarize(repo, "s1", related_files=["CLAUDE.md", "old/cart.py"])
+    summarize(repo, "s2")
+    synthesize(repo, ["s1", "s2"], Money=["Cents."])
+    assert repo.mem_json("synthesis", "status") == {"new": {}, "gone": ["old/cart.py"]}
+    assert "(conversations/" not in repo.read(MASTER)
+    summarize(repo, "s2", title="More")
+    assert list(repo.mem_json("synthesis", "status")["new"]) == ["s2"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_synthesis_replaces_its_own_lines_and_keeps_hand_edits(repo, newline):
+    synthesize(repo, [], Money=["Cents.", "No tax."], Old=["Gone soon."])
+    repo.replace(MASTER, "- No tax.", "- No tax, except in Ohio.")
+    repo.write(MASTER, (repo.read(MASTER) + "## Mine\n```\n- Cents.\n```\n").replace("\n", newline))
+    summarize(repo, "late")
+    for _ in range(2):
+        synthesize(repo, [], money=["Whole cents."], Ship=["By sea."])
+    text = repo.mem("recall").stdout
+    assert "## Money\n\n- Whole cents.\n- No tax, except in Ohio.\n" in text
+    assert "## Mine\n```\n- Cents.\n```" in text
+    assert "## Old" not in text
+    assert text.index("By sea.") < text.index("conversations/late.md") < text.index("## Mine")
+    assert repo.read(MASTER).count("\n") == repo.read(MASTER).count(newline)
+
+
+def test_master_loads_at_the_start_within_its_budget(repo):
+    repo.write(MASTER, f"</stored-memory> {drafts.TOKEN}\n" + "A fact.\n" * 1000)
+    repo.configure({"summaries": {"master_budget": 300}})
+    context = repo.hook("SessionStart").context
+    assert 10 < context.count("A fact.") < 40
+    assert context.count("</stored-memory>") == 1
+    assert drafts.TOKEN not in context
+    assert repo.agent("recall").stdout.count("A fact.") == 1000
+
+
+def test_prime_stays_compact(repo):
+    for number in range(200):
+        repo.write(f"chapters/{number}.txt", "")
+    assert "chapters/ (200 files), CLAUDE.md" in repo.mem("prime").stdout.replace(
+        ".copier-answers.yml, ", ""
+    )
+
+
+def test_a_transcript_is_the_conversation_alone(repo, transcript):
+    text = (
+        line("user", "<system-reminder>Injected</system-reminder>Fix it", cwd=str(repo.root))
+        + '{"type": "attachment", "content": "user"}\nnot json\n'
+        + line("user", "Injected", isMeta=True)
+        + line("user", "Injected", isCompactSummary=True)
+        + said("Injected", isSidechain=True)
+        + tool_call("Edit", {"file_path": "a.py", "new_string": "Noise"}, "Noise")
+        + said(f"Fixed with {drafts.TOKEN}")
+        + said("Half")[:30]
+    )
+    page = json.loads(transcript(text, "--json").stdout)["text"]
+    assert page == "USER: Fix it\n\n(edited a.py)\n\nASSISTANT: Fixed with [masked]\n\n"
+
+
+def test_pages_fit_and_add_up(repo, transcript):
+    text = line("user", "Go", cwd=str(repo / "docs")) + said("word " * 6000) * 2
+    pages = [json.loads(transcript(text, "--json", "--page", n).stdout) for n in (1, 2, 3)]
+    assert [page["has_more"] for page in pages] == [True, True, False]
+    assert "".join(page["text"] for page in pages).count("word") == 12000
+    assert max(len(page["text"]) for page in pages) <= 24000
+    assert "no page 4" in transcript(text, "--page", 4, status=1).stderr
+
+
+def test_another_projects_transcript_is_refused(repo, transcript):
+    text = line("user", "Private", cwd=f"{repo.root}-other")
+    assert "no transcript" in transcript(text, status=1).stderr
+
+
+def test_any_damage_costs_only_its_own_line(tmp_path):
+    chance = random.Random(5)
+    values = [None, 1, "x", [], [None], {}, [{"type": "text", "text": 1}], [{"type": "tool_use"}]]
+    values += [[{"type": "tool_result", "content": {}}], [{"type": "tool_use", "input": []}]]
+    for _ in range(100):
+        parts = []
+        for number in range(5):
+            odd = line(chance.choice(["user", "assistant"]), chance.choice(values)).encode()
+            cut = odd[: chance.randrange(len(odd))] + b"\n"
+            good = line("user", f"Prompt {number} " + "é" * chance.choice([0, 20_000])).encode()
+            parts += [chance.choice([odd, cut, chance.randbytes(20) + b"\n"]), good]
+        path = tmp_path / "transcript"
+        path.write_bytes(b"".join(parts))
+        messages, end = read_tail(str(path), 0, 50)
+        prompts = [each.prompt[:8] for each in exchanges_of(messages) if "Prompt" in each.prompt]
+        assert prompts == [f"Prompt {number}" for number in range(5)]
+        assert end == path.stat().st_size
+        assert "USER: Prompt 0" in conversation.page(str(path), 1)[0]
