@@ -1,0 +1,73 @@
+"""`memsetup sync`: deliver the outbox to Graphiti, or allow or forbid that."""
+
+from pathlib import Path
+
+from memhooks import journal
+from memhooks.automation import outbox
+from memhooks.project import Project
+from memhooks.settings import PERSONAL_FILE
+from memhooks.toolkit.text import counted, one_line
+from memsetup.errors import SetupError
+from memsetup.graphiti import consent
+from memsetup.graphiti.delivery import Delivery, require_sdk
+from memsetup.opening import open_project
+
+DISCLOSURE = """\
+From now on, this leaves your machine for {url}, with secrets masked:
+  - captures: the excerpts of your conversations that the hooks save, task outcomes included;
+  - the team's records, as you save, update or share them.
+These stay here: records saved with --private, and the session summaries that the model drafts.
+Your consent is in {file}, outside git. It holds for this URL only.
+Take it back with `memsetup sync --disable`."""
+
+
+def run(root: Path, enable: bool, disable: bool, retry: bool, full_batches: bool) -> int:
+    if enable + disable + (retry or full_batches) > 1:
+        raise SetupError("--enable and --disable each go alone, with no other option.")
+    if disable:
+        return _disable(root)
+    project = open_project(root, "automation")
+    return _enable(project) if enable else _deliver(project, retry, full_batches)
+
+
+def _enable(project: Project) -> int:
+    require_sdk()
+    consent.give(project)
+    url = consent.shown(consent.server_url(project))
+    print(DISCLOSURE.format(url=url, file=project.shown(f"{project.main_root}/{PERSONAL_FILE}")))
+    if waiting := len(outbox.waiting(project)):
+        print(f"Also to be sent: {counted(waiting, 'item')} from before. See `mem outbox list`.")
+    return 0
+
+
+def _disable(root: Path) -> int:
+    """Works whatever has become of the set-up."""
+    if not root.is_dir():
+        raise SetupError(f"{root} is not a folder.")
+    project = Project(str(root))
+    was_allowed = project.settings[consent.URL_KEY]
+    consent.withdraw(project)
+    if was_allowed:
+        print("Nothing more is queued or sent. What Graphiti already has stays there.")
+    else:
+        print(f"Sending was not enabled for {root}.")
+    return 0
+
+
+def _deliver(project: Project, retry: bool, full_batches: bool) -> int:
+    url, delivery = consent.require(project), Delivery(project)
+    try:
+        require_sdk()
+    except SetupError as error:
+        # When a hook started this, nobody reads its output.
+        journal.log_error(project, "sync", str(error))
+        raise
+    delivery.run(retry, full_batches)
+    print(f"Delivered {counted(delivery.delivered, 'item')} to {consent.shown(url)}.")
+    for failure in delivery.failures:
+        print(f"Failed: {one_line(failure)}")
+    if waiting := len(outbox.waiting(project)):
+        print(f"Still waiting: {waiting}.")
+    if failed := len(outbox.failed(project)):
+        print(f"Kept as failed: {failed}. `memsetup sync --retry` sends them again.")
+    return int(bool(delivery.failures))

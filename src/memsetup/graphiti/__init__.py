@@ -1,0 +1,1 @@
+"""Delivering the outbox to Graphiti, for a user who has allowed it."""

@@ -1,0 +1,123 @@
+import sys
+
+import pytest
+
+from graphiti.outboxes import PERSONAL, point_at, queue, save, sync, waiting
+from memsetup.errors import SetupError
+from repos import Repo, memsetup
+
+
+def test_nothing_is_queued_or_sent_before_consent(unasked, server):
+    save(unasked)
+    assert waiting(unasked) == []
+    queue(unasked, "a")
+    assert "memsetup sync --enable" in memsetup("sync", unasked.root, status=1).stderr
+    assert server.sessions == 0
+
+
+def test_enable_says_what_leaves_and_records_it_outside_git(unasked, server, capsys):
+    unasked.write(PERSONAL, {"Retrieval": {"max_inject": 2}, "graphiti": {"consented_url": "old"}})
+    queue(unasked, "a")
+    sync(unasked, enable=True)
+    said = capsys.readouterr().out
+    for words in (server.url, "captures", "task outcomes", "masked", "--private", "1 item from"):
+        assert words in said
+    assert unasked.json(PERSONAL) == {
+        "Retrieval": {"max_inject": 2},
+        "graphiti.consented_url": server.url,
+        "graphiti.sync_command": [sys.executable, "-I", "-m", "memsetup", "sync"],
+    }
+    assert unasked.status() == ""
+    assert server.sessions == 0
+
+
+def test_consent_is_hidden_from_git_even_without_our_ignore_file(unasked):
+    unasked.write(".claude/.gitignore", "/settings.local.json\n")
+    unasked.commit()
+    sync(unasked, enable=True)
+    assert unasked.status() == ""
+
+
+def test_consent_that_git_would_show_is_not_written(unasked):
+    unasked.write(".claude/.gitignore", "!memory-config.local.json\n")
+    with pytest.raises(SetupError, match="exposes"):
+        sync(unasked, enable=True)
+    assert not (unasked / PERSONAL).exists()
+
+
+def test_committed_consent_counts_for_nobody(repo, server):
+    repo.git("add", "-f", PERSONAL)
+    queue(repo, "a")
+    for enable in (True, False):
+        with pytest.raises(SetupError, match="git rm --cached"):
+            sync(repo, enable=enable)
+    assert server.sessions == 0
+
+
+def test_consent_given_in_a_worktree_lives_in_the_main_checkout(unasked, server, tmp_path):
+    unasked.git("worktree", "add", "-q", tmp_path / "side")
+    side = Repo(tmp_path / "side")
+    sync(side, enable=True)
+    save(side)
+    assert not (side / PERSONAL).exists()
+    assert sync(unasked) == 0
+    assert len(server.episodes) == 1
+
+
+def test_a_changed_url_stops_it_until_it_is_allowed(repo, server):
+    queue(repo, "a")
+    point_at(repo, server.url.rstrip("/"))
+    with pytest.raises(SetupError, match="URL has changed"):
+        sync(repo)
+    assert server.sessions == 0
+    sync(repo, enable=True)
+    sync(repo)
+    assert server.names == ["a"]
+
+
+def test_disable_stops_the_queueing_and_keeps_other_keys(repo):
+    repo.write(PERSONAL, {**repo.json(PERSONAL), "extra_stores": []})
+    queue(repo, "a")
+    sync(repo, disable=True)
+    save(repo)
+    assert repo.json(PERSONAL) == {"extra_stores": []}
+    assert waiting(repo) == ["a"]
+
+
+def test_disable_stops_a_sync_that_is_under_way(repo, server):
+    queue(repo, "abcdefg")
+    server.react = lambda episode: sync(repo, disable=True) or None
+    with pytest.raises(SetupError, match="until you allow it"):
+        sync(repo)
+    assert waiting(repo) == ["f", "g"]
+
+
+def test_an_unparsable_personal_file_is_named_and_left_alone(unasked):
+    unasked.write(PERSONAL, "{oops")
+    with pytest.raises(SetupError, match=r"memory-config\.local\.json: invalid JSON"):
+        sync(unasked, enable=True)
+    assert unasked.read(PERSONAL) == "{oops"
+
+
+def test_each_missing_precondition_is_named(repo, tmp_path):
+    with pytest.raises(SetupError, match="go alone"):
+        sync(repo, enable=True, disable=True)
+    with pytest.raises(SetupError, match="not set up"):
+        sync(Repo(tmp_path))
+    repo.configure({"automation.outbox.enabled": False})
+    with pytest.raises(SetupError, match=r"automation\.outbox\.enabled is off"):
+        sync(repo)
+    point_at(repo, "")
+    with pytest.raises(SetupError, match="graphiti_url=URL"):
+        sync(repo, enable=True)
+
+
+def test_a_missing_extra_is_named_and_costs_no_try(repo, monkeypatch):
+    queue(repo, "a")
+    before = repo.files("_memory/local/outbox")
+    monkeypatch.setitem(sys.modules, "mcp", None)
+    for enable in (True, False):
+        with pytest.raises(SetupError, match=r"memsetup\[graphiti\]"):
+            sync(repo, enable=enable)
+    assert repo.files("_memory/local/outbox") == before
+    assert "memsetup[graphiti]" in repo.errors()
