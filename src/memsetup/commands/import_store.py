@@ -1,0 +1,63 @@
+"""`memsetup import`: copy a claude-memory store, with its settings."""
+
+import json
+from contextlib import nullcontext
+from pathlib import Path
+
+from memhooks import files
+from memhooks.secrets import mask
+from memhooks.settings import CONFIG_FILE
+from memhooks.store.store import PERSONAL_ONLY, Store
+from memhooks.toolkit.text import counted, one_line, some
+from memsetup.claude_memory.records import RecordPlan, plan_records
+from memsetup.claude_memory.settings import SettingsPlan, plan_settings
+from memsetup.claude_memory.source import Source
+from memsetup.opening import open_project
+from memsetup.settings_file import SettingsFile
+
+KEYS_SHOWN = 20
+
+
+def run(root: Path, dry_run: bool) -> int:
+    """Returns 1 when a record was left behind because it could not be read."""
+    project = open_project(root, "store")
+    source, config = Source(root), SettingsFile(project.root, CONFIG_FILE)
+    settings = plan_settings(project, source.settings, config.values)
+    with nullcontext() if dry_run else Store(project).lock():
+        records = plan_records(project, source)
+        if not dry_run:
+            for path, data in records.writes.items():
+                files.write_text(path, files.pretty(data))
+            config.change(settings.values)
+    print("\n".join(_summary(records, settings, dry_run)))
+    return int(bool(records.unreadable))
+
+
+def _summary(records: RecordPlan, settings: SettingsPlan, dry_run: bool) -> list[str]:
+    personal = sum(data["category"] == PERSONAL_ONLY for data in records.writes.values())
+    team = len(records.writes) - personal
+    lines = [
+        f"{'Would import' if dry_run else 'Imported'} {counted(len(records.writes), 'record')}: "
+        f"{team} for the team, {personal} personal (session summaries). "
+        f"Already there: {records.already_there}."
+    ]
+    sections = {
+        "Changed on the way": [f"{name}: {what}" for name, what in records.changed.items()],
+        "Skipped": [f"{name}: {why}" for name, why in records.skipped.items()],
+        f"Settings for {CONFIG_FILE}": [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}"
+            for key, value in settings.values.items()
+        ],
+        "Settings left out": [
+            f"{some(keys, KEYS_SHOWN)}: {why}" for why, keys in settings.skipped.items()
+        ],
+    }
+    for title, items in sections.items():
+        if items:
+            lines += [f"{title}:", *(f"  {one_line(mask(item))}" for item in items)]
+    if team and not dry_run:
+        lines.append(
+            "Read the new files in _memory/ before you commit them. The old store is unchanged; "
+            "turn its plugin off, or both will recall."
+        )
+    return lines
