@@ -82,6 +82,7 @@ features:
       - {event: SessionStart}
 
   search: {}
+  plugin: {}
 
   store:
     help: Typed records in git, search, recall on each prompt, and the write guard

@@ -95,7 +95,7 @@ def run(project: Project, arguments: list[str]) -> int:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         if by_agent and (arguments[0] in PEOPLE_ONLY or arguments[0] == "--"):
-            raise MemError(f"`{arguments[0]}` is for people: sh .claude/hooks/mem {arguments[0]}")
+            raise MemError(f"`{arguments[0]}` is for people: {_by_hand(project)} {arguments[0]}")
         call = Call(project=project, by_agent=by_agent)
         build_parser(project.features).parse_args(arguments, call)
         call.warn(project.problems)
@@ -113,9 +113,15 @@ def run(project: Project, arguments: list[str]) -> int:
     return 0
 
 
+def _by_hand(project: Project) -> str:
+    """How a person runs `mem`. A plugin's launcher lies outside the project."""
+    return f"sh {project.shown(os.path.join(project.hooks_folder, 'mem'))}"
+
+
 def _off(call: Call) -> None:
     switch.turn(call.project.root, on=False)
-    call.show({"on": False}, "Off for you from the next session. Undo: sh .claude/hooks/mem on")
+    undo = f"{_by_hand(call.project)} on"
+    call.show({"on": False}, f"Off for you from the next session. Undo: {undo}")
 
 
 def _on(call: Call) -> None:

@@ -25,6 +25,9 @@ RULES_ONLY = {
 
 
 class Project:
+    # Rules files that the client does not load by itself: a plugin's.
+    outside_rules: tuple[str, ...] = ()
+
     def __init__(self, root: str, hooks_folder: str | None = None) -> None:
         self.root = os.path.abspath(root)
         self.hooks_folder = hooks_folder or os.path.join(self.root, ".claude", "hooks")

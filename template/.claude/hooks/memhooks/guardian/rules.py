@@ -25,6 +25,8 @@ class Rules:
         for path in entries:
             self.load(path)
         self._load_folder(os.path.join(project.root, ".claude", "rules"))
+        for path in project.outside_rules:
+            self.load(path)
 
     def core(self, signal: bool = True) -> str:
         blocks = dict.fromkeys(block for file in self.files for block in file.blocks)

@@ -1,0 +1,1 @@
+"""A profile as a Claude Code plugin: one ordinary render, rearranged."""

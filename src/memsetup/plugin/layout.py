@@ -1,0 +1,90 @@
+"""Turning the files of a rendered set-up into a plugin's."""
+
+import hashlib
+import json
+import re
+from importlib.metadata import version
+from pathlib import PurePosixPath
+
+from memhooks.files import pretty
+from memhooks.guardian.core import RulesFile
+from memhooks.plugin import CORE_RULES, NAME, OTHER_RULES
+from memhooks.project import RULES_FILE
+from memhooks.switch import LOCAL_SETTINGS
+from memsetup.plugin.wiring import wire
+
+DESCRIPTOR = ".claude-plugin/plugin.json"
+LAUNCHER = "hooks/mem"
+MANIFEST = "hooks/memhooks/manifest.json"
+SETUP = "hooks/memhooks/setup.json"
+PROMPT_FOLDERS = ("commands/", "agents/", "skills/")
+# The runtime's own messages give the bare names.
+NAMES_RULE = (
+    f"memsetup is a plugin here: write `{NAME}:` before the name of any of its commands, agents "
+    "and skills, also where a hook or `mem` leaves that out."
+)
+
+
+def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
+    """The plugin's files. The manifest comes first, so that a run that is killed can be redone."""
+    moved = {
+        path.removeprefix(".claude/"): content
+        for path, content in rendered.items()
+        if path.startswith(tuple(f".claude/{folder}" for folder in ("hooks/", *PROMPT_FOLDERS)))
+    }
+    del moved[MANIFEST]
+    setup = json.loads(moved[SETUP])
+    hooks = wire(json.loads(rendered[LOCAL_SETTINGS]), setup)
+    files = {
+        **_with_namespace({**moved, **_rules(rendered[RULES_FILE].decode(), setup["features"])}),
+        SETUP: _json(setup),
+        "hooks/hooks.json": _json({"hooks": hooks}),
+    }
+    files = {DESCRIPTOR: _descriptor(files, setup["profile"]), **files}
+    return {MANIFEST: _json({"plugin": NAME, "files": _hashes(files)}), **files}
+
+
+def _rules(text: str, features: list[str]) -> dict[str, bytes]:
+    """In two files, as a repo that has only CORE tags must not be told about `mem`."""
+    parsed = RulesFile(RULES_FILE, text.split("\n"))
+    rest = parsed.text
+    for block in parsed.blocks:
+        rest = rest.replace(block, "", 1)
+    core = "\n".join(f"<!-- CORE -->\n{block}\n<!-- /CORE -->\n" for block in parsed.blocks)
+    other = f"{rest.strip()}\n\n{NAMES_RULE}\n" if "toolkit" in features else rest.strip()
+    return {CORE_RULES: core.encode(), OTHER_RULES: other.encode()}
+
+
+def _with_namespace(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Where our prompts name a command or an agent, give the name that it has in a plugin."""
+    prompts = [path for path in files if path.startswith(PROMPT_FOLDERS) and path.endswith(".md")]
+    stems = [PurePosixPath(path).with_suffix("").parts for path in prompts]
+    commands = "|".join(re.escape(":".join(s[1:])) for s in stems if s[0] == "commands") or "(?!)"
+    agents = "|".join(re.escape(s[-1]) for s in stems if s[0] == "agents") or "(?!)"
+    before_a_name = re.compile(
+        rf"(?<=[\s`(]/)(?=(?:{commands})(?![\w/:-]))|(?<=`)(?=(?:{agents})` agent)".encode()
+    )
+    namespace = f"{NAME}:".encode()
+    return {**files, **{path: before_a_name.sub(namespace, files[path]) for path in prompts}}
+
+
+def _descriptor(files: dict[str, bytes], profile: str) -> bytes:
+    # A changed team rule must change the version, or installed copies would stay as they are.
+    digest = hashlib.sha256(_json(_hashes(files))).hexdigest()[:8]
+    return _json(
+        {
+            "name": NAME,
+            "version": f"{version('memsetup')}+{digest}",
+            "description": f"A memory for Claude Code, with memsetup's {profile} profile.",
+            "author": {"name": "memsetup"},
+            "license": "MIT",
+        }
+    )
+
+
+def _hashes(files: dict[str, bytes]) -> dict[str, str]:
+    return {path: hashlib.sha256(files[path]).hexdigest() for path in sorted(files)}
+
+
+def _json(value: object) -> bytes:
+    return pretty(value).encode()
