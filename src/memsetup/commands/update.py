@@ -1,10 +1,15 @@
 """`memsetup update`."""
 
+import sys
+from collections import Counter
 from pathlib import Path
-from typing import Any
+from textwrap import indent
+from typing import Any, get_args
 
-from memsetup.scaffold import carry_out, plan_update
-from memsetup.summary import summary
+from memsetup.fleet.branch import check_name
+from memsetup.fleet.folders import distinct
+from memsetup.fleet.parallel import update_all, update_one
+from memsetup.fleet.updating import Outcome, Request, Result
 
 
 def run(
@@ -15,7 +20,33 @@ def run(
     branch: str | None,
     dry_run: bool,
 ) -> int:
-    plan = plan_update(folders[0].resolve(), given, template, ref)
-    plan.check() if dry_run else carry_out(plan)
-    print(summary(plan, dry_run))
-    return 1 if plan.conflicts else 0
+    if branch is not None:
+        check_name(branch)
+    request = Request(given, template, ref, branch, dry_run)
+    names = distinct(folders)
+    if len(names) == 1:
+        outcome = update_one(next(iter(names)), request)
+        print(outcome.text)
+        return 0 if outcome.is_clean else 1
+    outcomes: dict[Path, Outcome] = {}
+    for root, outcome in update_all(list(names), request):
+        outcomes[root] = outcome
+        progress = f"[{len(outcomes)}/{len(names)}] {names[root]}: {_word(outcome.result, dry_run)}"
+        print(progress, file=sys.stderr, flush=True)
+    print(_report({name: outcomes[root] for root, name in names.items()}, dry_run))
+    return 0 if all(outcome.is_clean for outcome in outcomes.values()) else 1
+
+
+def _report(outcomes: dict[str, Outcome], dry_run: bool) -> str:
+    details = [f"{name}:\n{indent(outcome.text, '  ')}" for name, outcome in outcomes.items()]
+    counts = Counter(outcome.result for outcome in outcomes.values())
+    parts = []
+    for result in (result for result in get_args(Result) if counts[result]):
+        names = [name for name, o in outcomes.items() if o.result == result and not o.is_clean]
+        to_look_at = f" ({', '.join(names)})" if names else ""
+        parts.append(f"{counts[result]} {_word(result, dry_run)}{to_look_at}")
+    return "\n\n".join([*details, f"{', '.join(parts)}."])
+
+
+def _word(result: Result, dry_run: bool) -> str:
+    return "to update" if dry_run and result == "updated" else result

@@ -1,0 +1,1 @@
+"""Many projects at once: where each stands, and updating them all."""

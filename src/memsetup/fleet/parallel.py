@@ -1,0 +1,71 @@
+"""Updating many projects. Each gets a process, because Copier changes the working directory."""
+
+import multiprocessing
+import os
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from pathlib import Path
+
+from memhooks.errors import MemError
+from memsetup.errors import SetupError
+from memsetup.fleet.branch import repository_of, update_on_branch
+from memsetup.fleet.updating import Outcome, Request, outcome_of
+from memsetup.plan import Plan
+from memsetup.scaffold import carry_out
+
+MOST_PROCESSES = 8
+# A pool has threads, and a process that has threads is not safe to fork.
+FRESH_PROCESSES = multiprocessing.get_context("spawn")
+
+
+def update_one(root: Path, request: Request) -> Outcome:
+    return _finish(_prepare(root, request), request)
+
+
+def update_all(roots: list[Path], request: Request) -> Iterator[tuple[Path, Outcome]]:
+    """Each project's outcome, as soon as it has one."""
+    # Commits on one branch must follow each other, so a repository's packages queue up.
+    queues: dict[Path, deque[Path]] = {}
+    for root in roots:
+        queues.setdefault(repository_of(root) if request.branch else root, deque()).append(root)
+    ready = deque(queues.values())
+    running: dict[Future[Plan | Outcome], tuple[deque[Path], ProcessPoolExecutor]] = {}
+    while ready or running:
+        while ready and len(running) < min(os.cpu_count() or 1, MOST_PROCESSES):
+            # A pool for each: in a shared one, a process that dies takes the others along.
+            queue, pool = ready.popleft(), ProcessPoolExecutor(1, FRESH_PROCESSES)
+            running[pool.submit(_prepare_or_fail, queue[0], request)] = (queue, pool)
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            queue, pool = running.pop(future)
+            pool.shutdown()
+            try:
+                outcome = _finish(future.result(), request)
+            except (SetupError, MemError, OSError, BrokenExecutor) as error:
+                outcome = Outcome("failed", str(error))
+            yield queue.popleft(), outcome
+            if queue:
+                ready.appendleft(queue)
+
+
+def _prepare(root: Path, request: Request) -> Plan | Outcome:
+    if request.branch:
+        return update_on_branch(root, request, request.branch)
+    return request.plan(root)
+
+
+def _prepare_or_fail(root: Path, request: Request) -> Plan | Outcome:
+    try:
+        return _prepare(root, request)
+    except (SetupError, MemError, OSError) as error:
+        return Outcome("failed", str(error))
+    except Exception as error:  # A fault that one repo brings out must not stop the others.
+        return Outcome("failed", repr(error))
+
+
+def _finish(prepared: Plan | Outcome, request: Request) -> Outcome:
+    """In the first process alone: a monorepo's packages share git's exclude file."""
+    if isinstance(prepared, Outcome):
+        return prepared
+    prepared.check() if request.dry_run else carry_out(prepared)
+    return outcome_of(prepared, request.dry_run)

@@ -1,0 +1,38 @@
+"""Updating one project: what was asked for, and how it ended."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from memsetup.plan import Plan
+from memsetup.scaffold import plan_update
+from memsetup.summary import summary
+
+Result = Literal["updated", "unchanged", "in conflict", "failed"]
+
+
+@dataclass(frozen=True)
+class Request:
+    given: dict[str, Any]
+    template: str | None
+    ref: str | None
+    branch: str | None
+    dry_run: bool
+
+    def plan(self, root: Path) -> Plan:
+        return plan_update(root, self.given, self.template, self.ref)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Result
+    text: str
+
+    @property
+    def is_clean(self) -> bool:
+        return self.result in ("updated", "unchanged")
+
+
+def outcome_of(plan: Plan, dry_run: bool) -> Outcome:
+    result: Result = "updated" if plan.writes or plan.removed else "unchanged"
+    return Outcome("in conflict" if plan.conflicts else result, summary(plan, dry_run))
