@@ -52,6 +52,11 @@ BROKEN = [
     Setup("plugins as a list", settings(enabledPlugins=["a@b"]), "settings-type"),
     Setup("status line without type", settings(statusLine={"command": "true"}), "settings-type"),
     Setup("clean-up after 0 days", settings(cleanupPeriodDays=0), "settings-type"),
+    Setup(
+        "wrong type deep down",
+        settings(sandbox={"network": {"httpProxyPort": "80"}}),
+        "settings-type",
+    ),
     Setup("all hooks disabled", settings(disableAllHooks=True), "hooks-disabled"),
     Setup("Hooks", edited('"hooks"', '"Hooks"'), "settings-key-misspelled"),
     Setup("event at the top", {SETTINGS: settings()[SETTINGS]["hooks"]}, "settings-key-misplaced"),

@@ -4,6 +4,19 @@ from checks.setups import ECHO, GROUP, MATTER, SETTINGS
 
 RUNTIME = ".claude/hooks/memhooks"
 RULES = ".claude/rules/memsetup.md"
+MEMORY = "_memory/local/MEMORY.md"
+FAKE_TOKEN = "ghp_" + "a1" * 18
+DRAFT = {
+    "category": "preference",
+    "title": "Use pnpm for every package",
+    "tags": ["pnpm"],
+    "content": {
+        "topic": "Package manager",
+        "value": "Install with pnpm, never with yarn",
+        "reason": "One lock file serves the whole workspace",
+        "strength": "strong",
+    },
+}
 
 
 def ids(findings):
@@ -18,6 +31,12 @@ def change_settings(repo, change, name=SETTINGS):
 
 def add_hook(repo, group):
     change_settings(repo, lambda settings: settings["hooks"]["Stop"].append(group))
+
+
+def write_record(repo, folder="preferences", id="use-pnpm", **fields):
+    times = dict.fromkeys(("created_at", "updated_at"), "2026-02-13T14:30:00Z")
+    record = {"schema_version": "1.0", "id": id, **times, **DRAFT, **fields}
+    return repo.write(f"_memory/{folder}/{id}.json", record)
 
 
 def untag_everything(repo):
@@ -62,4 +81,13 @@ FAULTS = {
         ".copier-answers.yml", "\nprofile:", "\n<<<<<<< ours\nprofile:"
     ),
     "personal-file-tracked": lambda repo: repo.git("add", "-f", ".claude/settings.local.json"),
+    "memory-too-long": lambda repo: repo.write(MEMORY, repo.read(MEMORY) + "- A note.\n" * 200),
+    "working-state-too-long": lambda repo: repo.write(MEMORY, "## Working State\n" + "- a\n" * 16),
+    "note-secret": lambda repo: repo.write("_memory/master.md", f"- Deploy with {FAKE_TOKEN}\n"),
+    "record-invalid": lambda repo: write_record(repo, created_at="yesterday"),
+    "record-misplaced": lambda repo: write_record(repo, folder="runbooks"),
+    "record-secret": lambda repo: write_record(repo, title=f"Log in with {FAKE_TOKEN}"),
+    "record-id-taken": lambda repo: [write_record(repo), write_record(repo, "local/preferences")],
+    "record-duplicate": lambda repo: [write_record(repo), write_record(repo, id="use-pnpm-2")],
+    "record-path-dead": lambda repo: write_record(repo, related_files=["package.json"]),
 }

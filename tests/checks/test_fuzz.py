@@ -7,6 +7,7 @@ import random
 import pytest
 
 from checks.catalogue import BROKEN, SOUND
+from checks.faults import write_record
 from checks.setups import write_files
 from memsetup.checks import check_repo
 from memsetup.checks.output import FORMATS
@@ -102,6 +103,15 @@ def test_a_damaged_render_gives_findings_and_no_crash(make_repo, seed):
     names = [name for name in repo.files() if "memhooks/" not in name or name.endswith(rendered)]
     for name in names + [name for name in names if name.endswith(".json")] * 3:
         check_with_damage(repo.root, repo / name, rng)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_damaged_record_gives_findings_and_no_crash(empty_repo, seed):
+    rng = random.Random(seed)
+    empty_repo.write(".claude/hooks/memhooks/setup.json", {"features": ["store"], "handlers": {}})
+    record = write_record(empty_repo, related_files=["a"], record_status="active", confidence=1)
+    for _ in range(150):
+        check_with_damage(empty_repo.root, record, rng)
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,12 @@ def test_bad_json_is_located_and_named(tmp_path, content, line, cause):
     assert cause in finding.cause
 
 
+def test_a_pasted_no_break_space_in_front_matter_is_named(tmp_path):
+    agent = MATTER.replace("description: ", "description:\u00a0")
+    [finding] = check_repo(write_files(tmp_path, {".claude/agents/helper.md": agent}))
+    assert (finding.line, finding.cause[-7:]) == (3, "U+00A0.")
+
+
 def test_a_wrong_value_is_not_repeated_in_the_report(tmp_path):
     [finding] = check_repo(write_files(tmp_path, settings(env="TOKEN=hunter2")))
     assert "hunter2" not in finding.cause

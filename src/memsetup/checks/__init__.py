@@ -9,7 +9,9 @@ from memsetup.checks import (
     installed,
     matchers,
     mcp,
+    notes,
     prompts,
+    records,
     rules,
     scripts,
     settings,
@@ -33,6 +35,8 @@ _MODULES = (
     config,
     wiring,
     installed,
+    notes,
+    records,
     files,
 )
 

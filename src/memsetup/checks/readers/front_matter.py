@@ -14,6 +14,7 @@ from memsetup.checks.readers.repo import line_of
 _BLOCK = re.compile(r"---[ \t]*\n(.*?)---", re.DOTALL)
 _LATE_BLOCK = re.compile(r"\s*-{3,}[ \t]*\n[\w-]+:")
 _PLAIN_PAIR = re.compile(r"^([\w-]+): +(\S.*)$", re.MULTILINE)
+_INVISIBLE = re.compile(r"[\0-\x08\x0b-\x1f\xa0\u200b\ufeff]")
 _NEEDS_QUOTES = re.compile(r"[][{}*&#!|>%@`]|: ")
 
 
@@ -41,7 +42,12 @@ def read_front_matter(text: str) -> FrontMatter:
         cause = "The `---` inside this line ends the front matter, and the rest is lost."
         return FrontMatter(error=(line_of(text, block.end()), cause))
     parsed = _parse(block[1])
-    return _parse(_repaired(block[1])) if parsed.error else parsed
+    if parsed.error:
+        parsed = _parse(_repaired(block[1]))
+    if parsed.error and (invisible := _INVISIBLE.search(text, 0, block.end())):
+        cause = f"The front matter holds the invisible character U+{ord(invisible[0]):04X}."
+        return FrontMatter(error=(line_of(text, invisible.start()), cause))
+    return parsed
 
 
 def _parse(source: str) -> FrontMatter:

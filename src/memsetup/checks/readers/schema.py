@@ -65,5 +65,6 @@ def _complaint(error: ValidationError) -> str:
         case "maxItems":
             return f"has {len(value)} items, and the limit is {rule}"
         case "pattern":
-            return f"must match `{rule}`"
+            schema: Any = error.schema
+            return f"must be {schema.get('title') or f'like `{rule}`'}"
     return f"breaks the schema's `{error.validator}` rule"

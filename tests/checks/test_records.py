@@ -1,0 +1,58 @@
+import pytest
+
+from checks.faults import DRAFT, FAKE_TOKEN, MEMORY, ids, write_record
+from memsetup.checks import check_repo
+
+
+@pytest.fixture
+def repo(make_repo):
+    return make_repo("full")
+
+
+def test_what_mem_saves_is_clean_even_with_a_secret_in_the_draft(repo):
+    content = DRAFT["content"] | {"reason": f"It reads TOKEN={FAKE_TOKEN} from .npmrc"}
+    repo.mem("create", repo.draft(DRAFT | {"content": content}))
+    assert repo.files("_memory/preferences")
+    assert check_repo(repo.root) == []
+
+
+def test_a_tag_that_the_store_tidies_is_no_fault(repo):
+    write_record(repo, tags=["PNPM"])
+    assert check_repo(repo.root) == []
+
+
+def test_a_wrong_field_is_located_and_named(repo):
+    write_record(repo, updated_at="13.02.2026")
+    [finding] = check_repo(repo.root)
+    assert finding.line == 5
+    assert finding.cause == "`updated_at` must be a time like 2026-02-13T14:30:00Z."
+
+
+def test_a_secret_is_located_and_never_repeated(repo):
+    write_record(repo, title=FAKE_TOKEN * 4)
+    findings = check_repo(repo.root)
+    assert {(finding.id, finding.line) for finding in findings} >= {("record-secret", 7)}
+    assert FAKE_TOKEN not in repr(findings)
+
+
+def test_talk_of_passwords_is_no_secret(repo):
+    write_record(repo, title="Rotate the password monthly, since 9fceb02d0ae598e95dc970b74767f193")
+    assert check_repo(repo.root) == []
+
+
+def test_a_retired_record_is_neither_stale_nor_a_duplicate(repo):
+    write_record(repo)
+    write_record(repo, id="old", record_status="retired", related_files=["gone.js"])
+    assert check_repo(repo.root) == []
+
+
+@pytest.mark.parametrize("name", ["_memory/preferences/a.json", "_memory/master.md", MEMORY])
+def test_a_conflict_in_a_memory_is_reported_as_one(repo, name):
+    repo.write(name, "<<<<<<< HEAD\n{}\n=======\n[]\n>>>>>>> main\n")
+    assert ids(check_repo(repo.root)) == ["conflict-marker"]
+
+
+def test_another_tools_memory_folder_is_left_alone(empty_repo):
+    empty_repo.write("_memory/decisions/a.json", "not ours")
+    empty_repo.write("_memory/master.md", FAKE_TOKEN)
+    assert check_repo(empty_repo.root) == []
