@@ -178,6 +178,19 @@ def test_other_samples_stand_in_for_a_category_that_is_off(make_repo, prove):
     assert {line.status for line in lines} == {"ok"}, lines
 
 
+def test_triage_that_fires_sooner_than_the_sample_counts(make_repo, prove):
+    repo = make_repo("full")
+    repo.configure({"triage.thresholds.session_summary": 0})
+    assert {line.status for line in prove(repo, "master_loads", "triage_fires")} == {"ok"}
+
+
+def test_a_worktree_has_the_main_checkouts_personal_hooks(make_repo, prove, tmp_path):
+    repo = make_repo(signal="", share_hooks=False)
+    repo.git("worktree", "add", "-q", tmp_path / "tree")
+    [line] = prove(Repo(tmp_path / "tree"), "rules_with_a_prompt")
+    assert line.status == "ok"
+
+
 def test_a_monorepos_package_is_tried_with_the_rules_that_it_imports(make_repo, prove, tmp_path):
     top = Repo.create(tmp_path / "mono")
     package = make_repo(folder="mono/packages/shop")

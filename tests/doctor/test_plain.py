@@ -9,6 +9,7 @@ import pytest
 
 from memsetup.doctor.history import history_lines
 from memsetup.doctor.original import Original
+from memsetup.doctor.wiring import wiring_lines
 from memsetup.errors import SetupError
 from repos import memsetup
 
@@ -36,7 +37,7 @@ def test_a_fresh_set_up_is_sound_and_its_cost_is_what_the_hooks_send(make_repo, 
     [
         (".claude/hooks/mem", "\n", "\r\n", ".claude/hooks/mem"),
         (".claude/hooks/mem", "#!/bin/sh", "exit 0", "never reached the runtime"),
-        (f"{RUNTIME}/dispatch.py", "import json", "import jsn", "jsn"),
+        (f"{RUNTIME}/dispatch.py", "import json", "import jsn", "never reached the runtime"),
         (f"{RUNTIME}/guardian/rules.py", "import os", "import oz", "guardian failed"),
         (f"{RUNTIME}/guardian/hooks.py", "if core:", "if False:", "lacks CORE rules"),
         (f"{RUNTIME}/main.py", "import os", "import os; print('hi')", "not JSON"),
@@ -62,6 +63,7 @@ def test_a_module_that_no_usual_turn_loads_is_tried_too(make_repo, doctor):
     [
         (lambda text: text.replace('"Stop"', '"Notification"'), "no settings file has our hook"),
         (lambda text: text.replace("|| true", "|| :"), "was edited"),
+        (lambda text: text.replace('"type"', '"timeout": "5", "type"'), "was edited"),
         (lambda text: text.replace("{", '{"disableAllHooks": true,', 1), "disableAllHooks"),
         (lambda text: text.replace("{", '{"model": 4,', 1), "drops .claude/settings.json"),
         (lambda text: f"// mine\n{text}", "drops .claude/settings.json"),
@@ -82,6 +84,15 @@ def test_a_fault_in_our_wiring_fails_and_one_in_the_users_agent_only_warns(make_
     [failure] = output.lines("FAIL")
     assert "[feature-unwired]" in failure
     output.line("warn", "1 other finding")
+
+
+def test_a_missing_allow_rule_is_named(make_repo):
+    repo = make_repo("full")
+    for name in SETTINGS:
+        repo.replace(name, "Bash(mem:*)", "Bash(ls:*)")
+    line = next(wiring_lines(Original(repo.root)))
+    assert line.status == "warn"
+    assert "lacks Bash(mem:*), so" in line.detail
 
 
 def test_mem_off_is_named_and_skips_every_promise(make_repo, doctor, prove):

@@ -53,6 +53,7 @@ class Heard:
     news: list[str] = field(default_factory=list)
     subagent: str = ""
     compaction: str = ""
+    whole_session: str = ""
     ran: set[str] = field(default_factory=set)
     errors: dict[str, str] = field(default_factory=dict)
     # The tools whose calls were refused, or would have asked the user.
@@ -84,9 +85,11 @@ def play(scratch: Scratch, binary: Path, place: Place, turns: list[Turn]) -> dic
     )
     ran, errors = scratch.take_journal()
     compaction = "".join(each.latest for each in run.requests if each.kind == "compaction")
+    whole_session = "".join(request.latest for request in run.main)
     for turn, heard in model.heard.items():
         calls = [step for step in turn.steps if isinstance(step, Call) and not turn.expects_refusal]
-        heard.ran, heard.errors, heard.compaction = ran, errors, compaction
+        heard.ran, heard.errors = ran, errors
+        heard.compaction, heard.whole_session = compaction, whole_session
         heard.denied = [
             call.tool
             for call in calls

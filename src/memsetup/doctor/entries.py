@@ -40,7 +40,7 @@ def runtime_event(trigger: Trigger) -> str:
 
 class Entries:
     def __init__(self, repo: Repo, project: Project) -> None:
-        self._share_hooks = project.setup.get("share_hooks", True)
+        self._project = project
         # What is kept of each file that the client would read, the stronger one last.
         self.files: dict[str, dict[str, Any]] = {}
         self.dropped: list[str] = []
@@ -56,13 +56,27 @@ class Entries:
                 self.dropped.append(name)
 
     @property
+    def are_shared(self) -> bool:
+        return bool(self._project.setup.get("share_hooks", True))
+
+    @property
+    def has_personal_file(self) -> bool:
+        return LOCAL_SETTINGS in (*self.files, *self.dropped)
+
+    @property
+    def missing_allow_rules(self) -> list[str]:
+        allowed = [rule for kept in self.files.values() for rule in kept["permissions"]["allow"]]
+        features = (catalog().features.get(name, {}) for name in self._project.features)
+        return [rule for each in features for rule in each.get("allow", []) if rule not in allowed]
+
+    @property
     def switched_off(self) -> str:
         """Why this person has no hooks by choice, or ""."""
         if _disables(self.files.get(LOCAL_SETTINGS, {})):
             return "you have run `mem off`; undo it with `sh .claude/hooks/mem on`"
         if os.environ.get(DISABLE) == "1":
             return f"{DISABLE}=1 is set in this shell"
-        if not (self._share_hooks or LOCAL_SETTINGS in (*self.files, *self.dropped)):
+        if not (self.are_shared or self.has_personal_file):
             return "`share_hooks` is false and this clone has no hooks; `memsetup init` adds yours"
         return ""
 
@@ -78,7 +92,7 @@ class Entries:
         if self.dropped:
             return f"Claude Code drops {' and '.join(self.dropped)} as invalid"
         if trigger in self._edited:
-            return f"the command on {trigger} was edited, so it was not run; run `memsetup init`"
+            return f"the entry on {trigger} was edited, so it was not run; run `memsetup init`"
         return f"no settings file has our hook on {trigger}; run `memsetup init`"
 
     def _kept(self, repo: Repo, file: JsonFile) -> dict[str, Any]:
@@ -103,13 +117,19 @@ class Entries:
         narrowed = "" if matcher in (None, "*") else str(matcher)
         trigger = Trigger(hook.event, narrowed, hook.text("if"), bool(hook.value.get("async")))
         is_exact = hook.text("command") in (our_command(False), our_command(True))
-        if not is_exact or hook.text("type") != "command" or "args" in hook.value:
+        if not (is_exact and _is_plain_command(hook)):
             if catalog().marker in hook.text("command"):
                 self._edited.add(trigger)
             return None
         self._wired.add(trigger)
         entry = {key: hook.value[key] for key in _HOOK_KEYS if key in hook.value}
         return {"hooks": [entry], **({} if matcher is None else {"matcher": matcher})}
+
+
+def _is_plain_command(hook: Entry) -> bool:
+    schema = {"$defs": load_schema("hook-event")["$defs"], "$ref": "#/$defs/hook"}
+    is_valid = not any(violations(hook.file, schema, hook.path))
+    return is_valid and hook.text("type") == "command" and "args" not in hook.value
 
 
 def _disables(kept: dict[str, Any]) -> bool:

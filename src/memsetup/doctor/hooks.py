@@ -65,7 +65,7 @@ def _run(scratch: Scratch, trigger: Trigger) -> HookRun:
     elif done.stderr.strip():
         fault = scratch.as_original(last_line(done.stderr))
     elif runtime_event(trigger) not in ran:
-        fault = notice or "it never reached the runtime; run `memsetup init` to restore the files"
+        fault = notice or "it never reached the runtime; see the launcher and the wiring above"
     # Only PreCompact answers in plain text.
     elif done.stdout and not answer and trigger.event != "PreCompact":
         fault = f"its answer is not JSON: {done.stdout[:100]}"

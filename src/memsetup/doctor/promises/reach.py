@@ -13,7 +13,7 @@ def from_a_subfolder(scratch: Scratch) -> Trial:
     original = scratch.original
     if not original.in_git or original.root != original.top:
         raise SwitchedOff("the set-up is not at the root of a git repository")
-    if LOCAL_SETTINGS not in (*original.entries.files, *original.entries.dropped):
+    if not original.entries.has_personal_file:
         raise SwitchedOff(f"this clone has no {LOCAL_SETTINGS}; `memsetup init` adds it")
     return _hooks_run(Place.SUBFOLDER)
 
@@ -22,7 +22,7 @@ def from_a_subfolder(scratch: Scratch) -> Trial:
 def in_a_fresh_clone(scratch: Scratch) -> Trial:
     """only .claude/settings.json counts there, and it is invalid or lacks our hooks; run
     `memsetup init`"""
-    if not scratch.original.project.setup.get("share_hooks", True):
+    if not scratch.original.entries.are_shared:
         raise SwitchedOff("`share_hooks` is false")
     return _hooks_run(Place.CLONE)
 

@@ -9,4 +9,5 @@ from memsetup.doctor.scratch import Scratch
 def triage_fires(scratch: Scratch) -> Trial:
     """the Stop hook did not ask for a draft; `memsetup check` reports an edited runtime"""
     require_on(scratch, "triage.enabled")
-    return Trial(worth_keeping(scratch), lambda heard: "<triage_data>" in "".join(heard.news[1:]))
+    # In any turn: with low thresholds it fires sooner, and its cool-down then covers this one.
+    return Trial(worth_keeping(scratch), lambda heard: "<triage_data>{" in heard.whole_session)
