@@ -1,0 +1,36 @@
+"""`memsetup report`: what the project remembers, as one HTML page."""
+
+import webbrowser
+from pathlib import Path
+
+from memhooks import files
+from memhooks.project import Project
+from memhooks.toolkit.text import counted
+from memsetup import git
+from memsetup.errors import SetupError
+from memsetup.report.contents import gather
+from memsetup.report.page import render
+
+
+def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
+    if not (root / "_memory").is_dir():
+        raise SetupError(
+            f"{root} has no _memory/ folder to report on. Give the project's root, "
+            "or set one up with `memsetup init --profile full`."
+        )
+    project = Project(str(root))
+    path = output.resolve() if output else Path(project.local("report.html"))
+    if path.exists() and not path.is_file():
+        raise SetupError(f"{path} is not a file. Give -o a file's name, such as report.html.")
+    contents = gather(project, personal)
+    files.write_text(str(path), render(contents), durable=False)
+    print(f"Wrote {path}: {counted(len(contents['records']), 'record')}.")
+    if problems := contents["problems"]:
+        print(f"Could not read {counted(len(problems), 'file')}; see Needs review on the page.")
+    if not personal:
+        print("--personal adds your own records, checkpoints, captures and recalls.")
+    elif git.top_level(path.parent) and not git.ignored(path.parent, [path.name]):
+        print("It holds your personal data, and git does not ignore it. Do not commit it.")
+    if show and not webbrowser.open(path.as_uri()):
+        raise SetupError(f"no browser could be started. Open {path} yourself.")
+    return 0
