@@ -151,6 +151,7 @@ def test_each_skipped_file_has_its_reason_and_hides_no_other(repo, imported, tmp
         "decisions/escape.json": (record(id="../../x"), "id: must be"),
         "decisions/vague.json": (record(id="vague", created_at="01/02/2026"), "created_at: must"),
         "decisions/shape.json": ({"category": [], "content": 1}, "schema_version: is required"),
+        "decisions/nan.json": (record(id="nan", confidence=float("nan")), "invalid JSON"),
         "decisions/twin.json": (record(), "another file in the store holds postgres"),
         "decisions/x.json.invalid.17": ("{}", "not a .json file"),
         "stray.json": ("{}", "not in a category's folder"),

@@ -1,5 +1,6 @@
 """From one of the plugin's files to a valid record. The plugin checks less than our schema does."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,10 @@ def convert(path: Path) -> Conversion:
         changes.append("the title was shortened")
     if faults := schema.faults(data, record_schema()):
         raise MemError("; ".join(faults[:FAULTS_SHOWN]))
+    try:
+        json.dumps(data, allow_nan=False)
+    except ValueError:
+        raise MemError("invalid JSON: it holds NaN or Infinity") from None
     if len(files.pretty(data).encode(errors="replace")) > FILE_LIMIT:
         raise MemError(f"larger than the limit of {FILE_LIMIT:,} bytes")
     return Conversion(data, changes)

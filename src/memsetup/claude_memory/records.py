@@ -19,7 +19,7 @@ ID_STEM_LIMIT = 71
 
 @dataclass
 class RecordPlan:
-    """Making it writes nothing. Keys other than those of `writes` are the source's paths."""
+    """`writes` is keyed by our paths; `changed` and `skipped` by the source's."""
 
     writes: dict[str, dict[str, Any]] = field(default_factory=dict)
     changed: dict[str, str] = field(default_factory=dict)

@@ -33,7 +33,9 @@ class Source:
         """Each entry that could hold a memory, with the reason why it is not read, if any."""
         for folder in dict.fromkeys([*self._folders, *self._tops]):
             for path in sorted(folder.iterdir()):
-                is_on_the_way = any(f.is_relative_to(path.resolve()) for f in self._folders)
+                is_on_the_way = path.is_dir() and any(
+                    inner.is_relative_to(path.resolve()) for inner in self._folders
+                )
                 if path.name.startswith(".") or path.name in NOT_MEMORIES or is_on_the_way:
                     continue
                 if folder not in self._folders:
