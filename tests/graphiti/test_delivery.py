@@ -1,3 +1,4 @@
+import fcntl
 import subprocess
 import sys
 
@@ -115,21 +116,14 @@ def test_a_kill_in_the_middle_of_a_batch_loses_none(repo, server):
 
 
 def test_two_syncs_at_once_send_each_item_once(repo, server):
-    def react(episode):
-        if len(server.offered) == 1:
-            others.append(start_sync(repo))
-            return "stall"
-        return None
-
-    others = []
-    server.react = react
+    server.react = lambda episode: "stall"
     queue(repo, "abcdef")
-    with start_sync(repo) as first:
-        wait_for(lambda: others)
-        with pytest.raises(subprocess.TimeoutExpired):
-            others[0].wait(3)
+    with start_sync(repo) as first, start_sync(repo) as second:
+        wait_for(lambda: server.offered)
+        with open(repo / "_memory/local/.sync.lock") as lock, pytest.raises(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         server.release.set()
-    assert (first.returncode, others[0].wait()) == (0, 0)
+    assert (first.returncode, second.returncode) == (0, 0)
     assert server.offered == list("abcdef")
 
 
