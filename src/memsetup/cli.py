@@ -1,5 +1,7 @@
 """The `memsetup` command line. Each command imports what it needs only when it runs."""
 
+import atexit
+import gc
 import sys
 from enum import Enum
 from pathlib import Path
@@ -258,6 +260,9 @@ def plugin(
 
 def main() -> None:
     """The one error boundary."""
+    # Most runs are short and mostly imports, where collecting garbage only costs time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="memsetup")

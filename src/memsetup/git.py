@@ -34,7 +34,7 @@ def git(
     }
     try:
         done = subprocess.run(
-            ["git", "-C", folder, *arguments],
+            ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments],
             env={**environment, **(SCRATCH if scratch else {}), "GIT_TERMINAL_PROMPT": "0"},
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -71,6 +71,11 @@ def plan_update(
                 "needs. Name a repository that has it with --template, or run `memsetup remove` "
                 "and `memsetup init`; your files and memories stay."
             )
+        if ref and not source.includes(installed.commit):
+            raise SetupError(
+                f"{ref} does not include this project's version ({installed.commit}). "
+                "To go back, `git revert` the update's commit."
+            )
         stage = _stage(Stage(root, source, installed), bool(installed.answers.get("local")))
         _refuse_old_conflicts(stage)
         # A folder without the launcher is a clone that git left it out of: nobody deleted it.

@@ -72,8 +72,7 @@ def _for_installation(installed: Installation, folder: Path) -> Source:
     offline = Source(url, packaged.clone)
     if has_commit and same_source:
         return offline
-    other_cause = "has too little history" if same_source else "is not from the project's fork"
-    older = f"This memsetup is older than the project ({installed.commit}), or {other_cause}."
+    older = f"This memsetup is older than the project, or lacks its history ({installed.commit})."
     try:
         recorded = _cloned(installed.source, folder / "recorded")
     except SetupError as error:
@@ -85,7 +84,7 @@ def _for_installation(installed: Installation, folder: Path) -> Source:
     # A fork may start from a commit that we have, and add its own later.
     if has_commit and packaged.includes(str(recorded.resolve("HEAD"))):
         return offline
-    if not has_commit:
+    if same_source:
         recorded.notes.append(f"{older} The template came from {url}.")
     return recorded
 

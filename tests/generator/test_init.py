@@ -123,6 +123,13 @@ def test_what_is_unsafe_is_refused_before_any_write(empty_repo, init, path, cont
     assert list(empty_repo.files()) == [path]
 
 
+def test_errors_in_the_users_own_config_are_mentioned(empty_repo, init):
+    flat = {"type": "command", "command": "true"}
+    empty_repo.write(".claude/settings.json", {"hooks": {"PreToolUse": [flat]}})
+    assert "`memsetup check` shows them" in init(empty_repo).stdout
+    assert empty_repo.json(".claude/settings.json")["hooks"]["PreToolUse"] == [flat]
+
+
 def test_a_link_out_of_the_repo_is_not_written_through(empty_repo, init, tmp_path):
     (tmp_path / "dotfiles").mkdir()
     (empty_repo / ".claude").symlink_to(tmp_path / "dotfiles")

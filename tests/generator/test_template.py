@@ -102,8 +102,13 @@ def test_the_launcher_keeps_its_line_ends_in_a_crlf_clone(make_repo, tmp_path):
 @pytest.mark.parametrize(
     ("path", "content", "cause"),
     [
-        (".claude/settings.json", '{\n  // mine\n  "model": "opus"\n}', "not a plain JSON object"),
-        (".claude/settings.json", '{\n<<<<<<< a\n"x": 1,\n=======\n"x": 2\n>>>>>>> b\n}', ""),
+        (".claude/settings.json", '{\n  // mine\n  "model": "opus"\n}', "settings.json"),
+        (".claude/settings.json", '{"x": [\n// mine\n"a"]}', "not a plain JSON object"),
+        (
+            ".claude/settings.json",
+            '{\n<<<<<<< a\n"x": 1,\n=======\n"x": 2\n>>>>>>> b\n}',
+            "settings.json",
+        ),
         (
             ".claude/settings.local.json",
             json.dumps({"permissions": {"allow": "x"}}),

@@ -98,14 +98,15 @@ def test_conflicts_are_named_and_never_break_the_hooks(project, fork):
 
 @pytest.mark.parametrize("tool", ["memsetup", "copier"])
 def test_a_switch_adds_and_removes_a_feature_and_spares_the_users_files(project, fork, tool):
-    feature = "  extra:\n    help: For a test\n    paths: [.claude/commands/a.md, .claude/commands/b.md, _memory/x.md]\n"
+    paths = [".claude/commands/a.md", ".claude/commands/b.md", "_memory/x.md"]
+    feature = f"  extra:\n    help: For a test\n    paths: {paths}\n"
     fork.write(
         "features.yaml",
         fork.read("features.yaml") + feature + "    hooks: [{event: Notification}]\n",
     )
     fork.replace("features.yaml", "user_files:\n", "user_files:\n  - _memory/x.md\n")
     fork.write("profiles/more.yaml", "features: [guardian, extra]\n")
-    for path in (".claude/commands/a.md", ".claude/commands/b.md", "_memory/x.md"):
+    for path in paths:
         fork.write(f"template/{path}", "Ours\n")
     fork.commit()
     project.write(".claude/commands/b.md", "Taken\n")
@@ -154,9 +155,11 @@ def test_a_recorded_answer_that_is_now_invalid_is_refused_not_reset(project, for
 
 
 def test_a_recorded_profile_that_is_gone_is_refused_not_reset(project, fork):
-    project.replace(".copier-answers.yml", "profile: minimal", "profile: retired")
+    project.replace(".copier-answers.yml", "profile: minimal", "profile: checkpoint")
     project.commit()
-    assert "no longer has the profile retired" in update("copier", project, status=1).stderr
+    fork.git("rm", "-q", "profiles/checkpoint.yaml")
+    fork.commit()
+    assert "no longer has the profile checkpoint" in update("copier", project, status=1).stderr
     assert project.status() == ""
 
 

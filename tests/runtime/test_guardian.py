@@ -61,6 +61,15 @@ def test_core_is_read_from_every_file_that_the_client_always_loads(make_repo):
     assert core.split() == ["main", "imported", "nested", "second", "personal", "everywhere"]
 
 
+def test_agents_md_counts_only_while_the_client_loads_it(make_repo):
+    repo = make_repo()
+    repo.write("AGENTS.md", tagged("for agents"))
+    repo.write("CLAUDE.md", "")
+    assert "for agents" in repo.mem("core").stdout
+    repo.write("CLAUDE.local.md", "Mine")
+    assert "for agents" not in repo.mem("core").stdout
+
+
 def test_an_unclosed_tag_is_reported_and_its_rules_kept(make_repo):
     repo = make_repo()
     repo.write("CLAUDE.md", "# Shop\n<!-- CORE -->\n- Be kind\n")

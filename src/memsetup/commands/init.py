@@ -22,8 +22,18 @@ def run(
     plan.check() if dry_run else carry_out(plan)
     print(summary(plan, dry_run))
     if not dry_run:
+        if any(path.endswith(".json") for path in plan.changed):
+            _mention_errors(root)
         print(f"Next: {_next_step(root, was_set_up)}")
     return 0
+
+
+def _mention_errors(root: Path) -> None:
+    """One bad entry of the user's can make the client drop a file, and our hooks with it."""
+    from memsetup.checks import check_repo
+
+    if errors := sum(finding.severity == "error" for finding in check_repo(root)):
+        print(f"Note: your Claude Code config has {errors} error(s). `memsetup check` shows them.")
 
 
 def _next_step(root: Path, was_set_up: bool) -> str:

@@ -17,6 +17,8 @@ def main(hooks_folder: str, arguments: list[str]) -> None:
         if os.environ.get("MEMSETUP_DISABLE") != "1":
             sys.stdout.write(_answer_hook(hooks_folder, "async" in arguments, is_plugin))
             sys.stdout.flush()
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # For `memsetup doctor`; the client shows it only in debug.
     finally:
         # Hooks fail open, and the interpreter's tear-down would only add to the user's wait.
         os._exit(0)

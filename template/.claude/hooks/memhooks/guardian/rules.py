@@ -20,7 +20,7 @@ class Rules:
         self.problems: list[str] = []
         self._seen: set[str] = set()
         entries = [os.path.join(project.root, name) for name in ENTRY_FILES]
-        if not any(map(os.path.exists, entries[:2])):
+        if not any(os.path.isfile(path) and os.path.getsize(path) for path in entries):
             entries.insert(0, os.path.join(project.root, "AGENTS.md"))  # As the client does.
         for path in entries:
             self.load(path)
