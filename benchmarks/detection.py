@@ -21,12 +21,13 @@ from memhooks.capture.exchange import Exchange, ToolCall  # noqa: E402
 
 SETS = Path(__file__).with_name("detection_data")
 USUAL_REPLY_CHARS = 600
+MIN_WEIGHT = 0.15  # Fainter words cost load time and change little.
 COLD_START = """
 import __future__, json, os, re, sys, time
 sys.path.insert(0, sys.argv[1])
 import memhooks.capture
 start = time.perf_counter()
-from memhooks.capture import reading, stream, tone  # noqa: E402
+from memhooks.capture import stream
 from memhooks.capture.detector import detect
 from memhooks.capture.exchange import Exchange
 detect(Exchange(sys.argv[2], sys.argv[3], []))
@@ -47,15 +48,22 @@ def fired(exchange: Exchange) -> Finding | None:
 
 
 def report_set(path: Path, show_misses: bool) -> None:
-    results = [(row, fired(exchange)) for row, exchange in labelled(path)]
+    pairs = labelled(path)
+    results = [(row, fired(exchange)) for row, exchange in pairs if "urgent" not in row]
+    urgent = [
+        set(row["urgent"]) <= set(detect(exchange).urgent)
+        for row, exchange in pairs
+        if "urgent" in row
+    ]
     hits = [(row, found) for row, found in results if found and row["label"]]
     implicit = [bool(found) for row, found in results if row["kind"] == "implicit"]
     precision = len(hits) / max(1, sum(bool(found) for _, found in results))
     recall = len(hits) / sum(bool(row["label"]) for row, _ in results)
     agreed = sum(row["label"] == found.category for row, found in hits) / max(1, len(hits))
     print(
-        f"{path.stem:10} n={len(results)}  precision {precision:.2f}  recall {recall:.2f}"
+        f"{path.stem:13} n={len(results)}  precision {precision:.2f}  recall {recall:.2f}"
         f"  without keyword {statistics.mean(implicit):.2f}  right category {agreed:.2f}"
+        + (f"  all urgent patterns {sum(urgent)} of {len(urgent)}" if urgent else "")
     )
     for row, found in results:
         if show_misses and bool(found) != bool(row["label"]):
@@ -106,7 +114,7 @@ def learn_words(paths: list[Path]) -> dict[str, float]:
             for feature in known:
                 weights[feature] += 0.03 * error * scale
         weights = {feature: 0.97 * weight for feature, weight in weights.items()}
-    return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= 0.05}
+    return {name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= MIN_WEIGHT}
 
 
 def main() -> None:
@@ -117,7 +125,11 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.learn:
         words = learn_words(sorted(SETS.glob("tuning*.jsonl")))
-        Path(tone.PATH).write_text(json.dumps(words, indent=0) + "\n", encoding="utf-8")
+        groups = {
+            weight: " ".join(word for word in words if words[word] == weight)
+            for weight in sorted(set(words.values()))
+        }
+        Path(tone.PATH).write_text(json.dumps(groups, indent=0) + "\n", encoding="utf-8")
         return
     for path in sorted(SETS.glob("*.jsonl")):
         report_set(path, arguments.misses and path.stem.startswith("tuning"))

@@ -58,6 +58,39 @@ def test_chatter_questions_and_mentions_fire_nothing(prompt):
 
 
 @pytest.mark.parametrize(
+    ("category", "prompt", "reply"),
+    [
+        ("decision", "Let's go with Fastify.", "Done."),
+        ("decision", "let's go with `httpx`", "Done."),
+        ("decision", "Set up the client.", "I chose httpx over requests because it is async."),
+        ("preference", "Use uv instead of pip from now on", "Done."),
+        ("runbook", "Fix it.", "The root cause was a missing index, fixed by adding one."),
+        ("constraint", "Check the docs.", "The API is limited to 100 requests a minute."),
+        ("constraint", "What's their limit?", "The API is limited to 100 requests a minute."),
+        ("tech_debt", "We'll leave that hack for later, it's tech debt", ""),
+    ],
+)
+def test_a_plain_statement_fires_from_either_speaker(category, prompt, reply):
+    assert category in fired(prompt, reply)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("The build is broken.", "The cause was a missing import. I added it and it builds now."),
+        ("What did we decide?", "According to the ADR, the team chose Vite over webpack."),
+        ("b", "Noted."),
+        ("Tidy the parser.", "I chose `tokens` as the name rather than `ts`."),
+        ("Add paging to the API.", "Added `limit`. It defaults to 20 and is capped at 100."),
+        ("Remove the old workaround.", "Removed the workaround and its TODO."),
+        ("What usually causes a deadlock?", "The root cause is lock order. The fix is to sort."),
+    ],
+)
+def test_routine_work_in_the_words_of_a_fact_fires_nothing(prompt, reply):
+    assert fired(prompt, reply) == []
+
+
+@pytest.mark.parametrize(
     "wrapper",
     [
         "```\n%s\n```",
@@ -164,6 +197,22 @@ def test_a_team_cue_does_not_fire_by_accident(extra_cues, prompt):
             "It has a SQL injection hole. Closing it is a breaking change.",
             ["breaking_change", "security_issue"],
         ),
+        (
+            "We decided to remove the XML endpoints. This is a breaking change.",
+            "OK.",
+            ["critical_decision", "breaking_change"],
+        ),
+        (
+            "We decided to switch to Postgres. The error is fixed now.",
+            "OK.",
+            ["critical_decision", "error_resolved"],
+        ),
+        (
+            "Continue.",
+            "The error is resolved. Note that this is a breaking change to the API.",
+            ["error_resolved", "breaking_change"],
+        ),
+        ("Run the linter.", "Fixed the error, an unused import.", []),
         ("Check it.", "There are no vulnerabilities, and it is not a breaking change.", []),
         ("What is XSS?", "XSS is a vulnerability in web pages.", []),
     ],

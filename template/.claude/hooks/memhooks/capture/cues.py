@@ -54,8 +54,10 @@ class _Branch:
             if form in self.pending:
                 self._child(form).follow(words, index + 1, ends)
         if "*" in self.pending:
-            for gap in range(_MAX_GAP + 1):
-                self._child("*").follow(words, index + gap, ends)
+            after_gap = self._child("*")
+            for start in range(index, min(index + _MAX_GAP + 1, len(words))):
+                if after_gap.signals or not after_gap.pending.keys().isdisjoint(words[start]):
+                    after_gap.follow(words, start, ends)
 
     def _child(self, form: str) -> _Branch:
         if form not in self.below:
@@ -69,10 +71,12 @@ class Cues:
             data = json.load(file)
         self._spellings: dict[str, str] = data["spellings"]
         self._negatable = frozenset(data["negatable"])
-        self._classes: dict[str, list[str]] = {}
+        self._classes: dict[str, tuple[str, ...]] = {}
         for name, lines in data["classes"].items():
-            for word in " ".join(lines).split():
-                self._classes.setdefault(word, []).append(name)
+            members = dict.fromkeys(" ".join(lines).split(), (name,))
+            shared = {word: (*self._classes[word], name) for word in self._classes.keys() & members}
+            self._classes.update(members)
+            self._classes.update(shared)
         self._trie = _Branch(
             "".join(
                 "; ".join([*lines, ""]).replace("; ", f" {signal}\n")

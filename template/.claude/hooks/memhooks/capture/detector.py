@@ -17,6 +17,7 @@ _MAX_ANCHORS = 3
 _MIN_SECOND_FACT_SUPPORT = 2.0
 _MAX_LESSONS = 4
 _LONG = ("long_prompt", "long_reply")
+_HIGH_STAKES = ("design", "critical", "breaking", "security", "ops")
 
 
 class Finding:
@@ -52,6 +53,8 @@ def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -
     overall = circumstances(exchange, prompt, reply)
     # The table of words knows short exchanges only.
     lean = tone.log_odds(prompt + reply) if overall.isdisjoint(_LONG) else 0.0
+    if any("slip" in sentence.signals for sentence in reply):
+        lean = min(lean, 0.0)  # A slip is told in the words of a real fault.
     weighed = _findings(_candidates(prompt, reply), overall, lean)
     best = {found.category: found for found in weighed}
     for found in _team_findings(prompt + reply, extra_cues or {}):
@@ -84,7 +87,8 @@ def _candidates(prompt: list[Sentence], reply: list[Sentence]) -> list[_Candidat
         (own, index, other)
         for own, other in ((prompt, reply), (reply, prompt))
         for index, sentence in enumerate(own)
-        if sentence.signals.isdisjoint(("question", "narration"))
+        # One word, such as the "B" that picks an option, can back a fact but not state one.
+        if " " in sentence.text and sentence.signals.isdisjoint(("question", "narration"))
     ]
     candidates = []
     for category in scoring.CATEGORIES:
@@ -164,12 +168,21 @@ def _urgent(findings: list[Finding], sentences: list[Sentence], overall: set[str
         for signal in sentence.signals
     }
     was_fixed = "recovered" in overall or not stated.isdisjoint(("verified", "remedy"))
+    was_broken = (
+        "recovered" in overall
+        or not stated.isdisjoint(("cause", "security"))
+        or any("symptom" in line.signals for line in sentences)
+    )
     is_explaining = "only_asks" in overall and not fired
+    # One sentence serves one finding, so a second pattern beside it may have none of its own.
+    is_weighty = bool(fired) or not stated.isdisjoint(("breaking", "security"))
+    is_second = is_weighty and stated.isdisjoint(("trivial", "slip", "recalled"))
+    was_decided = "decision" in fired or (is_second and "chosen" in stated)
+    says_resolved = "resolved" in stated or {"cause", "remedy", "symptom"} <= stated
     patterns = {
-        "critical_decision": "decision" in fired and not stated.isdisjoint(("design", "critical")),
-        "error_resolved": "runbook" in fired
-        and was_fixed
-        and ("recovered" in overall or any("symptom" in line.signals for line in sentences)),
+        "critical_decision": was_decided and not stated.isdisjoint(_HIGH_STAKES),
+        "error_resolved": ("runbook" in fired and was_fixed and was_broken)
+        or (is_second and says_resolved and not is_explaining),
         "breaking_change": "breaking" in stated and not is_explaining,
         "security_issue": "security" in stated and not is_explaining,
     }

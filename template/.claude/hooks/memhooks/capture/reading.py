@@ -15,7 +15,10 @@ _EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _QUESTION_MARKS = ("?", "？", "؟")
 # A question asserts nothing, but it still shows what the exchange is about.
 _KEPT_IN_QUESTIONS = frozenset(
-    ("symptom", "ops", "design", "local", "explain", "chore", "chatter", "wording", "hedge")
+    (
+        *("symptom", "ops", "design", "local", "slip", "checker"),
+        *("explain", "theory", "recalled", "chore", "chatter", "wording", "hedge"),
+    )
 )
 _MIN_STATEMENT_WORDS = 6
 _LONG_MESSAGE_SENTENCES = 10
@@ -102,6 +105,8 @@ def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Senten
         found.add("informs")
     elif not statements:
         found.add("no_news")
+        if prompt and "task" in prompt[0].signals:
+            found.add("errand")
     # Among many sentences, some line up by chance.
     if _is_long(prompt):
         found.add("long_prompt")

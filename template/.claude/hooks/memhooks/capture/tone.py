@@ -20,7 +20,10 @@ _PUNCTUATION = ".,;:!?()*"
 _MAX_LOG_ODDS = 3.0
 
 with open(PATH, encoding="utf-8") as _file:
-    _WEIGHTS: dict[str, float] = json.load(_file)
+    # Words are grouped by weight, which loads faster than a number for each.
+    _WEIGHTS: dict[str, float] = {}
+    for _weight, _words in json.load(_file).items():
+        _WEIGHTS.update(dict.fromkeys(_words.split(), float(_weight)))
 
 
 def features(sentences: list[Sentence]) -> set[str]:
