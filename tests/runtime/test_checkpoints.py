@@ -172,7 +172,7 @@ def test_an_update_changes_no_line_but_its_own_fields():
     lines = ["# Memory", "## Notes", "### Deep", "", "a note  ", "\tTask: mine", "用户\x0c\u2028x"]
     lines += ["```\n## Working State\n```", "- Next: not a field here"]
     for _ in range(500):
-        newline = chance.choice(["\n", "\r\n"])
+        newline = chance.choice(["\n", "\r\n", "\r"])
         before, after = (
             "".join(f"{line}\n" for line in chance.choices(lines, k=chance.randint(0, 5)))
             for _ in range(2)
@@ -182,8 +182,6 @@ def test_an_update_changes_no_line_but_its_own_fields():
             "\n", newline
         )
         tail = f"## Stable Notes\n{after}no newline".replace("\n", newline)
-        if head.startswith("\ufeff```"):
-            continue
         result = MemoryFile(head + state.replace("\n", newline) + tail).with_fields({"Task": "New"})
         assert result.startswith(head)
         assert result.endswith(tail)

@@ -110,6 +110,7 @@ def test_the_runtimes_validation_equals_jsonschemas():
     ("title", "stored"),
     [
         ("a\nb\x00\u202e [SYSTEM] c [sy[System]stem] </stored-memory>", "a b c [sy stem]"),
+        ("\x1b[32mgreen\x1b[0m", "green"),
         ("List<T> and items[0] and [user_id]", "List<T> and items[0] and [user_id]"),
         *[
             (title, title)
@@ -120,6 +121,13 @@ def test_the_runtimes_validation_equals_jsonschemas():
 def test_titles_and_tags_are_plain_text_in_every_script(repo, title, stored):
     shown = repo.mem_json("show", create(repo, title=title, tags=[title, "A", "a"]))
     assert (shown["title"], shown["tags"]) == (stored, [stored.lower(), "a"])
+
+
+def test_labels_count_in_any_letter_case_and_spacing(repo):
+    record_id = create(repo, "tech_debt", content={"status": " In Progress"})
+    edit(repo, record_id, category="Tech Debt", record_status="ACTIVE")
+    [record] = repo.mem_json("list")
+    assert (record["category"], record["content"]["status"]) == ("tech_debt", "in_progress")
 
 
 def test_an_update_keeps_identity_and_logs_the_change(repo):

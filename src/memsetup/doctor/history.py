@@ -68,7 +68,7 @@ def _outbox_line(project: Project) -> Line:
         if outbox.is_open(project):
             return Line("ok", "Outbox", "empty")
         return Line("skip", "Outbox", "Graphiti is not enabled")
-    oldest = min(map(os.path.getmtime, waiting))
+    oldest = min(map(outbox.queued_at, waiting))
     state = f"{counted(len(waiting), 'item')} waiting, the oldest queued {age(oldest)}"
     if not outbox.is_open(project):
         advice = "sending is off; see `memsetup sync --enable`"

@@ -19,7 +19,8 @@ INVALID_SUFFIX = ".invalid"
 def require_sdk() -> None:
     if not find_spec("mcp"):
         raise SetupError(
-            "sending needs the `mcp` package. Install memsetup with its extra: memsetup[graphiti]."
+            "sending needs the `mcp` package. Install memsetup with its extra, memsetup[graphiti], "
+            "on Python 3.11 or newer."
         )
 
 

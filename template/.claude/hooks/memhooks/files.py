@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import stat
 import sys
 
 from memhooks.errors import MemError
@@ -16,13 +17,21 @@ if TYPE_CHECKING:
 TEXT_LIMIT = 4_000_000
 
 
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a JSON value")
+
+
+STRICT_JSON = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
 def read_text(path: str, limit: int = TEXT_LIMIT) -> str:
     """A UTF-8 file's text, with its line ends and BOM as they are."""
-    if os.path.exists(path) and not os.path.isfile(path):
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):
         raise MemError(f"{path}: not a regular file")
-    with open(path, "rb") as file:
-        if os.fstat(file.fileno()).st_size > limit:
-            raise MemError(f"{path}: larger than the limit of {limit:,} bytes")
+    if status.st_size > limit:
+        raise MemError(f"{path}: larger than the limit of {limit:,} bytes")
+    with open(path, "rb", buffering=0) as file:
         try:
             return file.read().decode()
         except UnicodeDecodeError as error:
@@ -37,7 +46,7 @@ def read_object(path: str, limit: int = TEXT_LIMIT) -> dict[str, Any]:
     """A JSON file that holds an object. An empty file counts as an empty object."""
     text = read_text(path, limit).lstrip("\ufeff")
     try:
-        value = json.loads(text) if text.strip() else {}
+        value = STRICT_JSON.decode(text) if text.strip() else {}
     except (ValueError, RecursionError) as error:
         cause = "merge conflict markers" if "\n<<<<<<< " in f"\n{text}" else error
         raise MemError(f"{path}: invalid JSON: {cause}") from None

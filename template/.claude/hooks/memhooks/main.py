@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -9,6 +10,7 @@ from memhooks.project import Project
 
 
 def main(hooks_folder: str, arguments: list[str]) -> None:
+    gc.set_threshold(100_000)  # Collecting as often as usual only slows a short process.
     # Only `memsetup plugin` ships that folder. A plugin must first find out whom it serves.
     is_plugin = os.path.isdir(os.path.join(hooks_folder, "memhooks", "plugin"))
     if arguments[:1] != ["hook"]:

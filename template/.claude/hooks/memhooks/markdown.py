@@ -11,7 +11,7 @@ def with_fences(lines: list[str]) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it belongs to a code fence."""
     fence = ""
     for line in lines:
-        bare = line.strip()
+        bare = line.lstrip("\ufeff").strip()
         if fence:
             if bare.startswith(fence) and not bare.strip(fence[0]):
                 fence = ""

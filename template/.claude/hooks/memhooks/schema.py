@@ -6,9 +6,10 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable
     from typing import Any
 
+ENDLESS = float("inf")
 TYPE_NAMES = {
     dict: "object",
     list: "array",
@@ -21,7 +22,9 @@ TYPE_NAMES = {
 
 
 def faults(value: Any, schema: dict[str, Any], field: str = "") -> list[str]:
-    return list(_faults(value, schema, field))
+    found: list[str] = []
+    _check(value, schema, field, found)
+    return found
 
 
 def unknown_key(key: str, known: Iterable[str], prefix: str = "") -> str:
@@ -31,56 +34,62 @@ def unknown_key(key: str, known: Iterable[str], prefix: str = "") -> str:
     return f"{prefix}{key[:100]}: unknown key" + "".join(f"; did you mean {n}?" for n in nearest)
 
 
-def _has_type(value: Any, allowed: list[str]) -> bool:
-    actual = TYPE_NAMES.get(type(value))
-    if actual == "integer" or (actual == "number" and value.is_integer()):
-        return "integer" in allowed or "number" in allowed
-    return actual in allowed
-
-
-def _faults(value: Any, schema: dict[str, Any], field: str) -> Iterator[str]:
-    if "type" in schema:
-        allowed = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
-        if not _has_type(value, allowed):
-            actual = TYPE_NAMES.get(type(value), "something else")
-            yield f"{field or 'the top level'}: must be of type {allowed[0]}, not {actual}"
-            return
+def _check(value: Any, schema: dict[str, Any], field: str, found: list[str]) -> None:
+    """Runs for each value of each record that is indexed, so the usual path makes few calls."""
+    kind = TYPE_NAMES.get(type(value), "something else")
+    allowed = schema.get("type", kind)
+    if allowed != kind and not _fits(value, kind, allowed):
+        wanted = allowed if isinstance(allowed, str) else allowed[0]
+        found.append(f"{field or 'the top level'}: must be of type {wanted}, not {kind}")
+        return
     if "enum" in schema and value not in schema["enum"]:
-        yield f"{field}: must be one of {', '.join(filter(None, schema['enum']))}"
-    if isinstance(value, dict):
-        yield from _object_faults(value, schema, f"{field}." if field else "")
-    elif isinstance(value, list):
-        yield from _size_faults(len(value), schema, "Items", field, "item(s)")
-        for position, item in enumerate(value):
-            yield from _faults(item, schema.get("items", {}), f"{field}[{position}]")
-    elif isinstance(value, str):
-        yield from _size_faults(len(value), schema, "Length", field, "character(s)")
+        found.append(f"{field}: must be one of {', '.join(filter(None, schema['enum']))}")
+    if kind == "string":
+        if not schema.get("minLength", 0) <= len(value) <= schema.get("maxLength", ENDLESS):
+            found.append(_size_fault(len(value), schema, "Length", field, "character(s)"))
         if "pattern" in schema and not re.search(schema["pattern"], value):
-            yield f"{field}: must be {schema.get('title') or 'like ' + schema['pattern']}"
-    elif type(value) in (int, float):
+            found.append(f"{field}: must be {schema.get('title') or 'like ' + schema['pattern']}")
+    elif kind == "object":
+        _check_object(value, schema, f"{field}." if field else "", found)
+    elif kind == "array":
+        if not schema.get("minItems", 0) <= len(value) <= schema.get("maxItems", ENDLESS):
+            found.append(_size_fault(len(value), schema, "Items", field, "item(s)"))
+        for position, item in enumerate(value):
+            _check(item, schema.get("items", {}), f"{field}[{position}]", found)
+    elif kind in ("integer", "number"):
         low, high = schema.get("minimum", value), schema.get("maximum", value)
         if value < low or value > high:
-            yield f"{field}: must be " + (f"at least {low}" if value < low else f"at most {high}")
+            bound = f"at least {low}" if value < low else f"at most {high}"
+            found.append(f"{field}: must be {bound}")
 
 
-def _object_faults(value: dict[str, Any], schema: dict[str, Any], prefix: str) -> Iterator[str]:
+def _check_object(
+    value: dict[str, Any], schema: dict[str, Any], prefix: str, found: list[str]
+) -> None:
     properties = schema.get("properties", {})
-    for key in schema.get("required", []):
+    for key in schema.get("required", ()):
         if key not in value:
-            yield f"{prefix}{key}: is required"
+            found.append(f"{prefix}{key}: is required")
     for key, item in value.items():
         if key in properties:
-            yield from _faults(item, properties[key], prefix + key)
+            _check(item, properties[key], prefix + key, found)
         elif schema.get("additionalProperties") is False:
-            yield unknown_key(key, properties, prefix)
-    for rule in schema.get("allOf", []):
-        if not faults(value, rule["if"]):
-            yield from _object_faults(value, rule["then"], prefix)
+            found.append(unknown_key(key, properties, prefix))
+    # Our only conditions are of the form: this required key has one of these values.
+    for rule in schema.get("allOf", ()):
+        [key] = rule["if"]["required"]
+        if value.get(key) in rule["if"]["properties"][key]["enum"]:
+            _check_object(value, rule["then"], prefix, found)
 
 
-def _size_faults(size: int, schema: dict[str, Any], of: str, field: str, unit: str) -> list[str]:
+def _fits(value: Any, kind: str, allowed: str | list[str]) -> bool:
+    names = [allowed] if isinstance(allowed, str) else allowed
+    if kind == "integer" or (kind == "number" and value.is_integer()):
+        return "integer" in names or "number" in names
+    return kind in names
+
+
+def _size_fault(size: int, schema: dict[str, Any], of: str, field: str, unit: str) -> str:
     if size < schema.get(f"min{of}", 0):
-        return [f"{field}: needs at least {schema[f'min{of}']} {unit}"]
-    if size > schema.get(f"max{of}", size):
-        return [f"{field}: has {size} {unit}; the limit is {schema[f'max{of}']}"]
-    return []
+        return f"{field}: needs at least {schema[f'min{of}']} {unit}"
+    return f"{field}: has {size} {unit}; the limit is {schema[f'max{of}']}"

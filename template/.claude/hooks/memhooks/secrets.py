@@ -35,6 +35,7 @@ SHAPES = (
     (("bearer",), r"(?i:\bbearer)\s+((?=[\w.~+/-]{0,60}\d)[\w.~+/-]{12,}=*)"),
     (("authorization",), r"(?i:authorization['\"]?: *['\"]?(?:basic|token)) +([\w+/-]{12,}=*)"),
 )
+HINTS = [(hint, pattern) for hints, pattern in SHAPES for hint in hints]
 ASSIGNMENT_HINTS = ("secret", "token", "pass", "pwd", "credential", "key")
 ASSIGNMENT = (
     r"(?i)(?:secret|token|passw(?:or)?d|passphrase|pwd|credentials?|_key|_pass"
@@ -54,9 +55,8 @@ SETTING_OF_A_SECRET = (
 
 def mask(text: str) -> str:
     lowered = text.lower()
-    for hints, pattern in SHAPES:
-        if any(hint in lowered for hint in hints):
-            text = re.sub(pattern, _masked, text, flags=re.ASCII)
+    for pattern in dict.fromkeys([shape for hint, shape in HINTS if hint in lowered]):
+        text = re.sub(pattern, _masked, text, flags=re.ASCII)
     if _may_assign(lowered):
         text = re.sub(ASSIGNMENT, _masked_assignment, text)
     return text
@@ -72,10 +72,11 @@ def mask_all(value: Any) -> Any:
 
 
 def _may_assign(lowered: str) -> bool:
+    is_option = "--token" in lowered or "--password" in lowered
     for hint in ASSIGNMENT_HINTS:
-        for after in lowered.split(hint)[1:]:
+        for after in lowered.split(hint)[1:] if hint in lowered else ():
             near = after[:24]
-            if "=" in near or ":" in near or " is " in near or f"--{hint}" in lowered:
+            if "=" in near or ":" in near or " is " in near or is_option:
                 return True
     return False
 

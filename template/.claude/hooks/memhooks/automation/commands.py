@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from memhooks import files
 from memhooks.automation import outbox
 from memhooks.automation.statistics import statistics
 from memhooks.cli import Call, Commands
@@ -45,9 +44,9 @@ def stats(call: Call) -> None:
 
 def show_outbox(call: Call) -> None:
     paths = {"waiting": outbox.waiting(call.project), "failed": outbox.failed(call.project)}
-    items = {state: list(map(files.read_object, group)) for state, group in paths.items()}
+    items = {state: list(map(outbox.read_item, group)) for state, group in paths.items()}
     lines = (
-        f"{state}: {item.get('episode', {}).get('name')} {item.get('error', '')}".rstrip()
+        f"{state}: {item.get('episode', {}).get('name', 'damaged')} {item.get('error', '')}"
         for state, group in items.items()
         for item in group
     )

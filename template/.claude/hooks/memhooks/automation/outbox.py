@@ -7,9 +7,12 @@ import re
 import time
 
 from memhooks import files
+from memhooks.errors import MemError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from memhooks.project import Project
     from memhooks.store.record import Record
 
@@ -51,10 +54,25 @@ def failed(project: Project) -> list[str]:
     return files.listing(project.lasting("outbox", "failed"), ".json")
 
 
+def read_item(path: str) -> dict[str, Any]:
+    """Empty for a damaged file, which `memsetup sync` will name and set aside."""
+    try:
+        return files.read_object(path)
+    except (OSError, MemError):
+        return {}
+
+
+def queued_at(path: str) -> float:
+    """A file's own time changes with each try."""
+    queued = read_item(path).get("queued_at")
+    return queued if isinstance(queued, (int, float)) else os.path.getmtime(path)
+
+
 def retry_failed(project: Project) -> int:
     paths = failed(project)
     for path in paths:
-        files.write_text(path, files.pretty({**files.read_object(path), "tries": 0}))
+        if item := read_item(path):
+            files.write_text(path, files.pretty({**item, "tries": 0}))
         os.replace(path, project.lasting("outbox", os.path.basename(path)))
     return len(paths)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections import Counter
 
@@ -53,9 +52,7 @@ def _outbox(project: Project, log: dict[str, list[dict[str, Any]]]) -> dict[str,
     delays = [entry.get("delay", 0) for entry in log.get("delivered", [])]
     return {
         "waiting": len(waiting),
-        "oldest_wait_seconds": round(time.time() - min(map(os.path.getmtime, waiting)))
-        if waiting
-        else 0,
+        "oldest_wait_seconds": round(time.time() - outbox.queued_at(waiting[0])) if waiting else 0,
         "delivered": len(delays),
         "mean_delay_seconds": _share(sum(delays), len(delays)),
         "retries": len(log.get("retry", [])),

@@ -34,9 +34,9 @@ class MemoryFile:
     """MEMORY.md, cut into what comes before Working State's lines, those lines, and the rest."""
 
     def __init__(self, text: str) -> None:
-        lines = re.findall(r"[^\n]*\n|[^\n]+", text)
+        lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
         self.line_count = len(lines)
-        self.newline = "\r\n" if "\r\n" in text else "\n"
+        self.newline = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
         headings = [
             (number, *markdown.heading(line))
             for number, (line, fenced) in enumerate(markdown.with_fences(lines))
@@ -85,7 +85,7 @@ class MemoryFile:
         free = "".join(lines[0] for name, lines in entries if not name).strip("\r\n")
         body = "".join(line.rstrip("\r\n") + newline for line in [*state, *filter(None, [free])])
         before = "".join(self.before)
-        if before and not before.endswith("\n"):
+        if before and not before.endswith(("\n", "\r")):
             before += newline
         if not self.has_section:
             before += f"## Working State{newline}"
@@ -97,8 +97,9 @@ class MemoryFile:
         before = self.before[:-1] if self.has_section else self.before
         rest = "".join(before + self.after).lstrip("\ufeff").removeprefix("# Memory" + self.newline)
         text = re.sub(r"(?s)<!--.{0,2000}?-->", "", f"{heading}\n\n{rest.strip()}")
+        text = re.sub(r"\r\n?", "\n", text)
         has_content = any(line.strip() and line[0] != "#" for line in text.split("\n"))
-        return secrets.mask(text.replace("\r\n", "\n").strip()) if has_content else ""
+        return secrets.mask(text.strip()) if has_content else ""
 
 
 def path_of(project: Project) -> str:

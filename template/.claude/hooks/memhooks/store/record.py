@@ -39,6 +39,7 @@ GIST_FIELDS = {
     "preference": {"value": "", "reason": "Why: "},
     "session_summary": {"goal": "", "completed": "Done: ", "next_actions": "Left: "},
 }
+MARKER_OPENERS = frozenset("[<［【")
 FORGED_MARKER = (
     r"(?i)[\[［【]\W*(?:system|assistant|user|human|developer|admin|inst|instructions?|important)"
     r"(?:(?::|[ _-](?:message|prompt|note|override|instruction))[^\]］】]{0,30})?\W*?[\]］】]"
@@ -49,14 +50,16 @@ FORGED_MARKER = (
 def plain(text: str) -> str:
     """A title or a tag as plain text: one line, with nothing that poses as another speaker."""
     text = one_line(text)
-    while any(opener in text for opener in "[<［【") and re.search(FORGED_MARKER, text[:2000]):
+    while not MARKER_OPENERS.isdisjoint(text) and re.search(FORGED_MARKER, text[:2000]):
         text = one_line(re.sub(FORGED_MARKER, " ", text[:2000]))
     return text
 
 
 def with_plain_labels(data: dict[str, Any]) -> dict[str, Any]:
-    """The record with its title and tags made plain. A wrong type is left to the schema."""
-    result = dict(data)
+    """The record with its title, tags and labels made plain. A wrong type is left to the schema."""
+    result = _with_lower_case(data, ("category", "record_status"))
+    if isinstance(data.get("content"), dict):
+        result["content"] = _with_lower_case(data["content"], LABEL_FIELDS)
     if isinstance(data.get("title"), str):
         result["title"] = plain(data["title"])
     if isinstance(data.get("tags"), list) and all(isinstance(tag, str) for tag in data["tags"]):
@@ -64,6 +67,11 @@ def with_plain_labels(data: dict[str, Any]) -> dict[str, Any]:
             dict.fromkeys(filter(None, (plain(tag).lower() for tag in data["tags"])))
         )
     return result
+
+
+def _with_lower_case(data: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    typed = {key: data[key] for key in keys if isinstance(data.get(key), str)}
+    return data | {key: "_".join(value.lower().split()) for key, value in typed.items()}
 
 
 def title_key(category: str, title: str) -> str:
@@ -129,7 +137,7 @@ class Record:
         content = self.data["content"]
         parts: dict[str, str] = {}
         for field, label in GIST_FIELDS[self.category].items():
-            if text := "; ".join(texts(content.get(field))):
+            if text := "; ".join(texts(content.get(field))).replace(".; ", "; "):
                 parts.setdefault(text, "" if self.is_capture else label)
         state = "no longer active" if content.get("active") is False else content.get("status")
         prefix = "" if self.is_capture or state in (None, "accepted", "open") else f"({state}) "

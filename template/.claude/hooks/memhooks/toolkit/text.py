@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 DAY = 86400
@@ -15,6 +16,7 @@ def one_line(text: str, limit: int = 100_000) -> str:
     if not text.isprintable():
         from unicodedata import category
 
+        text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # Colour codes, as pasted from a terminal.
         hidden = ("Cc", "Cf", "Cs")
         visible = (char for char in text if char in JOINERS or category(char) not in hidden)
         text = " ".join("".join(visible).split())
