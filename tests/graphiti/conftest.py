@@ -1,4 +1,9 @@
+import sys
+
 import pytest
+
+if sys.version_info < (3, 11):
+    pytest.skip("the graphiti extra needs Python 3.11", allow_module_level=True)
 
 from graphiti.outboxes import point_at, sync
 from graphiti.server import FakeGraphiti
