@@ -97,6 +97,7 @@ features:
       - {event: PostToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
 
   capture:
+    needs: [toolkit, search, store]
     hooks:
       - {event: SessionStart}
 

@@ -34,7 +34,8 @@ def test_a_feature_imports_only_what_it_needs():
     declared = {(name, need) for name in FEATURES for need in FEATURES[name].get("needs", [])}
     # The plugin's adapter is loaded only where it is shipped, and asks what is shipped with it.
     crossing = {(a, b) for a, b in edges if b in FEATURES and a != b and "plugin" not in (a, b)}
-    assert crossing == {edge for edge in crossing if edge in declared} != set()
+    assert ("triage", "store") in crossing
+    assert crossing - declared == set()
     assert not {(b, a) for a, b in declared} & declared
 
 
