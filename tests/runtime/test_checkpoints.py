@@ -105,6 +105,12 @@ def test_another_branchs_state_is_marked_and_its_checkpoints_need_asking_for(rep
     assert len(repo.mem_json("graph", "search", "cents", "--all")["entities"]) == 1
 
 
+def test_rules_and_state_are_back_after_a_compaction_that_skipped_its_hook(repo):
+    save(repo)
+    context = repo.hook("SessionStart", source="compact").context
+    assert context.index("Never commit secrets") < context.index("- Task: Rewrite the cart")
+
+
 def test_an_exit_does_not_make_an_old_task_look_new(repo):
     save(repo)
     repo.write(MEMORY, re.sub(r"cart, \d{4}", "cart, 2020", repo.read(MEMORY)))

@@ -101,6 +101,14 @@ def test_only_the_newest_messages_are_scored_and_huge_lines_are_passed(repo, tal
     assert list(fired(reply)) == ["decision"]
 
 
+def test_a_huge_transcript_is_read_from_its_end(talk):
+    with talk.path.open("wb") as file:
+        file.truncate(600_000_000)
+    talk.append("\n" + line("user", PREFERENCE) + (line("user", "Next") + said("Ok")) * 4)
+    assert list(fired(talk.turn(DECISION_PROMPT))) == ["decision"]
+    assert list(fired(talk.turn(PREFERENCE))) == ["preference"]
+
+
 def test_a_resumed_sessions_past_is_not_new(repo, talk):
     talk.append(line("user", DECISION_PROMPT))
     repo.hook("SessionStart", source="resume", transcript_path=str(talk.path))

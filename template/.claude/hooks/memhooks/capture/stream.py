@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 CHUNK = 65536
 # However much is new, one stop reads no more than this.
 READ_LIMIT = 32_000_000
+PROMPTS_WHEN_LATE = 5
 OUTPUT_KEPT = 500
 ECHO_KEPT = 200
 
@@ -52,13 +53,16 @@ def read_tail(path: str, cursor: int, limit: int) -> tuple[list[transcript.Messa
     messages: list[transcript.Message] = []
     with open(path, "rb") as file:
         end = file.seek(0, os.SEEK_END)
+        # So far behind, we came late to a long session: its past is not news.
+        prompts = PROMPTS_WHEN_LATE if end - cursor > READ_LIMIT else limit
         start = max(cursor if cursor <= end else 0, end - READ_LIMIT)
         for position, line in enumerate(_lines_backwards(file, start, end)):
             message = transcript.parse(line)
             if message:
                 messages.append(message)
                 limit -= bool(message.text)
-                if not limit:
+                prompts -= bool(message.text) and message.role == "user"
+                if not limit or not prompts:
                     break
             elif position == 0:
                 end -= len(line)  # Half written: the next stop reads it whole.
