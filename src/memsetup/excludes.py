@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from memhooks.files import write_bytes
 from memsetup.git import ask
 
 LABEL = "# memsetup: the next line"
+OUR_PLACES = (".claude/", ".copier-answers", ".mcp.json", "_memory", "CLAUDE.local.md")
 
 
 def hide(root: Path, paths: Iterable[str]) -> None:
@@ -22,13 +23,25 @@ def hide(root: Path, paths: Iterable[str]) -> None:
 
 def forget_missing(root: Path) -> None:
     """Take out our lines for files that are gone. What the user keeps stays hidden."""
+    listed = (ask(root, "worktree", "list", "--porcelain") or "").splitlines()
+    # All worktrees share the one exclude file.
+    tops = [Path(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
+    _unhide(root, lambda path: not any((top / path).exists() for top in tops))
+
+
+def forget_trial(root: Path) -> None:
+    """What a --local set-up left hidden is the team's now."""
+    _unhide(root, lambda path: not path.endswith((".local.json", ".local.md")))
+
+
+def _unhide(root: Path, is_due: Callable[[str], bool]) -> None:
     if place := _place(root):
         file, prefix, lines = place
         kept: list[str] = []
         for line in lines:
-            path = re.sub(r"\\(.)", r"\1", line).removeprefix(f"/{prefix}")
-            is_ours = kept[-1:] == [LABEL] and line.startswith(_pattern(prefix))
-            if is_ours and not (root / path).exists():
+            path = re.sub(r"\\(.)", r"\1", line).removeprefix("/")
+            is_here = path.startswith(tuple(prefix + name for name in OUR_PLACES))
+            if kept[-1:] == [LABEL] and is_here and is_due(path):
                 kept.pop()
             else:
                 kept.append(line)

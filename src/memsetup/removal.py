@@ -1,6 +1,7 @@
 """Planning the removal of a set-up. It needs neither the template nor Copier."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,16 @@ from memhooks.files import pretty, read_object
 from memhooks.settings import PERSONAL_FILE
 from memhooks.switch import LOCAL_SETTINGS, switched_on
 from memsetup.catalog import Catalog
-from memsetup.installation import MANIFEST, find_installation, is_as_written, recorded_hashes
+from memsetup.installation import (
+    MANIFEST,
+    edited_files,
+    find_installation,
+    is_as_written,
+    recorded_hashes,
+)
 from memsetup.plan import Plan
+
+IGNORE_FILE = ".claude/.gitignore"
 
 
 def plan_removal(root: Path) -> Plan:
@@ -23,8 +32,11 @@ def plan_removal(root: Path) -> Plan:
         for essential in catalog.data["essential_paths"]:
             found = [root / essential, *(root / essential).rglob("*")]
             ours |= {p.relative_to(root).as_posix() for p in found if "__pycache__" not in p.parts}
-    if any((root / p).exists() and p not in plan.removed for p in (LOCAL_SETTINGS, PERSONAL_FILE)):
-        plan.kept += [path for path in (".claude/.gitignore",) if path in ours]
+    # Without the ignore file, what it hides would show up in git.
+    personal = {LOCAL_SETTINGS, PERSONAL_FILE} - set(plan.removed)
+    is_needed = any((root / path).exists() for path in personal)
+    if IGNORE_FILE in ours and (is_needed or IGNORE_FILE in edited_files(root)):
+        plan.kept.append(IGNORE_FILE)
     for path in sorted(ours - {*plan.kept, *catalog.user_files, MANIFEST}):
         if (root / path).is_file():
             plan.removed.append(path)
@@ -43,7 +55,7 @@ def without_ours(settings: dict[str, Any], catalog: Catalog) -> dict[str, Any]:
     def is_our_hook(hook: Any) -> bool:
         return isinstance(hook, dict) and catalog.marker in str(hook.get("command"))
 
-    result = switched_on(settings)
+    result = deepcopy(settings)
     _drop(result, ["hooks", ..., ..., "hooks"], is_our_hook)
     _drop(result, ["permissions", "allow"], catalog.allow_rules.__contains__)
     for path in (["mcpServers"], ["enabledMcpjsonServers"], ["disabledMcpjsonServers"]):
@@ -72,8 +84,9 @@ def _strip_file(plan: Plan, path: str, catalog: Catalog) -> None:
     traces = (catalog.marker, "MEMSETUP", "memsetup", *catalog.allow_rules)
     if not file.is_file() or not any(trace.encode() in file.read_bytes() for trace in traces):
         return
-    stripped = without_ours(read_object(str(file)), catalog)
-    if stripped == read_object(str(file)):
+    settings = read_object(str(file))
+    stripped = without_ours(switched_on(settings) if path == LOCAL_SETTINGS else settings, catalog)
+    if stripped == settings:
         return
     if stripped or file.is_symlink():
         plan.write(path, pretty(stripped).encode(errors="backslashreplace"))

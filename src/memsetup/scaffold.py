@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from memhooks.project import RULES_FILE
 from memhooks.settings import PERSONAL_FILE
 from memhooks.switch import LOCAL_SETTINGS
 from memsetup import answers, excludes, git
@@ -40,6 +41,8 @@ def plan_init(
     if root.exists() and not root.is_dir():
         raise SetupError(f"{root} is not a folder.")
     if installed := find_installation(root):
+        if local and not installed.answers.get("local"):
+            raise SetupError(f"{root} has a shared set-up already, so there is nothing to try.")
         return _plan_restore(installed, given, template)
     name = SECOND_ANSWERS if local or os.path.lexists(root / USUAL_ANSWERS) else USUAL_ANSWERS
     if os.path.lexists(root / name):
@@ -78,9 +81,10 @@ def plan_update(
             )
         stage = _stage(Stage(root, source, installed), bool(installed.answers.get("local")))
         _refuse_old_conflicts(stage)
-        # A folder without the launcher is a clone that git left it out of: nobody deleted it.
-        if not (root / LAUNCHER).exists():
-            raise SetupError(f"{root / LAUNCHER} is missing. Run `memsetup init` to restore it.")
+        # Copier takes a missing file for one that the user wants gone.
+        for path in (LAUNCHER, RULES_FILE):
+            if not (root / path).exists():
+                raise SetupError(f"{root / path} is missing. Run `memsetup init` to restore it.")
         stage.update(
             installed.answers_file, answers.checked(given, installed.answers, stage.catalog)
         )
@@ -113,6 +117,8 @@ def carry_out(plan: Plan) -> None:
         excludes.hide(
             plan.root, sorted({"_memory", *(p for p in made if not p.startswith("_memory"))})
         )
+    elif installed.answers_file in plan.created:
+        excludes.forget_trial(plan.root)
     # The user's own .claude/.gitignore, if it was kept, may not know the personal files.
     personal = [LOCAL_SETTINGS, PERSONAL_FILE]
     if ".claude/.gitignore" not in installed.managed_files:
@@ -139,6 +145,8 @@ def _plan_restore(installed: Installation, given: dict[str, Any], template: str 
     hashes = recorded_hashes(installed.root)
     wanted += [p for p in plan.changed if is_as_written(installed.root / p, hashes.get(p))]
     wanted.append(MANIFEST)
+    if installed.answers.get("local"):
+        plan.notes.append("This is a trial. To share it: `memsetup remove`, then `memsetup init`.")
     plan.writes = {path: content for path, content in plan.writes.items() if path in wanted}
     return plan
 

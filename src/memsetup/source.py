@@ -73,6 +73,7 @@ def _for_installation(installed: Installation, folder: Path) -> Source:
     if has_commit and same_source:
         return offline
     older = f"This memsetup is older than the project, or lacks its history ({installed.commit})."
+    # A fork decides when its repos move on, even if we have the commit that they are at.
     try:
         recorded = _cloned(installed.source, folder / "recorded")
     except SetupError as error:
@@ -81,9 +82,6 @@ def _for_installation(installed: Installation, folder: Path) -> Source:
             return offline
         advice = "Upgrade memsetup, or name the repository with --template."
         raise SetupError("\n".join([older, str(error), *packaged.notes, advice])) from None
-    # A fork may start from a commit that we have, and add its own later.
-    if has_commit and packaged.includes(str(recorded.resolve("HEAD"))):
-        return offline
     if same_source:
         recorded.notes.append(f"{older} The template came from {url}.")
     return recorded

@@ -4,9 +4,11 @@ The real folder may be dirty, outside git, or ignore `.claude/`; its copy is a c
 So Copier cannot delete or half-write anything of the user's, and a dry run is the real run.
 """
 
+import json
 import os
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,6 +30,13 @@ from memsetup.source import Source
 
 # The template asks only whether these exist.
 OTHER_RULES_FILES = (".claude/CLAUDE.md", "AGENTS.md")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> None:
+    """Writing the file again would drop the first of two values."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f'the key "{key}" appears twice in one object')
 
 
 class Stage:
@@ -100,8 +109,13 @@ class Stage:
             self.put(path, b"")
             try:
                 self.facts["json"][path] = read_object(str(self.root / path))
+                json.loads(
+                    (self.root / path).read_bytes().strip() or b"{}", object_pairs_hook=_unique
+                )
             except (MemError, OSError) as error:
                 self.facts["unreadable"][path] = str(error)
+            except ValueError as error:
+                self.facts["unreadable"][path] = f"{self.root / path}: {error}"
 
     def _copy_files(self, installed: Installation | None) -> None:
         hashes = recorded_hashes(self.root)

@@ -47,11 +47,11 @@ def test_an_existing_repo_keeps_all_that_it_had_through_init_update_and_remove(
     kept = output.partition("Kept yours:")[2]
     assert ".claude/commands/checkpoint.md" in kept
     assert "/tag-core" in kept
-    assert list(home.iterdir()) == []
     assert len(repo.json(".claude/settings.json")["hooks"]["Stop"]) == 2
     assert repo.git("check-ignore", ".claude/settings.local.json")
-    memsetup("update", repo.root, "-p", "minimal")
-    memsetup("remove", repo.root)
+    memsetup("update", repo.root, "-p", "minimal", env={"HOME": str(home)})
+    memsetup("remove", repo.root, env={"HOME": str(home)})
+    assert list(home.iterdir()) == []
 
     after = repo.files()
     assert {path: after[path] for path in before} == before
@@ -107,6 +107,9 @@ def test_a_local_trial_leaves_git_status_clean(empty_repo, init):
     memsetup("remove", empty_repo.root)
     assert empty_repo.status() == ""
     assert "hooks" not in empty_repo.read(".git/info/exclude")
+    init(empty_repo, "-p", "checkpoint")
+    assert "?? _memory/" in empty_repo.status()
+    assert "CLAUDE.local.md" not in empty_repo.status()
 
 
 @pytest.mark.parametrize(
@@ -114,6 +117,8 @@ def test_a_local_trial_leaves_git_status_clean(empty_repo, init):
     [
         (".claude/settings.json", '{"a": 1,}', "settings.json: invalid JSON"),
         (".claude/settings.local.json", '{"hooks": []}', '"hooks" must be an object'),
+        (".claude/settings.json", '{"env": {}, "env": {}}', '"env" appears twice'),
+        (".claude/hooks/memhooks/main.py", "mine", "is not ours"),
         (".claude/rules", "a file", "rules must be a folder"),
     ],
 )
@@ -230,6 +235,20 @@ def test_remove_keeps_memories_and_edits(make_repo):
         "CLAUDE.md",
     } <= repo.files().keys()
     assert "_memory/local" not in repo.status()
+
+
+def test_remove_keeps_an_ignore_file_that_hides_the_users_files(make_repo):
+    repo = make_repo()
+    repo.write(".claude/.gitignore", repo.read(".claude/.gitignore") + "/secrets.env\n")
+    repo.write(".claude/secrets.env", "")
+    memsetup("remove", repo.root)
+    assert "secrets.env" not in repo.status()
+
+
+def test_the_projects_ignore_patterns_do_not_hide_the_runtime(empty_repo, init):
+    empty_repo.write(".gitignore", "checkpoints/\n*.json\n")
+    assert "the team will not get them" in init(empty_repo, "-p", "full").stdout
+    assert empty_repo.git("ls-files", "-oi", "--exclude-standard", ".claude/hooks") == ""
 
 
 def test_remove_clears_a_teammates_leftover_hooks(make_repo):

@@ -127,3 +127,18 @@ def test_stats_count_what_happened_and_hide_the_target_from_the_model(repo):
     assert "target of 50" in repo.mem("stats").stdout
     assert "target" not in repo.agent("stats", "--json").stdout + repo.agent("stats").stdout
     assert drafts.DECISION_PROMPT not in repo.read("_memory/local/statistics.jsonl")
+
+
+def test_a_record_leaves_the_capture_of_a_like_but_other_fact(repo):
+    [capture] = captured(repo)
+    decision = {"context": "Reports.", "decision": "Postgres instead of MySQL, for JSONB."}
+    create(repo, title="Postgres for analytics", content=decision)
+    assert repo.mem_json("review")["unreviewed"] == [capture]
+
+
+def test_a_secret_is_in_no_capture(repo):
+    reply = URGENT.replace("session query", f"session query for {drafts.TOKEN}")
+    Conversation(repo).turn(f"Login is down, export TOKEN={drafts.TOKEN}", reply, FIXING)
+    repo.hook("TaskCompleted", task_subject=f"Rotate {drafts.TOKEN}")
+    assert ["[masked]" in str(record) for record in repo.mem_json("list")] == [True, True]
+    assert not any(drafts.TOKEN[4:].encode() in content for content in repo.files().values())

@@ -251,3 +251,13 @@ def test_the_real_memory_server_and_mem_read_each_other(make_repo, tmp_path):
         graph = ask("tools/call", name="read_graph", arguments={})
     assert all(name in graph for name in ("checkpoint:cart", "checkpoint:second", "teapot"))
     assert "teapot: blue" in repo.mem("graph", "search", "blue").stdout
+
+
+@pytest.mark.parametrize("heading", ["Stable Notes\n-----", "**Stable Notes**", "---"])
+def test_notes_under_any_kind_of_heading_stay(heading):
+    notes = f"{heading}\n- Approach: tests first\n"
+    memory = MemoryFile(f"Working State\n=====\n- Approach: Old\n\n{notes}")
+    assert (
+        memory.with_fields({"Approach": "New"})
+        == f"Working State\n=====\n\n- Approach: New\n\n{notes}"
+    )

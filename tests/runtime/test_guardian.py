@@ -140,3 +140,18 @@ def test_off_refuses_a_settings_file_that_it_cannot_read(make_repo):
     repo.write(".claude/settings.local.json", '{"a": 1,}')
     assert "settings.local.json: invalid JSON" in repo.mem("off", status=1).stderr
     assert repo.read(".claude/settings.local.json") == '{"a": 1,}'
+
+
+def test_a_tag_that_an_unclosed_fence_hides_is_reported():
+    assert parsed("```\ncode\n\n" + tagged("A")).problems == [
+        (4, "this tag is in a code fence that is never closed")
+    ]
+    assert parsed("---\n" + tagged("A") + "---\n").blocks == ["A"]
+
+
+def test_an_import_between_the_tags_brings_its_text_and_a_link_loop_costs_nothing(make_repo):
+    repo = make_repo(signal="")
+    repo.write("CLAUDE.md", tagged("@rules.md"))
+    repo.write("rules.md", "- Be kind\n")
+    (repo / ".claude/rules/loop.md").symlink_to("loop.md")
+    assert repo.mem("core").stdout == "- Be kind\n"

@@ -2,6 +2,7 @@ import pytest
 
 import drafts
 from drafts import create
+from repos import run
 
 QUESTION = "Why does billing use Postgres?"
 GIST = "Billing uses Postgres. Why: It has JSONB."
@@ -144,3 +145,30 @@ def test_only_an_invalid_untracked_file_of_this_call_is_quarantined(repo):
     assert "was moved" in written(repo, "PostToolUse", invalid).context
     assert [path.exists() for path in (tracked, valid, other, invalid)] == [True, True, True, False]
     assert list(repo.files("_memory/local/quarantine").values()) == [b"{2"]
+
+
+def test_a_session_summary_shows_its_branch(repo):
+    repo.git("switch", "-qc", "side")
+    create(repo, "session_summary")
+    assert "(session_summary, just now, on side)" in recalled(repo)
+
+
+def test_saving_and_recall_work_without_fts5(repo):
+    schema = ".claude/hooks/memhooks/search/schema.py"
+    repo.replace(schema, "USING fts5(", "USING a_module_that_this_python_lacks(")
+    create(repo)
+    assert GIST in recalled(repo)
+    assert repo.errors() == ""
+
+
+def test_a_session_that_moves_to_a_worktree_works_there(repo):
+    side = repo / "side"
+    repo.git("worktree", "add", "-q", side)
+    launcher = repo / ".claude/hooks/mem"
+    run("sh", launcher, "--agent", "create", repo.draft(drafts.record()), cwd=side)
+    [path] = side.glob("_memory/decisions/*.json")
+    given = {"file_path": str(path)}
+    assert (
+        repo.hook("PreToolUse", cwd=str(side), tool_name="Edit", tool_input=given).decision
+        == "deny"
+    )

@@ -12,6 +12,9 @@ import drafts
 from drafts import create
 from memhooks import schema
 from memhooks.checkpoints.checkpoint import DRAFT as CHECKPOINT_DRAFT
+from memhooks.project import Project
+from memhooks.store import lifecycle
+from memhooks.store.store import Store
 from memhooks.store.validation import draft_schema, record_schema
 from memhooks.summaries.summary import DRAFT as SUMMARY_DRAFT
 from repos import Repo
@@ -111,6 +114,7 @@ def test_the_runtimes_validation_equals_jsonschemas():
     [
         ("a\nb\x00\u202e [SYSTEM] c [sy[System]stem] </stored-memory>", "a b c [sy stem]"),
         ("\x1b[32mgreen\x1b[0m", "green"),
+        ("params[:user] in <SystemTheme>", "params[:user] in <SystemTheme>"),
         ("List<T> and items[0] and [user_id]", "List<T> and items[0] and [user_id]"),
         *[
             (title, title)
@@ -263,3 +267,29 @@ def test_twenty_writers_with_random_kills_lose_no_acknowledged_record(repo):
     assert set(filter(None, ids)) <= stored
     assert repo.mem_json("status")["problems"] == []
     assert repo.mem_json("index", "validate") == {"valid": True}
+
+
+def test_create_never_takes_an_id_that_exists(repo, monkeypatch):
+    suffixes = iter([b"aaa", b"aaa", b"bbb"])
+    monkeypatch.setattr("os.urandom", lambda size: next(suffixes) if size == 3 else bytes(size))
+    store = Store(Project(str(repo.root)))
+    assert len({lifecycle.create(store, drafts.record(), private).id for private in (0, 1)}) == 2
+
+
+def test_an_update_can_mend_an_invalid_record(repo):
+    record_id = create(repo)
+    edit(repo, record_id, content={**drafts.CONTENTS["decision"], "status": "approved"})
+    assert (
+        "content.status"
+        in repo.mem("update", record_id, repo.draft({"title": "A"}), status=1).stderr
+    )
+    repo.mem("update", record_id, repo.draft({"content": {"status": "accepted"}}))
+    assert repo.mem_json("status")["problems"] == []
+
+
+def test_a_restored_record_is_not_superseded_again(repo):
+    old = create(repo)
+    new = create(repo, title="Use SQLite", supersedes=old)
+    repo.mem("restore", old)
+    repo.mem("update", new, repo.draft({"tags": ["other"]}))
+    assert status_of(repo, old) == "active"

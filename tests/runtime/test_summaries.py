@@ -155,3 +155,12 @@ def test_any_damage_costs_only_its_own_line(tmp_path):
         assert prompts == [f"Prompt {number}" for number in range(5)]
         assert end == path.stat().st_size
         assert "USER: Prompt 0" in conversation.page(str(path), 1)[0]
+
+
+def test_a_note_on_a_sessions_line_and_a_stray_crlf_survive_a_synthesis(repo):
+    synthesize(repo, [], Money=["Cents."])
+    summarize(repo, "s1")
+    repo.write(MASTER, repo.read(MASTER).rstrip() + " Ask me first.\r\n")
+    synthesize(repo, ["s1"], Money=["Whole cents."])
+    text = repo.mem("recall").stdout
+    assert ("Ask me first." in text, "- Cents." in text, text.count("## Money")) == (True, False, 1)

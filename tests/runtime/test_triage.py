@@ -166,3 +166,28 @@ def test_a_setting_keeps_triaged_records_personal(repo):
     record_id = save_draft(repo, entry).stdout.split()[0]
     assert (repo.mem_json("review")["unreviewed"], repo.status()) == ([record_id], "")
     assert "unreviewed" not in repo.mem_json("share", record_id)
+
+
+def test_a_reversal_of_a_record_fires_and_a_repetition_does_not(repo, talk):
+    drafts.create(repo, "preference", "Use pnpm", {"value": "In this repo use pnpm, never npm."})
+    assert not fired(talk.turn(PREFERENCE))
+    assert fired(talk.turn("From now on, always use npm in this repo, never pnpm."))
+
+
+def test_saving_one_draft_settles_only_its_own_fact(repo, talk):
+    talk.append(line("user", "We decided to use Redis instead of Memcached because it persists."))
+    save_draft(repo, fired(talk.turn(DECISION_PROMPT))["decision"])
+    repo.hook("SessionEnd")
+    titles = sorted(record["title"][:23] for record in repo.mem_json("list"))
+    assert titles == ["Database", "We decided to use Redis"]
+
+
+def test_a_long_turn_keeps_its_prompt(talk):
+    assert fired(talk.turn(DECISION_PROMPT, calls=said("Now the next step.") * 80))
+
+
+@pytest.mark.parametrize(("category", "fires"), [("decision", False), ("constraint", True)])
+def test_a_save_in_the_turn_answers_only_for_its_own_fact(repo, talk, category, fires):
+    drafts.create(repo, category, "Noted")
+    saving = tool_call("Bash", {"command": "mem create draft.json"})
+    assert bool(fired(talk.turn(DECISION_PROMPT, calls=saving))) == fires

@@ -7,7 +7,7 @@ from typing import Any
 from memhooks.guardian.core import without_signal
 from memhooks.guardian.rules import Rules
 from memhooks.project import Project
-from memsetup.git import top_level
+from memsetup.git import ignored, top_level
 from memsetup.installation import find_installation, require_installation
 from memsetup.scaffold import carry_out, plan_init
 from memsetup.summary import summary
@@ -24,6 +24,7 @@ def run(
     if not dry_run:
         if any(path.endswith(".json") for path in plan.changed):
             _mention_errors(root)
+        _mention_ignored_records(root)
         print(f"Next: {_next_step(root, was_set_up)}")
     return 0
 
@@ -34,6 +35,13 @@ def _mention_errors(root: Path) -> None:
 
     if errors := sum(finding.severity == "error" for finding in check_repo(root)):
         print(f"Note: your Claude Code config has {errors} error(s). `memsetup check` shows them.")
+
+
+def _mention_ignored_records(root: Path) -> None:
+    is_shared = not require_installation(root).answers.get("local")
+    has_store = "store" in Project(str(root)).features
+    if is_shared and has_store and ignored(root, ["_memory/decisions/any.json"]):
+        print("Note: git ignores the records in _memory/, so the team will not get them.")
 
 
 def _next_step(root: Path, was_set_up: bool) -> str:

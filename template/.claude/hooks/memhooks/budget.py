@@ -24,7 +24,9 @@ def fenced(stored: str) -> str:
     if "<" in stored:
         import re
 
-        stored = re.sub(r"<(?=\W*(?:/|[a-z]+[-_][a-z]|system|core\b))", "&lt;", stored, flags=re.I)
+        stored = re.sub(
+            r"<(?=[^\w<]{0,20}(?:/|[a-z]+[-_][a-z]|system|core\b))", "&lt;", stored, flags=re.I
+        )
     return f"{FENCE_OPEN}\n{stored}\n{FENCE_CLOSE}"
 
 

@@ -96,6 +96,8 @@ def run(project: Project, arguments: list[str]) -> int:
     try:
         if by_agent and (arguments[0] in PEOPLE_ONLY or arguments[0] == "--"):
             raise MemError(f"`{arguments[0]}` is for people: {_by_hand(project)} {arguments[0]}")
+        if by_agent:
+            project = project.in_worktree_of(os.getcwd())
         call = Call(project=project, by_agent=by_agent)
         build_parser(project.features).parse_args(arguments, call)
         call.warn(project.problems)

@@ -30,6 +30,8 @@ def answer(project: Project, raw: bytes, in_background: bool = False) -> str:
     features = project.handlers(name)
     if not features:
         return ""
+    if name in ("PreToolUse", "PostToolUse") and isinstance(payload.get("cwd"), str):
+        project = project.in_worktree_of(payload["cwd"])
     event = Event(project, name, payload)
     outputs: list[Output] = []
     try:

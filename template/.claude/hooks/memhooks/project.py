@@ -47,6 +47,22 @@ class Project:
         hooks_folder = os.path.abspath(hooks_folder)
         return cls(os.path.dirname(os.path.dirname(hooks_folder)), hooks_folder)
 
+    def in_worktree_of(self, folder: str) -> Project:
+        """The same project in the linked worktree that a session has moved to, if it has."""
+        top, own_top = git_root(os.path.abspath(folder)), git_root(self.root)
+        if top and own_top and top != own_top:
+            root = os.path.normpath(os.path.join(top, os.path.relpath(self.root, own_top)))
+            is_set_up = os.path.exists(os.path.join(root, ".claude/hooks/memhooks/setup.json"))
+            if is_set_up and self.shares_repository_with(root):
+                return Project(root, self.hooks_folder)
+        return self
+
+    def shares_repository_with(self, folder: str) -> bool:
+        """Whether a folder lies in this project, in any of its worktrees."""
+        return files.is_within(
+            os.path.realpath(_in_main_checkout(folder)), os.path.realpath(self.main_root)
+        )
+
     def handlers(self, event: str) -> list[str]:
         """The features that listen to an event, rules first."""
         return list(self.setup.get("handlers", {}).get(event, []))

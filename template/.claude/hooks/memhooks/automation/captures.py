@@ -32,6 +32,8 @@ def capture(project: Project, facts: list[Fact], trigger: str) -> int:
         if not title or not is_captured(project.settings, category) or is_known(store, fact, True):
             continue
         draft = {"category": category, "title": title, "tags": ["captured"]}
+        if lifecycle.just_retired(store, draft):
+            continue
         record = lifecycle.create(
             store,
             {**draft, "content": _content(category, excerpt)},

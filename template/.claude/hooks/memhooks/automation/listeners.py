@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from memhooks.automation import outbox
-from memhooks.capture.known import nearest, settle, share_in
+from memhooks.capture.known import nearest, settle
+from memhooks.capture.sameness import says
 from memhooks.store.record import Record, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.store.store import Store
-
-# Lower than for a new fact: a record rewords its excerpt.
-REPLACED_SHARE = 0.6
 
 
 def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
@@ -19,6 +17,6 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
         outbox.queue(store.project, record, record.data.get("origin") or "manual")
     text = " ".join([record.title, *texts(record.data["content"])])
     captures = [other for other in nearest(store, text) if other.is_capture]
-    keys = [c.data["fact"] for c in captures if share_in(c.gist(), record) >= REPLACED_SHARE]
+    keys = [c.data["fact"] for c in captures if says(record, c.gist())]
     if keys:
         settle(store, keys)

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 
 from memhooks import files
-from memhooks.search.terms import fields_of, terms_of
-from memhooks.store.record import Record, document_of
+from memhooks.capture.sameness import SAME_FACT_SHARE, says
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.capture.turns import Fact
+    from memhooks.store.record import Record
     from memhooks.store.store import Store
 
-# High: a decision that reverses a record shares most of its words with it.
-SAME_FACT_SHARE = 0.8
+# The model saved a record in the fact's own turn, in its own words.
+JUST_SAVED_SHARE = 0.4
 COMPARED = 5
 SETTLED_FILE = "settled-facts.txt"
 
@@ -25,9 +25,9 @@ def is_known(store: Store, fact: Fact, captures_count: bool) -> bool:
         return True
     if captures_count and store.index().with_key(f"fact:{fact['key']}"):
         return True
+    share = JUST_SAVED_SHARE if fact.get("turn_saved") else SAME_FACT_SHARE
     return any(
-        (captures_count or not record.is_capture)
-        and share_in(fact["excerpt"], record) >= SAME_FACT_SHARE
+        (captures_count or not record.is_capture) and says(record, fact["excerpt"], share)
         for record in nearest(store, fact["excerpt"])
     )
 
@@ -47,10 +47,3 @@ def nearest(store: Store, text: str) -> list[Record]:
     return store.read_hits(
         [hit.path for hit in store.index().search(text, COMPARED, gate=False).hits]
     )
-
-
-def share_in(text: str, record: Record) -> float:
-    """The share of a text's terms that a record has too."""
-    terms = set(terms_of(text).split())
-    held = set(" ".join(fields_of(document_of(record.data))).split())
-    return len(terms & held) / max(len(terms), 1)

@@ -54,18 +54,22 @@ def read_tail(path: str, cursor: int, limit: int) -> tuple[list[transcript.Messa
     with open(path, "rb") as file:
         end = file.seek(0, os.SEEK_END)
         # So far behind, we came late to a long session: its past is not news.
-        prompts = PROMPTS_WHEN_LATE if end - cursor > READ_LIMIT else limit
+        most_prompts = PROMPTS_WHEN_LATE if end - cursor > READ_LIMIT else limit
+        prompts = 0
         start = max(cursor if cursor <= end else 0, end - READ_LIMIT)
         for position, line in enumerate(_lines_backwards(file, start, end)):
             message = transcript.parse(line)
-            if message:
+            if not message:
+                end -= len(line) if position == 0 else 0  # Half written: read at the next stop.
+                continue
+            is_prompt = message.role == "user" and bool(message.text)
+            # However long the newest turn, what the user said in it counts.
+            if limit > 0 or is_prompt:
                 messages.append(message)
-                limit -= bool(message.text)
-                prompts -= bool(message.text) and message.role == "user"
-                if not limit or not prompts:
-                    break
-            elif position == 0:
-                end -= len(line)  # Half written: the next stop reads it whole.
+            limit -= bool(message.text)
+            prompts += is_prompt
+            if prompts >= most_prompts or (prompts and limit <= 0):
+                break
     return messages[::-1], end
 
 

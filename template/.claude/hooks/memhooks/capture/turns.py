@@ -21,6 +21,7 @@ OUR_COMMANDS = (
     *("/checkpoint", "/memory:", "/memsetup:", "/prime", "/recall", "/remember"),
     *("/summarize", "/synthesize", "/tag-core"),
 )
+SAVING = ("mem create", "mem update")
 URGENT_TOGETHER = 2
 KEYS_REMEMBERED = 300
 
@@ -38,6 +39,8 @@ class Turn:
             detection = detect(exchange, cues)  # An excerpt might hold only a part of a secret.
         self.urgent = detection.urgent
         self.facts = [fact_of(*found) for found in self._reach(detection, settings)]
+        if any(call.target.startswith(SAVING) and not call.failed for call in exchange.calls):
+            self.facts = [{**fact, "turn_saved": True} for fact in self.facts]
 
     @property
     def is_urgent(self) -> bool:
@@ -65,7 +68,8 @@ def new_turns(event: Event) -> list[Turn]:
     if "turns" not in event.shared:
         turns = []
         if not event.payload.get("stop_hook_active"):
-            exchanges = filter(is_the_users_work, new_exchanges(event))
+            # Our commands only repeat what is stored.
+            exchanges = [e for e in new_exchanges(event) if not e.prompt.startswith(OUR_COMMANDS)]
             turns = [Turn(exchange, event.settings) for exchange in exchanges]
         seen = list(event.session.get("facts_seen", []))
         for turn in turns:
@@ -74,14 +78,6 @@ def new_turns(event: Event) -> list[Turn]:
         event.session.set("facts_seen", seen[-KEYS_REMEMBERED:])
         event.shared["turns"] = turns
     return list(event.shared["turns"])
-
-
-def is_the_users_work(exchange: Exchange) -> bool:
-    """Our commands only repeat what is stored, and a turn that saved a record has been heard."""
-    return not exchange.prompt.startswith(OUR_COMMANDS) and not any(
-        call.target.startswith(("mem create", "mem update")) and not call.failed
-        for call in exchange.calls
-    )
 
 
 def is_captured(settings: Settings, category: str) -> bool:

@@ -10,6 +10,8 @@ from memhooks.toolkit.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from memhooks.project import Project
 
 FIELDS = (
@@ -17,6 +19,7 @@ FIELDS = (
     *("Saved", "Modified", "Resume"),
 )
 FIELD_LINE = rf"(?i)(?:[-*+][ \t]*)?[*_]*({'|'.join(FIELDS)})[*_ \t]*[:：](?:\*\*|__)?(.*)"
+UNDERLINE = r"(?:-{3,}|={3,})\s*"
 VALUE_LIMIT = 400
 STATE_LINES = 15
 WARN_FROM_LINES = 180
@@ -37,21 +40,20 @@ class MemoryFile:
         lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
         self.line_count = len(lines)
         self.newline = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
-        headings = [
-            (number, *markdown.heading(line))
-            for number, (line, fenced) in enumerate(markdown.with_fences(lines))
-            if not fenced and markdown.heading(line)[0]
-        ]
+        headings = list(_headings(lines))
         starts = [number for number, _, title in headings if title.strip(":*") == "working state"]
         self.has_section = bool(starts)
         if starts:
             start = starts[0] + 1
+            start += bool(lines[start:] and re.fullmatch(UNDERLINE, lines[start]))
             end = next((number for number, _, _ in headings if number >= start), len(lines))
             self.before, self.state, self.after = lines[:start], lines[start:end], lines[end:]
         else:
+            skipped = max(len(markdown.front_matter(lines)) - 1, 0)
             # Before the first section; after any loose text, which must not become part of it.
             start = next(
-                (number for number, level, _ in headings if level > 1 and number), len(lines)
+                (number for number, level, _ in headings if level > 1 and number > skipped),
+                len(lines),
             )
             self.before, self.state, self.after = lines[:start], [], lines[start:]
 
@@ -100,6 +102,19 @@ class MemoryFile:
         text = re.sub(r"\r\n?", "\n", text)
         has_content = any(line.strip() and line[0] != "#" for line in text.split("\n"))
         return secrets.mask(text.strip()) if has_content else ""
+
+
+def _headings(lines: list[str]) -> Iterator[tuple[int, int, str]]:
+    """(line, level, title), also for what people write in a heading's place."""
+    for number, (line, fenced) in enumerate(markdown.with_fences(lines)):
+        level, title = markdown.heading(line)
+        following = "".join(lines[number + 1 : number + 2])
+        is_plain = line[0].isalpha() and not re.match(FIELD_LINE, line)
+        is_underlined = is_plain and re.fullmatch(UNDERLINE, following)
+        if not level and (is_underlined or re.fullmatch(UNDERLINE + r"|\*\*[^*:]+\*\*\s*", line)):
+            level, title = 2, " ".join(line.lower().split())
+        if level and not fenced:
+            yield number, level, title
 
 
 def path_of(project: Project) -> str:

@@ -18,11 +18,20 @@ class RulesFile:
         self._opened_at = 0
         self._in_comment = False
         skipped = len(markdown.front_matter(lines))
-        for number, (line, fenced) in enumerate(markdown.with_fences(lines[skipped:]), skipped + 1):
+        if any("<!--" in line for line in lines[:skipped]):
+            skipped = 0  # Two horizontal rules, not front matter.
+        # The extra line shows whether a fence is still open at the end.
+        *marked, (_, ends_in_fence) = markdown.with_fences([*lines[skipped:], ""])
+        hidden_tag = 0
+        for number, (line, fenced) in enumerate(marked, skipped + 1):
+            is_tag = fenced and "<!--core-->" in "".join(line.lower().split())
+            hidden_tag = (hidden_tag or is_tag * number) if fenced else 0
             if fenced and not self._in_comment:
                 self._add(f"{line}\n")
             else:
                 self._scan(number, line)
+        if ends_in_fence and hidden_tag:
+            self.problems.append((hidden_tag, "this tag is in a code fence that is never closed"))
         if self._opened_at:
             # Too many rules do less harm than none: the block runs to the end of the file.
             self.problems.append((self._opened_at, "<!-- CORE --> is never closed"))

@@ -51,7 +51,11 @@ class Rules:
         for _, target in file.imports if depth < IMPORT_DEPTH else ():
             imported = resolve_import(path, target)
             if self._may_import(path, imported):
+                position = len(self.files)
                 self.load(imported, depth + 1)
+                # An import between the tags means that whole file, unless it has tags of its own.
+                for whole in [each for each in self.files[position:][:1] if not each.blocks]:
+                    file.blocks = [_inlined(block, target, whole.text) for block in file.blocks]
 
     def _may_import(self, importer: str, imported: str) -> bool:
         """The client asks before a shared file imports from outside the repo. We cannot ask."""
@@ -63,7 +67,7 @@ class Rules:
     def _load_folder(self, folder: str) -> None:
         if os.path.isdir(folder) and self._first_visit(folder):
             for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-                if entry.is_dir():
+                if os.path.isdir(entry.path):
                     self._load_folder(entry.path)
                 elif entry.name.endswith(".md"):
                     self.load(entry.path, unless_scoped=True)
@@ -79,6 +83,11 @@ class Rules:
 def resolve_import(importer: str, target: str) -> str:
     path = os.path.join(os.path.dirname(importer), os.path.expanduser(target))
     return path if os.path.exists(path) else path.rstrip(".,;:)")
+
+
+def _inlined(block: str, target: str, text: str) -> str:
+    lines = block.split("\n")
+    return "\n".join(text if line.strip("-* \t") == f"@{target}" else line for line in lines)
 
 
 def _is_path_scoped(lines: list[str]) -> bool:

@@ -38,8 +38,11 @@ def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) 
     store.index()  # A cold one is built before the lock is taken.
     with store.lock():
         store.index().refresh()
-        if "fact" not in marks:
-            _refuse_if_just_retired(store, draft)
+        if old := just_retired(store, draft):
+            raise MemError(
+                f"{old.id} has this title and was retired less than 24 hours ago. "
+                f"To bring it back: mem restore {old.id}"
+            )
         if draft.get("supersedes"):
             store.find(draft["supersedes"])
         record_id = _new_id(store, draft)
@@ -73,7 +76,8 @@ def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> 
     if read.is_capture:
         _drop(read, UNREVIEWED_FIELDS)
     store.write(read)
-    _retire_superseded(store, read)
+    if "supersedes" in changed:
+        _retire_superseded(store, read)
     return read
 
 
@@ -139,20 +143,14 @@ def _new_id(store: Store, draft: dict[str, Any]) -> str:
             return record_id
 
 
-def _refuse_if_just_retired(store: Store, draft: dict[str, Any]) -> None:
-    for old in store.read_hits(
-        store.index().with_key(title_key(draft["category"], draft["title"]))
-    ):
-        is_recent = time.time() - (old.seconds("retired_at") or 0) < DAY
-        if (
-            old.status == "retired"
-            and is_recent
-            and not (old.source or old.data.get("superseded_by"))
-        ):
-            raise MemError(
-                f"{old.id} has this title and was retired less than 24 hours ago. "
-                f"To bring it back: mem restore {old.id}"
-            )
+def just_retired(store: Store, draft: dict[str, Any]) -> Record | None:
+    """The record of this category and title that was retired in the last day, if any."""
+    paths = store.index().with_key(title_key(draft["category"], draft["title"]))
+    for old in store.read_hits(paths):
+        is_recent = old.status == "retired" and time.time() - (old.seconds("retired_at") or 0) < DAY
+        if is_recent and not (old.source or old.data.get("superseded_by")):
+            return old
+    return None
 
 
 def _retire_superseded(store: Store, record: Record) -> None:

@@ -90,6 +90,8 @@ def listing(store: Store, records: list[Record], budget: int = BUDGET) -> str:
 
 def line_of(store: Store, record: Record) -> str:
     marks = [record.category, age(record.seconds("updated_at"))]
+    if record.data.get("branch"):
+        marks.append(f"on {one_line(record.data['branch'], 60)}")
     if record.source:
         marks.append(f"from {record.source}")
     if record.data.get("unreviewed"):

@@ -40,10 +40,14 @@ GIST_FIELDS = {
     "session_summary": {"goal": "", "completed": "Done: ", "next_actions": "Left: "},
 }
 MARKER_OPENERS = frozenset("[<［【")
+# Not code such as items[user] or <SystemTheme>.
 FORGED_MARKER = (
-    r"(?i)[\[［【]\W*(?:system|assistant|user|human|developer|admin|inst|instructions?|important)"
-    r"(?:(?::|[ _-](?:message|prompt|note|override|instruction))[^\]］】]{0,30})?\W*?[\]］】]"
-    r"|<\|[^|>]{0,30}\|>|<\W*(?:system|assistant|human|stored-memory|memory-context|triage_data)[^>]{0,60}>"
+    r"(?i)(?:[\[［【][ /]{0,3}(?:system|assistant|inst)"
+    r"|(?<!\w)[\[［【][ /]{0,3}(?:user|human|developer|admin|instructions?|important))"
+    r"(?:(?::|[ _-](?:message|prompt|note|override|instruction))[^\]］】]{0,30})? ?[\]］】]"
+    r"|<\|[^|>]{0,30}\|>"
+    r"|<[ /]{0,3}(?:system|assistant|human|stored-memory|memory-context|triage_data)"
+    r"(?:[ _-][^>]{0,60})?>"
 )
 
 

@@ -11,10 +11,11 @@ from memhooks.project import feature_module
 from memhooks.store import lifecycle, upkeep
 from memhooks.store.recall import reports_numbers
 from memhooks.store.record import Record, with_plain_labels
-from memhooks.store.store import Store
+from memhooks.store.store import PERSONAL_ONLY, Store
 from memhooks.store.validation import DRAFT_FIELDS, draft_faults
 from memhooks.store.views import described
 from memhooks.toolkit.drafts import Draft
+from memhooks.toolkit.git import Git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ def create(call: Call) -> None:
             )
         if store.settings["triage.keep_personal"]:
             marks["unreviewed"] = True
+    if fields["category"] == PERSONAL_ONLY:
+        marks["branch"] = Git(call.project.root).branch()  # Progress on one misleads on another.
     record = lifecycle.create(store, fields, call.private or "unreviewed" in marks, **marks)
     trigger = marks.get("origin", "manual")
     journal.note(call.project, "capture", category=record.category, trigger=trigger, id=record.id)
@@ -47,7 +50,7 @@ def create(call: Call) -> None:
 def update(call: Call) -> None:
     store, draft = Store(call.project), Draft(call)
     with store.lock():
-        record = store.find(call.id)
+        record = store.find(call.id, to_mend=True)
         if _is_triaged(draft) and store.settings["triage.keep_personal"] and not record.private:
             raise MemError("triage.keep_personal is on: create a record with `supersedes` instead")
         # A draft may be the output of `mem show --json`, edited.

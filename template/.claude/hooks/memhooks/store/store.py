@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from memhooks.search.document import Document
 
 PERSONAL_ONLY = "session_summary"
+MENDABLE = ("title", "tags", "content.", "related_files", "confidence")
 
 
 class Store:
@@ -53,11 +54,13 @@ class Store:
     def lock(self) -> files.Lock:
         return files.Lock(self.project.lasting(".store.lock"))
 
-    def read(self, path: str) -> Record:
+    def read(self, path: str, to_mend: bool = False) -> Record:
+        """With `to_mend`, faults in the fields that a draft can replace are let through."""
         from memhooks.store.validation import file_faults
 
         data = read_data(path)
-        if faults := file_faults(path, data):
+        faults = file_faults(path, data)
+        if faults and not (to_mend and all(fault.startswith(MENDABLE) for fault in faults)):
             raise MemError(f"{path}: {'; '.join(faults[:5])}")
         return Record(path, data, *self.folders[os.path.dirname(path)])
 
@@ -76,11 +79,11 @@ class Store:
         is_a_name = os.path.basename(record_id) == record_id
         return [p for p in paths if is_a_name and os.path.isfile(p) and not os.path.islink(p)]
 
-    def find(self, record_id: str, to_change: bool = True) -> Record:
+    def find(self, record_id: str, to_change: bool = True, to_mend: bool = False) -> Record:
         paths = self.paths_of(record_id)
         if not paths:
             raise MemError(f"there is no record {record_id}. `mem search` and `mem list` give ids.")
-        record = self.read(paths[0])
+        record = self.read(paths[0], to_mend)
         if record.source and to_change:
             raise MemError(f"{record_id} belongs to {record.source}, which is read-only here")
         return record

@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 
-from memhooks import files, secrets
+from memhooks import secrets
 from memhooks.errors import MemError
 from memhooks.toolkit import transcript
 
@@ -31,7 +31,7 @@ def find(project: Project, session_id: str) -> str:
         # The folder's name is ambiguous (a-b and a/b share one), so the session's own word decides.
         started_in = next((message.cwd for message in _messages(path) if message.cwd), "")
         if started_in:
-            is_ours = any(files.is_within(os.path.realpath(started_in), root) for root in roots)
+            is_ours = project.shares_repository_with(started_in)
         else:
             names = ("".join(c if c.isascii() and c.isalnum() else "-" for c in r) for r in roots)
             is_ours = os.path.basename(os.path.dirname(path)) in names

@@ -34,6 +34,7 @@ UNION_MERGE = (
     "# Branches that each add a line to master.md merge cleanly.\n/master.md merge=union\n"
 )
 LEDGER = r"\s*<!-- memsetup (covers|wrote): ([0-9a-f ]*)-->\s*"
+SEAL = r" <!-- [0-9a-f]{8} -->"
 SESSION_LINE = r"- \d{4}-\d\d-\d\d \[.*\]\(conversations/([\w-]+)\.md\)"
 
 
@@ -43,8 +44,8 @@ class Master:
         self.path = os.path.realpath(project.memory("master.md"))
         text = files.read_text(self.path) if os.path.exists(self.path) else SKELETON
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
-        self._newline = "\r\n" if "\r\n" in text else "\n"
-        self.lines = text.lstrip("\ufeff").removesuffix(self._newline).split(self._newline)
+        self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
+        self.lines = text.lstrip("\ufeff").replace("\r\n", "\n").removesuffix("\n").split("\n")
 
     def ledger(self, name: str) -> set[str]:
         """A merge may have left two comments of a kind. Both count."""
@@ -53,13 +54,14 @@ class Master:
 
     def for_model(self) -> str:
         """Empty while it holds only headings."""
-        lines = [line for line in self.lines if not re.fullmatch(LEDGER, line)]
+        lines = [re.sub(SEAL, "", line) for line in self.lines if not re.fullmatch(LEDGER, line)]
         has_content = any(line.strip() and not markdown.heading(line)[0] for line in lines)
         return secrets.mask("\n".join(lines).strip()) if has_content else ""
 
     def note_session(self, session_id: str, date: str, title: str, context: str) -> None:
         label = re.sub(r"[\[\]]", "", one_line(title, 100))
         line = f"- {date} [{label}](conversations/{session_id}.md): {one_line(context, 160)}"
+        line += f" <!-- {fingerprint(line)} -->"
         for number, old in enumerate(self.lines):
             if _session_of(old) == session_id:
                 self.lines[number] = line
@@ -136,8 +138,10 @@ class Master:
 
 
 def _session_of(line: str) -> str | None:
-    match = re.match(SESSION_LINE, line)
-    return match[1] if match else None
+    """The summary that a line stands for, unless a person has edited the line."""
+    text, _, seal = line.rstrip().rpartition(" <!-- ")
+    match = re.match(SESSION_LINE, text)
+    return match[1] if match and seal == f"{fingerprint(text)} -->" else None
 
 
 def _trimmed(lines: list[str]) -> list[str]:

@@ -13,17 +13,24 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.cli import Call
+    from memhooks.project import Project
 
 DRAFT_LIMIT = 256_000
+
+
+def draft_folders(project: Project) -> list[str]:
+    """This worktree's, and the main checkout's: a session may have moved from there."""
+    return [os.path.realpath(place("drafts")) for place in (project.local, project.lasting)]
 
 
 class Draft:
     def __init__(self, call: Call) -> None:
         """The draft that a command was given, with its secrets masked."""
-        folder = os.path.realpath(call.project.local("drafts"))
+        folders = draft_folders(call.project)
+        folder = folders[0]
         places = [os.path.join(base, call.draft) for base in ("", call.project.root, folder)]
         self.path = os.path.realpath(next(filter(os.path.exists, places), places[-1]))
-        self._is_ours = files.is_within(self.path, folder)
+        self._is_ours = any(files.is_within(self.path, each) for each in folders)
         if call.by_agent and not self._is_ours:
             raise MemError(f"{call.draft}: a draft must be in {folder}")
         if not os.path.exists(self.path):

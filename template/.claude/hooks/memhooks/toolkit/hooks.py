@@ -31,7 +31,7 @@ def on_tool(event: Event) -> Outputs:
     if tool == "Read":
         allowed = [project.memory(), project.lasting()]
     elif tool in ("Write", "Edit") and not os.path.basename(target).startswith("."):
-        allowed = [project.local("drafts")]
+        allowed = [project.local("drafts"), project.lasting("drafts")]
     else:
         return
     if any(files.is_within(target, os.path.realpath(folder)) for folder in allowed):
@@ -40,8 +40,11 @@ def on_tool(event: Event) -> Outputs:
 
 def target_of(event: Event) -> str:
     """The file that a tool call really reaches."""
-    path = os.path.expanduser(event.text("tool_input", "file_path"))
-    return os.path.realpath(os.path.join(event.text("cwd") or event.project.root, path))
+    try:
+        path = os.path.expanduser(event.text("tool_input", "file_path"))
+        return os.path.realpath(os.path.join(event.text("cwd") or event.project.root, path))
+    except ValueError:
+        return ""  # No file can have that name.
 
 
 HANDLERS = {"SessionStart": on_session_start, "PreToolUse": on_tool}

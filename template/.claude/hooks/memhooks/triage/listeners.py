@@ -1,4 +1,4 @@
-"""Once a triaged draft is saved, the facts that it was asked for are settled."""
+"""Once a triaged draft is saved, the fact that it is closest to is settled."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ import re
 
 from memhooks import files
 from memhooks.capture.known import settle
+from memhooks.capture.sameness import share_in
+from memhooks.toolkit.drafts import draft_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +17,11 @@ if TYPE_CHECKING:
 
 
 def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
-    if asked := re.match(r"triage-[0-9a-f]+-[a-z_]+", draft_name):
-        context_file = store.project.local("drafts", f"{asked[0]}.md")
-        if os.path.exists(context_file):
-            settle(store, re.findall("[0-9a-f]{16}", files.read_lines(context_file)[0]))
+    asked = re.match(r"triage-[0-9a-f]+-[a-z_]+", draft_name)
+    if not asked:
+        return
+    paths = [os.path.join(folder, f"{asked[0]}.md") for folder in draft_folders(store.project)]
+    for path in list(filter(os.path.exists, paths))[:1]:
+        noticed = re.findall(r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path))
+        if noticed:
+            settle(store, [max(noticed, key=lambda fact: share_in(record, fact[1]))[0]])

@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from memhooks.settings import Settings
 
 OPENING = "This conversation may hold something worth keeping. Use the memory-management skill now."
-CONTEXT_FILE = """<!-- facts: {keys} -->
-# Category: {category}
+CONTEXT_FILE = """# Category: {category}
 
 {description}
 
@@ -54,9 +53,8 @@ def request(project: Project, facts: list[Fact], on_sent: Callable[[], None]) ->
 def _entry(project: Project, batch: str, category: str, facts: list[Fact]) -> dict[str, Any]:
     base = project.local("drafts", f"triage-{batch}-{category}")
     description = project.settings[f"categories.{category}.description"]
-    excerpts = (f"NOTICED: {fact['excerpt']}\n\n{fact['context']}" for fact in facts)
+    excerpts = (f"NOTICED {fact['key']}: {fact['excerpt']}\n\n{fact['context']}" for fact in facts)
     text = CONTEXT_FILE.format(
-        keys=" ".join(fact["key"] for fact in facts),
         category=category,
         description=description,
         draft=f"{base}.json",
