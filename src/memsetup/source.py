@@ -84,6 +84,8 @@ def _for_installation(installed: Installation, folder: Path) -> Source:
         raise SetupError("\n".join([older, str(error), *packaged.notes, advice])) from None
     if same_source:
         recorded.notes.append(f"{older} The template came from {url}.")
+    elif not has_commit and recorded.includes(str(packaged.resolve("HEAD"))):
+        recorded.notes.append(f"This memsetup is older than the project's template, from {url}.")
     return recorded
 
 

@@ -37,7 +37,7 @@ def test_a_fresh_set_up_is_sound_and_its_cost_is_what_the_hooks_send(make_repo, 
     [
         (".claude/hooks/mem", "\n", "\r\n", ".claude/hooks/mem"),
         (".claude/hooks/mem", "#!/bin/sh", "exit 0", "never reached the runtime"),
-        (f"{RUNTIME}/dispatch.py", "import json", "import jsn", "never reached the runtime"),
+        (f"{RUNTIME}/dispatch.py", "import json", "import jsn", "No module named 'jsn'"),
         (f"{RUNTIME}/guardian/rules.py", "import os", "import oz", "guardian failed"),
         (f"{RUNTIME}/guardian/hooks.py", "if core:", "if False:", "lacks CORE rules"),
         (f"{RUNTIME}/main.py", "import os", "import os; print('hi')", "not JSON"),

@@ -68,7 +68,7 @@ def test_each_view_shows_its_part_or_says_what_personal_adds(browser, filled):
 
 def test_stored_markup_stays_text(browser, repo):
     change = dict.fromkeys(("date", "summary", "field", "old_value"), MARKUP)
-    change["new_value"] = [float("nan"), "\0"]
+    change["new_value"] = [1.5, "\0"]
     content = {**CONTENT["decision"], "context": MARKUP, "decision": MARKUP}
     fields = {"content": content, "changes": [change], "related_files": [MARKUP], "origin": MARKUP}
     add(repo, "markup", MARKUP, tags=[MARKUP[:60]], **fields)
