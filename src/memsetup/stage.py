@@ -22,7 +22,7 @@ from plumbum import ProcessExecutionError, local
 
 from memhooks.errors import MemError
 from memhooks.files import read_object
-from memsetup.catalog import Catalog
+from memsetup.catalog import RUNTIME, Catalog
 from memsetup.errors import SetupError
 from memsetup.git import REPOSITORY_VARIABLES, SCRATCH, commit_everything, git
 from memsetup.installation import Installation, is_as_written, recorded_hashes
@@ -125,7 +125,8 @@ class Stage:
             if not file.is_file():
                 continue
             # With the answers file lost, what we wrote would pass for the user's own.
-            if not installed and is_as_written(file, hashes.get(path)):
+            is_optional = not path.startswith(RUNTIME)
+            if not installed and is_optional and is_as_written(file, hashes.get(path)):
                 continue
             self.put(path, file.read_bytes().replace(b"\r\n", b"\n"))
             (self.folder / path).chmod(0o755 if os.access(file, os.X_OK) else 0o644)

@@ -19,7 +19,8 @@ RUNBOOKS_LIMIT = 2
 
 
 def before_subagent(event: Event) -> Outputs:
-    if not _is_ours(event.text("tool_input", "subagent_type")) and _may_recall(event):
+    is_ours = _is_ours(event.text("tool_input", "subagent_type"))
+    if event.text("tool_input", "prompt") and not is_ours and _may_recall(event):
         recall, heading = _search(event, "description", "prompt")
         found = f"\n{fenced(listing(recall.store, recall.records))}" if recall.records else ""
         yield Briefing(heading + found)
