@@ -24,7 +24,8 @@ PROFILE_SCHEMA: dict[str, Any] = {
         "team_rules": TEXT_LIST,
     },
 }
-BOOLEAN_WORDS = {"y", "yes", "t", "true", "on", "1", "n", "no", "f", "false", "off", "0"}
+YES_WORDS = ("y", "yes", "t", "true", "on", "1")
+NO_WORDS = ("n", "no", "f", "false", "off", "0")
 
 
 def given_answers(profile: str | None, pairs: Iterable[str], file: Path | None) -> dict[str, Any]:
@@ -71,12 +72,12 @@ def profile_faults(profile: Any, catalog: Catalog, origin: str = "") -> list[str
     return [origin + fault for fault in faults]
 
 
-def setting_faults(nested: dict[str, Any], schema: Any, personal: bool = False) -> list[str]:
+def setting_faults(nested: dict[str, Any], schema: Any) -> list[str]:
     flat = flatten(nested)
     return list(_schema_faults(flat, schema)) + [
         f"{key}: is personal; it goes in {PERSONAL_FILE}"
         for key in flat
-        if not personal and schema["properties"].get(key, {}).get("x-personal")
+        if schema["properties"].get(key, {}).get("x-personal")
     ]
 
 
@@ -103,9 +104,9 @@ def _parsed(key: str, value: Any, question: Any) -> Any:
         except yaml.YAMLError as error:
             raise SetupError(f"{key}: invalid YAML: {' '.join(str(error).split())}") from None
     if kind == "bool":
-        if str(value).lower() not in BOOLEAN_WORDS:
+        if str(value).lower() not in YES_WORDS + NO_WORDS:
             raise SetupError(f"{key}: must be true or false, not {value}.")
-        return str(value).lower() in ("y", "yes", "t", "true", "on", "1")
+        return str(value).lower() in YES_WORDS
     if kind == "str" and not question.get("multiselect"):
         if isinstance(value, list | dict):
             raise SetupError(f"{key}: must be text. Put quotes around it.")

@@ -34,6 +34,7 @@ def git(
     }
     try:
         done = subprocess.run(
+            # A repository's own config can name a program as its file system monitor.
             ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments],
             env={**environment, **(SCRATCH if scratch else {}), "GIT_TERMINAL_PROMPT": "0"},
             stdin=subprocess.DEVNULL,

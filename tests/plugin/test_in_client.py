@@ -7,6 +7,7 @@ import pytest
 
 from memsetup.host import Call, Say
 from repos import SIGNAL
+from steps import bash
 
 DECISION = {
     "category": "decision",
@@ -19,10 +20,6 @@ DECISION = {
         "rationale": ["It has transactions."],
     },
 }
-
-
-def bash(command):
-    return Call("Bash", {"command": command})
 
 
 def draft_path(request):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 
+from memhooks.toolkit.text import counted
 from memsetup.checks.registry import Finding
 
 
@@ -50,4 +51,4 @@ def _summary(findings: list[Finding]) -> str:
         return "No problems found."
     severities = [finding.severity for finding in findings]
     counts = {severity: severities.count(severity) for severity in ("error", "warning")}
-    return ", ".join(f"{n} {word}{'' if n == 1 else 's'}" for word, n in counts.items()) + "."
+    return ", ".join(counted(n, word) for word, n in counts.items()) + "."

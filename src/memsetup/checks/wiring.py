@@ -1,26 +1,13 @@
 """memsetup's wiring"""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memhooks.switch import DISABLE, RULES_PATTERN
 from memsetup.checks.readers.hook_entries import Entry, hooks
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
-from memsetup.checks.readers.runtime_view import catalog, setup_of
+from memsetup.checks.readers.runtime_view import catalog, project_of, setup_of
+from memsetup.checks.readers.triggers import Trigger, trigger_of, triggers_of
 from memsetup.checks.registry import Problem, check
-
-
-class Trigger(NamedTuple):
-    """When a hook entry runs."""
-
-    event: str
-    matcher: str
-    condition: str
-    in_background: bool
-
-    def __str__(self) -> str:
-        narrowed = self.condition or self.matcher
-        return f"{self.event} (`{narrowed}`)" if narrowed else self.event
 
 
 @check("feature-unwired", "error")
@@ -38,7 +25,8 @@ def feature_unwired(repo: Repo) -> Iterator[Problem]:
         return
     wired = {trigger for hook, trigger in _our_hooks(repo) if hook.file is file}
     for feature in setup.items("features"):
-        missing = [str(trigger) for trigger in _triggers(repo, feature) if trigger not in wired]
+        wanted = triggers_of(project_of(repo), feature)
+        missing = [str(trigger) for trigger in wanted if trigger not in wired]
         if missing and not file.syntax_error:
             yield Problem(*file.at("hooks"), f"`{feature}` has no hook on {', '.join(missing)}.")
 
@@ -73,15 +61,4 @@ def feature_silenced(repo: Repo) -> Iterator[Problem]:
 def _our_hooks(repo: Repo) -> Iterator[tuple[Entry, Trigger]]:
     for hook in hooks(repo):
         if catalog().marker in hook.text("command"):
-            matcher = hook.file.get(*hook.path[:-2], "matcher")
-            matcher = "" if matcher in (None, "*") else str(matcher)
-            yield hook, Trigger(hook.event, matcher, hook.text("if"), bool(hook.value.get("async")))
-
-
-def _triggers(repo: Repo, feature: str) -> Iterator[Trigger]:
-    setup = setup_of(repo)
-    for entry in catalog().features.get(feature, {}).get("hooks", []):
-        event, in_background = entry["event"], "async" in entry
-        # A set-up that is older than this version may not listen to the event yet.
-        if setup and feature in setup.items("handlers", event + "Async" * in_background):
-            yield Trigger(event, entry.get("matcher", ""), entry.get("if", ""), in_background)
+            yield hook, trigger_of(hook)

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from memhooks.toolkit.text import counted
 from memsetup.fleet.folders import distinct
 from memsetup.fleet.sources import Sources
 from memsetup.fleet.standing import Standing, standing_of
@@ -42,6 +43,6 @@ def _cells(row: Standing) -> tuple[str, ...]:
     reasons += [f"{key} differs" for key in row.different_answers]
     state = f"behind ({', '.join(reasons)})" if row.state == "behind" else row.state
     counts = sorted(Counter(finding.severity for finding in row.findings).items())
-    findings = ", ".join(f"{n} {word}{'' if n == 1 else 's'}" for word, n in counts) or "none"
+    findings = ", ".join(counted(n, word) for word, n in counts) or "none"
     edits = str(len(row.edited_files) or "none")
     return (row.folder, row.profile, row.version or "-", state, edits, findings)

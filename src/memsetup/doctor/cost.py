@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from memhooks.project import RULES_FILE
-from memhooks.store.recall import BUDGET
+from memhooks.store.recall import BUDGET, is_recall_on
 from memsetup.checks.readers.front_matter import read_front_matter
 from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.original import Original
@@ -30,7 +30,7 @@ def cost_lines(original: Original, runs: list[HookRun]) -> Iterator[Line]:
     settings = original.settings
     if (interval := settings["guardian.interval"]) > 1:
         prompt += f" on one prompt in {interval}"
-    if original.has("store") and settings["retrieval.enabled"] and settings["retrieval.max_inject"]:
+    if original.has("store") and is_recall_on(settings):
         prompt += f", and up to about {BUDGET:,} more when records match"
     yield Line("info", "On each prompt", prompt)
 

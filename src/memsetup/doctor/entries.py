@@ -11,7 +11,7 @@ from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
 from memsetup.checks.readers.runtime_view import catalog
 from memsetup.checks.readers.schema import load_schema, violations
-from memsetup.checks.wiring import Trigger
+from memsetup.checks.readers.triggers import Trigger, trigger_of
 
 _HOOK_KEYS = ("type", "command", "if", "async", "timeout")
 # One bad entry under these makes the client drop the whole file.
@@ -22,20 +22,6 @@ def our_command(in_background: bool) -> str:
     command: str = catalog().data["command"]
     marker = catalog().marker
     return command.replace(marker, f"{marker} async") if in_background else command
-
-
-def triggers_of(project: Project, feature: str) -> list[Trigger]:
-    triggers = (
-        Trigger(entry["event"], entry.get("matcher", ""), entry.get("if", ""), "async" in entry)
-        for entry in catalog().features.get(feature, {}).get("hooks", [])
-    )
-    # An older set-up may not listen to every event that this version knows.
-    return [trigger for trigger in triggers if feature in project.handlers(runtime_event(trigger))]
-
-
-def runtime_event(trigger: Trigger) -> str:
-    """The name that the runtime's handlers and journal use."""
-    return trigger.event + "Async" * trigger.in_background
 
 
 class Entries:
@@ -114,8 +100,7 @@ class Entries:
 
     def _group_if_ours(self, hook: Entry) -> dict[str, Any] | None:
         matcher = hook.file.get(*hook.path[:-2], "matcher")
-        narrowed = "" if matcher in (None, "*") else str(matcher)
-        trigger = Trigger(hook.event, narrowed, hook.text("if"), bool(hook.value.get("async")))
+        trigger = trigger_of(hook)
         is_exact = hook.text("command") in (our_command(False), our_command(True))
         if not (is_exact and _is_plain_command(hook)):
             if catalog().marker in hook.text("command"):

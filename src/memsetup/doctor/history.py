@@ -10,7 +10,7 @@ from memhooks.automation import outbox
 from memhooks.errors import MemError
 from memhooks.project import Project
 from memhooks.toolkit.text import DAY, age, counted
-from memsetup.doctor.entries import runtime_event, triggers_of
+from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from memsetup.catalog import LAUNCHER
-from memsetup.checks.wiring import Trigger
-from memsetup.doctor.entries import our_command, runtime_event, triggers_of
+from memsetup.checks.readers.triggers import Trigger, runtime_event, triggers_of
+from memsetup.doctor.entries import our_command
 from memsetup.doctor.payloads import probe_for
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import Scratch, last_line

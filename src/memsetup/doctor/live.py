@@ -4,8 +4,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.conversation import Heard, Place, Turn, play
-from memsetup.doctor.entries import runtime_event, triggers_of
 from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.promises.promise import Promise, SwitchedOff, Trial
 from memsetup.doctor.report import Line

@@ -3,7 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from memsetup.checks.wiring import Trigger
+from memsetup.checks.readers.triggers import Trigger
 from memsetup.doctor.scratch import Scratch
 
 CORE_HEADING = "CORE rules:"

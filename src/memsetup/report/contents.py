@@ -5,9 +5,8 @@ import os
 from collections import Counter
 from typing import Any
 
-from memhooks import files, journal
+from memhooks import journal
 from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
-from memhooks.errors import MemError
 from memhooks.project import Project
 from memhooks.secrets import mask, mask_all
 from memhooks.store.record import Record
@@ -44,23 +43,12 @@ def gather(project: Project, personal: bool) -> dict[str, Any]:
 def _read_records(project: Project, personal: bool) -> tuple[list[Record], list[str]]:
     if personal:
         store = Store(project)
-        return store.records() + _records_of_other_repos(store), store.problems
+        return store.records(other_repos=True), store.problems
     # Not even the names of this user's extra stores and folders may show, as problems.
     project.settings.values["extra_stores"] = []
     store = Store(project)
     records, local = store.records(private=False), os.path.join("_memory", "local")
     return records, [problem for problem in store.problems if local not in problem]
-
-
-def _records_of_other_repos(store: Store) -> list[Record]:
-    records = []
-    for folder, (_, source) in store.folders.items():
-        for path in files.listing(folder, ".json") if source else []:
-            try:
-                records.append(store.read(path))
-            except (OSError, MemError) as error:
-                store.problems.append(str(error))
-    return records
 
 
 def _row(project: Project, record: Record, recalls: int) -> dict[str, Any]:

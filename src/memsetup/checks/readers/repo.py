@@ -88,8 +88,7 @@ class Repo:
     def _git(self, *args: str) -> str:
         # Without git, or for a name that no file can have, there is no answer.
         with suppress(SetupError, OSError, ValueError):
-            # A repository's own config can name a program as its file system monitor.
-            return git(self.root, "-c", "core.fsmonitor=false", *args)
+            return git(self.root, *args)
         return ""
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memhooks.budget import fenced
 from memhooks.event import Briefing, Context, Event
-from memhooks.store.recall import Recall, listing
+from memhooks.store.recall import Recall, is_recall_on, listing
 from memhooks.store.store import Store
 
 TYPE_CHECKING = False
@@ -20,14 +20,14 @@ RUNBOOKS_LIMIT = 2
 
 def before_subagent(event: Event) -> Outputs:
     is_ours = _is_ours(event.text("tool_input", "subagent_type"))
-    if event.text("tool_input", "prompt") and not is_ours and _may_recall(event):
+    if event.text("tool_input", "prompt") and not is_ours and is_recall_on(event.settings):
         recall, heading = _search(event, "description", "prompt")
         found = f"\n{fenced(listing(recall.store, recall.records))}" if recall.records else ""
         yield Briefing(heading + found)
 
 
 def after_task_created(event: Event) -> Outputs:
-    if _may_recall(event):
+    if is_recall_on(event.settings):
         recall, heading = _search(event, "subject", "description")
         earlier = " You have them already." if recall.records else ""
         yield recall.as_context(event.session, heading) or Context("a search", heading + earlier)
@@ -35,7 +35,11 @@ def after_task_created(event: Event) -> Outputs:
 
 def after_failure(event: Event) -> Outputs:
     command = event.text("tool_input", "command")
-    if event.payload.get("is_interrupt") or command.startswith("mem ") or not _may_recall(event):
+    if (
+        event.payload.get("is_interrupt")
+        or command.startswith("mem ")
+        or not is_recall_on(event.settings)
+    ):
         return
     limit = min(RUNBOOKS_LIMIT, event.settings["retrieval.max_inject"])
     error = event.text("error")
@@ -93,10 +97,6 @@ def _search(event: Event, *keys: str) -> tuple[Recall, str]:
         note = " (weak matches, from a wider search)" if recall.records else ""
     recall.note("task")
     return recall, f"{recall.tally()}{note}."
-
-
-def _may_recall(event: Event) -> bool:
-    return bool(event.settings["retrieval.enabled"] and event.settings["retrieval.max_inject"])
 
 
 def _is_ours(agent: str) -> bool:

@@ -6,6 +6,7 @@ import os
 
 from memhooks import files
 from memhooks.capture.sameness import SAME_FACT_SHARE, says
+from memhooks.store.record import capture_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def is_known(store: Store, fact: Fact, captures_count: bool) -> bool:
     settled = store.project.lasting(SETTLED_FILE)
     if os.path.exists(settled) and fact["key"] in files.read_lines(settled):
         return True
-    if captures_count and store.index().with_key(f"fact:{fact['key']}"):
+    if captures_count and store.index().with_key(capture_key(fact["key"])):
         return True
     share = JUST_SAVED_SHARE if fact.get("turn_saved") else SAME_FACT_SHARE
     return any(
@@ -38,7 +39,7 @@ def settle(store: Store, keys: list[str]) -> None:
         with open(store.project.lasting(SETTLED_FILE), "a", encoding="ascii") as file:
             file.writelines(f"{key}\n" for key in keys)
         for key in keys:
-            for capture in store.read_hits(store.index().with_key(f"fact:{key}")):
+            for capture in store.read_hits(store.index().with_key(capture_key(key))):
                 if capture.private:
                     store.delete(capture)
 

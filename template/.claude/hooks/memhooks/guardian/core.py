@@ -24,8 +24,10 @@ class RulesFile:
         *marked, (_, ends_in_fence) = markdown.with_fences([*lines[skipped:], ""])
         hidden_tag = 0
         for number, (line, fenced) in enumerate(marked, skipped + 1):
-            is_tag = fenced and "<!--core-->" in "".join(line.lower().split())
-            hidden_tag = (hidden_tag or is_tag * number) if fenced else 0
+            if not fenced:
+                hidden_tag = 0
+            elif not hidden_tag and "<!--core-->" in "".join(line.lower().split()):
+                hidden_tag = number
             if fenced and not self._in_comment:
                 self._add(f"{line}\n")
             else:

@@ -54,8 +54,9 @@ class Rules:
                 position = len(self.files)
                 self.load(imported, depth + 1)
                 # An import between the tags means that whole file, unless it has tags of its own.
-                for whole in [each for each in self.files[position:][:1] if not each.blocks]:
-                    file.blocks = [_inlined(block, target, whole.text) for block in file.blocks]
+                if position < len(self.files) and not self.files[position].blocks:
+                    text = self.files[position].text
+                    file.blocks = [_inlined(block, target, text) for block in file.blocks]
 
     def _may_import(self, importer: str, imported: str) -> bool:
         """The client asks before a shared file imports from outside the repo. We cannot ask."""

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.search.results import Result
     from memhooks.session import Session
+    from memhooks.settings import Settings
     from memhooks.store.record import Record
     from memhooks.store.store import Store
 
@@ -72,6 +73,10 @@ class Recall:
             source="`mem search`",
             on_sent=lambda: session.set("recalled", remembered),
         )
+
+
+def is_recall_on(settings: Settings) -> bool:
+    return bool(settings["retrieval.enabled"] and settings["retrieval.max_inject"])
 
 
 def reports_numbers(store: Store) -> bool:

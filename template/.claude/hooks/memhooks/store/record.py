@@ -78,6 +78,10 @@ def _with_lower_case(data: dict[str, Any], keys: tuple[str, ...]) -> dict[str, A
     return data | {key: "_".join(value.lower().split()) for key, value in typed.items()}
 
 
+def capture_key(fact: str) -> str:
+    return f"fact:{fact}"
+
+
 def title_key(category: str, title: str) -> str:
     return f"{category}:{title.casefold()}"
 
@@ -97,7 +101,7 @@ def document_of(data: dict[str, Any]) -> Document:
         data["tags"],
         "\n".join(dict.fromkeys(body)),
         data["category"],
-        f"fact:{data['fact']}" if is_capture else title_key(data["category"], data["title"]),
+        capture_key(data["fact"]) if is_capture else title_key(data["category"], data["title"]),
         active=(data.get("record_status") or "active") == "active",
         weight=UNREVIEWED_WEIGHT if is_capture else 1.0,
     )

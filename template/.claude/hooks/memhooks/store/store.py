@@ -88,12 +88,14 @@ class Store:
             raise MemError(f"{record_id} belongs to {record.source}, which is read-only here")
         return record
 
-    def records(self, category: str | None = None, private: bool | None = None) -> list[Record]:
-        """This project's valid records. A bad file goes to `problems`, and hides no other."""
+    def records(
+        self, category: str | None = None, private: bool | None = None, other_repos: bool = False
+    ) -> list[Record]:
+        """The valid records. A bad file goes to `problems`, and hides no other."""
         records: list[Record] = []
         for folder, (is_private, source) in self.folders.items():
             is_wanted = not category or os.path.basename(folder) == FOLDERS[category]
-            if is_wanted and not source and private in (None, is_private):
+            if is_wanted and (other_repos or not source) and private in (None, is_private):
                 records += filter(None, map(self._read_or_report, files.listing(folder, ".json")))
         return records
 

@@ -7,7 +7,7 @@ from collections import Counter
 from memhooks import files, secrets
 from memhooks.cli import Call
 from memhooks.store import upkeep
-from memhooks.store.recall import Recall, listing
+from memhooks.store.recall import Recall, is_recall_on, listing
 from memhooks.store.record import FOLDERS, Record, document_of, with_plain_labels
 from memhooks.store.store import Store
 from memhooks.store.validation import draft_faults
@@ -91,7 +91,7 @@ def _reasons(recall: Recall) -> list[str]:
         f"{r.id}: left out, as it has expired" for r in recall.expired
     ]
     lines += [f"The category {name} is off." for name in FOLDERS if name not in recall.categories]
-    if not (settings["retrieval.enabled"] and settings["retrieval.max_inject"]):
+    if not is_recall_on(settings):
         lines.append("Prompts get nothing: retrieval.enabled is off, or max_inject is 0.")
     return [secrets.mask(line) for line in lines]
 

@@ -21,7 +21,7 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
     if not asked:
         return
     paths = [os.path.join(folder, f"{asked[0]}.md") for folder in draft_folders(store.project)]
-    for path in list(filter(os.path.exists, paths))[:1]:
+    if path := next(filter(os.path.exists, paths), None):
         noticed = re.findall(r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path))
         if noticed:
             settle(store, [max(noticed, key=lambda fact: share_in(record, fact[1]))[0]])
