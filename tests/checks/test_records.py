@@ -21,6 +21,11 @@ def test_a_tag_that_the_store_tidies_is_no_fault(repo):
     assert check_repo(repo.root) == []
 
 
+def test_labels_in_another_letter_case_are_checked_as_the_store_reads_them(repo):
+    write_record(repo, category="Preference", record_status="Active", related_files=["gone.js"])
+    assert [finding.id for finding in check_repo(repo.root)] == ["record-path-dead"]
+
+
 def test_a_wrong_field_is_located_and_named(repo):
     write_record(repo, updated_at="13.02.2026")
     [finding] = check_repo(repo.root)

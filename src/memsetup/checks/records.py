@@ -77,19 +77,23 @@ def _records(repo: Repo) -> dict[JsonFile, list[Problem]]:
     tops = ("_memory/", PERSONAL_MEMORY) if has_feature(repo, "store") else ()
     patterns = [f"{top}{folder}/[!.]*.json" for top in tops for folder in FOLDERS.values()]
     files = (repo.json(name) for pattern in patterns for name in repo.glob(pattern))
-    return {file: _violations(file) for file in files if file and not file.syntax_error}
+    return {
+        file: list(violations(_as_read(file), record_schema()))
+        for file in files
+        if file and not file.syntax_error
+    }
 
 
-def _violations(file: JsonFile) -> list[Problem]:
-    # The store tidies a title and tags as it reads, so `Auth` as a tag is no fault.
+def _as_read(file: JsonFile) -> JsonFile:
+    """The store tidies labels as it reads, so `Auth` as a tag is no fault."""
     as_read = copy.copy(file)
     if isinstance(file.value, dict):
         as_read.value = with_plain_labels(file.value)
-    return list(violations(as_read, record_schema()))
+    return as_read
 
 
 def _valid(repo: Repo) -> list[JsonFile]:
-    return [file for file, problems in _records(repo).items() if not problems]
+    return [_as_read(file) for file, problems in _records(repo).items() if not problems]
 
 
 def _knowledge(repo: Repo) -> list[JsonFile]:
