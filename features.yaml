@@ -6,6 +6,8 @@ command: >-
   [ "$MEMSETUP_DISABLE" != 1 ] && cd "$CLAUDE_PROJECT_DIR" &&
   { until [ -f .claude/hooks/mem ]; do [ -n "$(git rev-parse --show-cdup 2>/dev/null)" ] &&
   cd -P .. || exit 0; done; sh .claude/hooks/mem hook; } || true
+# Seconds after which the client ends a hook of ours. None should come near it.
+timeout: 10
 # A hook whose command holds this text is ours.
 marker: .claude/hooks/mem hook
 
@@ -30,8 +32,10 @@ ci_jobs: {github: .github/workflows/memsetup.yml, gitlab: .gitlab/memsetup.yml}
 
 # Features answer an event in this order. One without `help` is a part that others need.
 #   needs    every feature or part that it needs, directly or not
-#   paths    files, or folders with a final slash, besides .claude/hooks/memhooks/NAME/
+#   paths    files, or folders with a final slash, in the user's repository
+#   code     folders of src/memhooks/ that come with it, besides features/NAME/
 #   hooks    entries for the client's settings; `async` ones reach the handler EVENTAsync
+#   hooks_in_format_1  what `check` expects of a project made by version 0.1.0, where that differs
 #   listens  events that other features announce inside the runtime
 features:
   guardian:
@@ -43,7 +47,7 @@ features:
       - {event: SubagentStart}
       - {event: Stop}
 
-  toolkit:
+  access:
     paths: [_memory/ARCHITECTURE.md, _memory/local/.gitignore]
     allow: ["Bash(mem:*)"]
     hooks:
@@ -54,7 +58,7 @@ features:
 
   checkpoints:
     help: Working State, checkpoint files, and the graph
-    needs: [toolkit]
+    needs: [access]
     paths:
       - .claude/commands/checkpoint.md
       - .claude/skills/checkpoint-timing/
@@ -62,12 +66,18 @@ features:
     hooks:
       - {event: SessionStart}
       - {event: PreCompact}
-      - {event: SessionEnd, timeout: 10}
+      - {event: SessionEnd}
+      - {event: PostToolUse, matcher: Edit|Write|Bash|PowerShell|Task|Agent, async: true}
+      - {event: UserPromptSubmit}
+    hooks_in_format_1:
+      - {event: SessionStart}
+      - {event: PreCompact}
+      - {event: SessionEnd}
       - {event: PostToolUse, matcher: Edit|Write|Bash|Task|Agent, async: true}
 
   summaries:
     help: /summarize, /synthesize, /recall and /prime
-    needs: [toolkit]
+    needs: [access]
     paths:
       - .claude/agents/summarize.md
       - .claude/agents/synthesize.md
@@ -81,14 +91,19 @@ features:
     hooks:
       - {event: SessionStart}
 
-  search: {}
+  search: {code: [search/]}
   plugin: {}
 
   store:
     help: Typed records in git, search, recall on each prompt, and the write guard
-    needs: [toolkit, search]
+    needs: [access, search]
     paths: [.claude/commands/memory/, .claude/commands/remember.md]
     hooks:
+      - {event: SessionStart}
+      - {event: UserPromptSubmit}
+      - {event: PreToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
+      - {event: PostToolUse, matcher: Read|Edit|Write|NotebookEdit|Bash|PowerShell}
+    hooks_in_format_1:
       - {event: SessionStart}
       - {event: UserPromptSubmit}
       - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
@@ -97,13 +112,14 @@ features:
       - {event: PostToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
 
   capture:
-    needs: [toolkit, search, store]
+    code: [detection/]
+    needs: [access, search, store]
     hooks:
       - {event: SessionStart}
 
   triage:
     help: Notices what is worth keeping, and has the model draft it
-    needs: [toolkit, search, store, capture]
+    needs: [access, search, store, capture]
     paths:
       - .claude/agents/memory-drafter.md
       - .claude/agents/memory-verifier.md
@@ -115,12 +131,12 @@ features:
 
   automation:
     help: Capture with no model, task hooks, the outbox, and statistics
-    needs: [toolkit, search, store, capture]
+    needs: [access, search, store, capture]
     listens: [RecordSaved]
     hooks:
       - {event: SessionStart}
       - {event: Stop}
-      - {event: SessionEnd, timeout: 10}
+      - {event: SessionEnd}
       - {event: PreToolUse, matcher: Task|Agent}
       - {event: PostToolUse, matcher: TaskCreate}
       - {event: PostToolUseFailure}

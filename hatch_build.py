@@ -19,7 +19,7 @@ class PackTemplate(BuildHookInterface):  # type: ignore[type-arg]
             shutil.copytree(root / "_packaged", self.folder, dirs_exist_ok=True)
         else:
             sys.path.insert(0, str(root / "src"))
-            from memsetup.bundling import pack
+            from memsetup.install.bundling import pack
 
             pack(root, self.folder)
             shutil.copy(root / "features.yaml", self.folder)

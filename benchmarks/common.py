@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from memsetup.bundling import snapshot
 from memsetup.catalog import Catalog
-from memsetup.scaffold import carry_out, plan_init
+from memsetup.install.bundling import snapshot
+from memsetup.install.scaffold import carry_out, plan_init
 
 CHECKOUT = Path(__file__).parents[1]
 HOOK_COMMAND = Catalog(CHECKOUT).data["command"]

@@ -12,12 +12,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-HOOKS = Path(__file__).resolve().parents[1] / "template/.claude/hooks"
+HOOKS = Path(__file__).resolve().parents[1] / "src"
 sys.path.insert(0, str(HOOKS))
 
-from memhooks.capture import reading, stream, tone  # noqa: E402
-from memhooks.capture.detector import THRESHOLD, Finding, detect  # noqa: E402
-from memhooks.capture.exchange import Exchange, ToolCall  # noqa: E402
+from memhooks.detection import reading, tone  # noqa: E402
+from memhooks.detection.detector import THRESHOLD, Finding, detect  # noqa: E402
+from memhooks.detection.exchange import Exchange, ToolCall  # noqa: E402
+from memhooks.features.capture import stream  # noqa: E402
+from memhooks.hosts.claude import TOOL_KINDS, ClaudeCode  # noqa: E402
 
 SETS = Path(__file__).with_name("detection_data")
 USUAL_REPLY_CHARS = 600
@@ -27,9 +29,10 @@ import __future__, json, os, re, sys, time
 sys.path.insert(0, sys.argv[1])
 import memhooks.capture
 start = time.perf_counter()
-from memhooks.capture import stream
-from memhooks.capture.detector import detect
-from memhooks.capture.exchange import Exchange
+from memhooks.features.capture import stream
+from memhooks.detection.detector import detect
+from memhooks.hosts.claude import TOOL_KINDS, ClaudeCode  # noqa: E402
+from memhooks.detection.exchange import Exchange
 detect(Exchange(sys.argv[2], sys.argv[3], []))
 print(time.perf_counter() - start)
 """
@@ -38,7 +41,17 @@ print(time.perf_counter() - start)
 def labelled(path: Path) -> list[tuple[dict, Exchange]]:
     rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     return [
-        (row, Exchange(row["prompt"], row["reply"], [ToolCall(**c) for c in row.get("calls", [])]))
+        (
+            row,
+            Exchange(
+                row["prompt"],
+                row["reply"],
+                [
+                    ToolCall(TOOL_KINDS.get(c.pop("name"), "other"), **c)
+                    for c in row.get("calls", [])
+                ],
+            ),
+        )
         for row in rows
     ]
 
@@ -72,7 +85,7 @@ def report_set(path: Path, show_misses: bool) -> None:
 
 
 def transcript_exchanges(path: Path) -> list[Exchange]:
-    messages, _ = stream.read_tail(str(path), 0, sys.maxsize)
+    messages, _ = ClaudeCode().read_messages(str(path), 0, sys.maxsize)
     return stream.exchanges_of(messages)
 
 

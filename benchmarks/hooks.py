@@ -99,7 +99,7 @@ def stop() -> None:
         print(f"stop, 500 MB with no cursor yet: {unseen / usual:.2f}x the usual turn")
         payload = json.dumps({"hook_event_name": "Stop", "transcript_path": str(big)})
         print(f"stop, 500 MB: {peak_megabytes(root, 'hook', stdin=payload):.0f} MB (target 60)")
-        assert not (root / "_memory/local/log.jsonl").exists()
+        assert not (root / ".git/memsetup/log.jsonl").exists()
 
 
 def mem(root: Path, *arguments: str) -> list[str]:

@@ -14,8 +14,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from common import CHECKOUT, rendered
-from memhooks import files
-from memhooks.toolkit.text import DAY, timestamp
+from memhooks.core import files
+from memhooks.text.wording import DAY, timestamp
 
 QUERIES = ("a", "ka", "kalo", "kalo mi", "zzz", "")
 

@@ -22,10 +22,10 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(CHECKOUT / "tests"))
 
 from checks.catalogue import BROKEN, COMMON, MILLISECONDS, SOUND  # noqa: E402
-from memsetup.bundling import snapshot  # noqa: E402
 from memsetup.catalog import Catalog  # noqa: E402
 from memsetup.checks import check_repo  # noqa: E402
-from memsetup.host import Client  # noqa: E402
+from memsetup.harness import Client  # noqa: E402
+from memsetup.install.bundling import snapshot  # noqa: E402
 from real_programs import node_program  # noqa: E402
 
 PROGRAMS = Path(sys.executable).parent

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from memsetup.bundling import snapshot
+from memsetup.install.bundling import snapshot
 from real_programs import client  # noqa: F401
 from repos import CHECKOUT, Repo, memsetup, run
 
@@ -26,6 +26,7 @@ def _isolated_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.startswith(("CLAUDE", "GIT_", "MEMSETUP_DISABLE", "MEMSETUP_ATTENDED")):
                 patch.delenv(name)
+        patch.setenv("PYTHONPATH", str(CHECKOUT / "src"))
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("COPIER_CACHE_DIR", str(config.parent / "copier"))
         yield

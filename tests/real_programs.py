@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from memsetup.host import Client
+from memsetup.harness import Client
 
 NODE_FOLDER = Path(__file__).parent / "node"
 MODULES = NODE_FOLDER / "node_modules"

@@ -10,6 +10,8 @@ from memsetup.catalog import Catalog
 
 CHECKOUT = Path(__file__).parents[1]
 HOOK_COMMAND = Catalog(CHECKOUT).data["command"]
+# Where personal data lies, from the root of a main checkout.
+PERSONAL = ".git/memsetup"
 SIGNAL = "[✓ rules]"
 
 
@@ -76,15 +78,23 @@ class Repo:
         assert old in self.read(path)
         self.write(path, self.read(path).replace(old, new, 1))
 
+    def edit_runtime(self, module, old, new, hooks=".claude/hooks"):
+        """Change a section of the runtime file, such as `core/files.py`."""
+        path = f"{hooks}/memhooks/runtime.txt"
+        before, heading, after = self.read(path).partition(f"\n#### memhooks/{module}\n")
+        assert old in after.partition("\n#### ")[0]
+        self.write(path, before + heading + after.replace(old, new, 1))
+
     def configure(self, settings):
         self.write(".claude/memory-config.json", settings)
 
     def files(self, under=""):
         """Each file's bytes, without git's and Python's own."""
+        skipped = {".git", "__pycache__"} - set(Path(under).parts)
         return {
             path.relative_to(self.root).as_posix(): path.read_bytes()
             for path in sorted((self.root / under).rglob("*"))
-            if path.is_file() and not {".git", "__pycache__"} & set(path.parts)
+            if path.is_file() and not skipped & set(path.parts)
         }
 
     def git(self, *arguments, **options):
@@ -135,5 +145,5 @@ class Repo:
 
     def errors(self):
         """What the hooks have logged."""
-        log = self / "_memory/local/log.jsonl"
+        log = self / f"{PERSONAL}/log.jsonl"
         return log.read_text() if log.exists() else ""

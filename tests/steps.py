@@ -3,7 +3,7 @@
 import json
 import re
 
-from memsetup.host import Call
+from memsetup.harness import Call
 
 
 def bash(command):

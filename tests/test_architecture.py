@@ -4,23 +4,39 @@ import ast
 import re
 import sys
 
-from memsetup.catalog import RUNTIME, Catalog
+from memsetup.catalog import Catalog
 from repos import CHECKOUT, run
 
-FOLDER = CHECKOUT / "template" / RUNTIME
+FOLDER = CHECKOUT / "src/memhooks"
 FEATURES = Catalog(CHECKOUT).features
+CLIENT_WORDS = (
+    "tool_(name|input|response|use|result)|hook_event_name|hookSpecificOutput|additionalContext|"
+    "systemMessage|permissionDecision|transcript_path|last_assistant_message|stop_hook_active|"
+    "file_path|Bash|PowerShell|Write|Edit|Read|apply_patch|(CLAUDE|GEMINI|CODEX|COPILOT)_[A-Z_]+"
+)
 NETWORK = {"socket", "http", "urllib", "ssl", "asyncio"}
 
 
 def imports():
-    """(the importer's feature or "", the module) for each import in the runtime."""
+    """(the importer, the module) for each import in the runtime."""
     for path in FOLDER.rglob("*.py"):
-        feature = "/".join(path.relative_to(FOLDER).parts[:-1])
+        parts = path.relative_to(FOLDER.parent).with_suffix("").parts
         for node in ast.walk(ast.parse(path.read_bytes(), feature_version=(3, 9))):
             if isinstance(node, ast.Import):
-                yield from ((feature, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                yield from ((feature, f"{node.module}.{alias.name}") for alias in node.names)
+                yield from ((".".join(parts), alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = [*(parts[: -node.level] if node.level else ()), node.module]
+                names = (".".join(filter(None, [*base, alias.name])) for alias in node.names)
+                yield from ((".".join(parts), name) for name in names)
+
+
+def part_of(module):
+    """The catalogue's entry that brings a module; "" for what every set-up has."""
+    path = module.removeprefix("memhooks.").replace(".", "/") + "/"
+    for name, feature in FEATURES.items():
+        if path.startswith((f"features/{name}/", *feature.get("code", []))):
+            return name
+    return ""
 
 
 def test_the_runtime_needs_only_the_standard_library_and_no_network():
@@ -30,35 +46,59 @@ def test_the_runtime_needs_only_the_standard_library_and_no_network():
 
 
 def test_a_feature_imports_only_what_it_needs():
-    edges = {(user, name.split(".")[1]) for user, name in imports() if name.startswith("memhooks.")}
+    edges = {(part_of(user), part_of(name)) for user, name in imports()}
     declared = {(name, need) for name in FEATURES for need in FEATURES[name].get("needs", [])}
     # The plugin's adapter is loaded only where it is shipped, and asks what is shipped with it.
-    crossing = {(a, b) for a, b in edges if b in FEATURES and a != b and "plugin" not in (a, b)}
+    crossing = {(a, b) for a, b in edges if b and a != b and "plugin" not in (a, b)}
     assert ("triage", "store") in crossing
     assert crossing - declared == set()
     assert not {(b, a) for a, b in declared} & declared
 
 
-def test_each_runtime_package_is_a_feature():
-    assert {path.parent.name for path in FOLDER.glob("*/__init__.py")} == FEATURES.keys()
+def test_the_engines_know_no_feature_no_client_and_no_command_line():
+    above = ("memhooks.features", "memhooks.hosts", "memhooks.cli", "memhooks.dispatch")
+    engines = ("memhooks.search", "memhooks.detection", "memhooks.documents", "memhooks.text")
+    assert [(a, b) for a, b in imports() if a.startswith(engines) and b.startswith(above)] == []
 
 
-def test_no_runtime_file_looks_like_jinja():
-    """The manifest hashes them through Jinja's include."""
-    paths = [*FOLDER.rglob("*.py"), *FOLDER.rglob("*.json"), FOLDER.with_name("mem")]
-    assert [path for path in paths if re.search(r"\{[{%#]", path.read_text("utf-8"))] == []
+def test_only_the_hosts_know_a_client():
+    """A client's keys, tool names and variables, as strings in any other room's code."""
+    found = [
+        f"{path.relative_to(FOLDER)}:{node.lineno}: {node.value}"
+        for path in FOLDER.rglob("*.py")
+        if "hosts" not in path.parts
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and re.fullmatch(CLIENT_WORDS, str(node.value))
+    ]
+    assert found == []
+    assert re.search(f'"({CLIENT_WORDS})"', (FOLDER / "hosts/claude.py").read_text("utf-8"))
+    # The plugin is Claude Code's own form of a set-up.
+    users = {user for user, name in imports() if re.match(r"memhooks.hosts.(claude|codex)", name)}
+    assert {user for user in users if not re.search("hosts|plugin", user)} == set()
+
+
+def test_each_feature_package_is_in_the_catalogue():
+    packages = {path.parent.name for path in FOLDER.glob("features/*/__init__.py")}
+    assert packages == {name for name, parts in FEATURES.items() if list(parts) != ["code"]}
+
+
+def test_no_runtime_file_looks_like_jinja_or_like_a_sections_heading():
+    """Jinja's include puts them into the runtime file."""
+    paths = [path for path in FOLDER.rglob("*") if path.suffix in (".py", ".json", ".md")]
+    assert [path for path in paths if re.search(r"\{[{%#]|\n#### ", path.read_text("utf-8"))] == []
 
 
 def test_a_prompts_hook_imports_nothing_slow(make_repo):
     repo = make_repo("full")
     code = (
-        "import sys; sys.path.append('.claude/hooks')\n"
-        "from memhooks.dispatch import answer; from memhooks.project import Project\n"
+        f"import sys; sys.path.append({str(FOLDER.parent)!r})\n"
+        "from memhooks.dispatch import answer; from memhooks.core.project import Project\n"
+        "from memhooks.hosts import host_of_hook\n"
         "for event in 'UserPromptSubmit', 'Stop':\n"
         '    payload = \'{"hook_event_name": "%s", "prompt": "cart"}\' % event\n'
-        "    answer(Project('.'), payload.encode())\n"
+        "    answer(Project('.'), payload.encode(), host_of_hook([]))\n"
         "print(*sys.modules)"
     )
     loaded = set(run(sys.executable, "-IS", "-c", code, cwd=repo.root).stdout.split())
-    assert "memhooks.search.index" in loaded
+    assert "memhooks.features.store.hooks" in loaded
     assert not loaded & {"typing", "dataclasses", "pathlib", "subprocess", "argparse"}

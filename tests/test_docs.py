@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 from memhooks.cli import build_parser
-from memhooks.settings import load_schema
+from memhooks.core.settings import load_schema
 from memsetup.catalog import Catalog
 from memsetup.cli import app
 from repos import CHECKOUT, memsetup

@@ -69,7 +69,7 @@ def test_records_arrive_whole_and_are_recalled_and_the_source_is_untouched(repo)
     assert "Skipped" not in said
     assert repo.json("_memory/decisions/postgres.json") == record()
     assert repo.json("_memory/runbooks/old.json") == retired
-    assert repo.json("_memory/local/sessions/day.json")["title"] == "A day"
+    assert repo.json(".git/memsetup/sessions/day.json")["title"] == "A day"
     assert repo.status().splitlines() == ["?? _memory/decisions/", "?? _memory/runbooks/"]
     assert "- postgres (" in repo.prompt("Why are the orders in Postgres?").context
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from memsetup.catalog import Catalog
-from memsetup.removal import without_ours
+from memsetup.install.removal import without_ours
 from repos import CHECKOUT, HOOK_COMMAND, Repo
 
 SAMPLE = Repo(CHECKOUT / "tests/samples/format-1")
@@ -35,7 +35,7 @@ def test_the_three_tiers_open(repo):
     assert "Its task was saved" in parts["Working State"]
     assert parts["Open blockers"] == "- Waiting for tax rates"
     assert repo.mem_json("graph", "rebuild") == {"entities": 4, "relations": 3}
-    graph = "_memory/local/graph.jsonl"
+    graph = ".git/memsetup/graph.jsonl"
     assert repo.read(graph) == SAMPLE.read(graph)
 
 

@@ -13,6 +13,7 @@ PACKAGED = Path(__file__).parent / "_packaged"
 # An editable install has nothing packaged, and reads its checkout.
 CHECKOUT = Path(__file__).parents[2]
 RUNTIME = ".claude/hooks/memhooks"
+RUNTIME_FILE = f"{RUNTIME}/runtime.txt"
 LAUNCHER = ".claude/hooks/mem"
 # The C parser where PyYAML has it: start-up time counts for `check`.
 YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -53,7 +54,10 @@ class Catalog:
 
     @cached_property
     def settings_schema(self) -> Any:
-        return json.loads((self.root / "template" / RUNTIME / "settings.schema.json").read_bytes())
+        # Version 0.1.0 had it in the template, and `init` restores a project at its own version.
+        folders = (self.root / "src/memhooks/core", self.root / "template" / RUNTIME)
+        folder = next(filter(Path.is_dir, folders))
+        return json.loads((folder / "settings.schema.json").read_bytes())
 
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:

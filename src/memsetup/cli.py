@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from memhooks.errors import MemError
+from memhooks.core.errors import MemError
 from memsetup.errors import SetupError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -81,8 +81,8 @@ def init(
 
     Example: memsetup init ~/code/shop --profile checkpoint --yes
     """
-    from memsetup.answers import given_answers
     from memsetup.commands.init import run
+    from memsetup.install.answers import given_answers
 
     given = given_answers(profile, data or [], data_file)
     raise typer.Exit(run(folder, given, template, yes, local, dry_run))
@@ -107,8 +107,8 @@ def update(
 
     Exits 1 on a conflict. Example: memsetup update --profile full
     """
-    from memsetup.answers import given_answers
     from memsetup.commands.update import run
+    from memsetup.install.answers import given_answers
 
     given = given_answers(profile, data or [], data_file)
     raise typer.Exit(run(folders or [Path()], given, template, ref, branch, dry_run))
@@ -182,8 +182,8 @@ def status(
 
     Example: memsetup status ~/code/* --check
     """
-    from memsetup.answers import given_answers
     from memsetup.commands.status import run
+    from memsetup.install.answers import given_answers
 
     given = given_answers(None, [], data_file)
     raise typer.Exit(run(folders or [Path()], as_json, check, given, template))
@@ -252,8 +252,8 @@ def plugin(
 
     Example: memsetup plugin plugins/memsetup --profile full
     """
-    from memsetup.answers import given_answers
     from memsetup.commands.plugin import run
+    from memsetup.install.answers import given_answers
 
     raise typer.Exit(run(out, given_answers(profile, data or [], data_file), template))
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from memhooks.capture import cues, scoring
-from memhooks.capture.detector import THRESHOLD, detect, lessons
-from memhooks.capture.exchange import Exchange, ToolCall
+from memhooks.detection import cues, scoring
+from memhooks.detection.detector import THRESHOLD, detect, lessons
+from memhooks.detection.exchange import Exchange, ToolCall
 
 SETS = Path(__file__).parents[2] / "benchmarks/detection_data"
 DECISION = "We decided to use Postgres instead of MySQL because we need transactions."
@@ -154,8 +154,8 @@ def test_a_failure_an_edit_and_a_pass_strengthen_a_runbook():
         reply = "The cause was a stale cache."
         return detect(Exchange("The build fails.", reply, list(calls))).findings[0].score
 
-    failure, success = ToolCall("Bash", "make", True, ""), ToolCall("Bash", "make", False, "")
-    assert score(failure, ToolCall("Edit", "Makefile", False, ""), success) > score()
+    failure, success = ToolCall("shell", "make", True, ""), ToolCall("shell", "make", False, "")
+    assert score(failure, ToolCall("edit", "Makefile", False, ""), success) > score()
     assert score(failure, success) == score()
 
 
@@ -261,7 +261,7 @@ def test_any_text_gives_a_well_formed_detection():
         )
 
     for _ in range(300):
-        exchange = Exchange(text(), text(), [ToolCall("Bash", text(), True, text())])
+        exchange = Exchange(text(), text(), [ToolCall("shell", text(), True, text())])
         findings = detect(exchange, {"decision": [text()[:5]]}).findings
         scores = [found.score for found in findings]
         categories = [found.category for found in findings]

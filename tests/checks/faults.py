@@ -71,9 +71,9 @@ FAULTS = {
     "feature-silenced": lambda repo: change_settings(
         repo, lambda settings: settings.update(env={"MEMSETUP_DISABLE": "1"})
     ),
-    "runtime-missing": lambda repo: (repo / RUNTIME / "dispatch.py").unlink(),
+    "runtime-missing": lambda repo: (repo / RUNTIME / "runtime.txt").unlink(),
     "runtime-damaged": lambda repo: repo.write(f"{RUNTIME}/setup.json", {"features": "all"}),
-    "runtime-edited": lambda repo: repo.write(f"{RUNTIME}/errors.py", "# Ours now.\n"),
+    "runtime-edited": lambda repo: repo.edit_runtime("core/errors.py", "A refusal", "Ours now"),
     "launcher-crlf": lambda repo: repo.write(
         ".claude/hooks/mem", repo.read(".claude/hooks/mem").replace("\n", "\r\n")
     ),

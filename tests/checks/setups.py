@@ -7,7 +7,7 @@ import json
 import subprocess
 from dataclasses import dataclass
 
-from memsetup.host import Call
+from memsetup.harness import Call
 
 SETTINGS = ".claude/settings.json"
 ECHO = {"type": "command", "command": "echo CANARY"}

@@ -102,7 +102,7 @@ def test_a_checkout_with_crlf_is_no_edit(make_repo):
 
 def test_a_conflict_in_the_runtime_is_an_error(make_repo):
     repo = make_repo()
-    repo.write(f"{RUNTIME}/errors.py", "\n<<<<<<< before\n=======\n>>>>>>> after\n")
+    repo.write(f"{RUNTIME}/runtime.txt", "\n<<<<<<< before\n=======\n>>>>>>> after\n")
     errors = [finding for finding in check_repo(repo.root) if finding.severity == "error"]
     assert [(finding.id, finding.line) for finding in errors] == [("conflict-marker", 2)]
 
@@ -112,7 +112,7 @@ def test_nothing_from_the_repo_is_run(make_repo, tmp_path):
     repo.write("monitor", f"#!/bin/sh\ntouch '{witness}'\n").chmod(0o755)
     repo.git("config", "core.fsmonitor", repo / "monitor")
     repo.write(".claude/hooks/mem", repo.read("monitor"))
-    repo.write(f"{RUNTIME}/__init__.py", f"open({str(witness)!r}, 'w')\n")
+    repo.write(f"{RUNTIME}/runtime.txt", f"open({str(witness)!r}, 'w')\n")
     repo.write("CLAUDE.md", "@gone.md\n")
     memsetup("check", cwd=repo.root)
     assert not witness.exists()

@@ -3,7 +3,7 @@
 import pytest
 
 import drafts
-from memsetup.host import Call, Say
+from memsetup.harness import Call, Say
 from steps import agent, bash, drafted, in_turn, with_draft
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import drafts
-from memsetup.host import Call, Say
+from memsetup.harness import Call, Say
 from repos import SIGNAL
 from steps import agent, bash, drafted, in_turn, with_draft, write
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from memsetup.host import Say
+from memsetup.harness import Say
 from repos import SIGNAL, Repo, memsetup
 from steps import agent, bash
 

@@ -13,7 +13,7 @@ URL = "http://127.0.0.1:9/mcp/"
 
 
 def edited(module, old, new):
-    return lambda repo: repo.replace(f"{RUNTIME}/{module}.py", old, new)
+    return lambda repo: repo.edit_runtime(f"features/{module}.py", old, new)
 
 
 def unwired(event):

@@ -37,15 +37,18 @@ def test_a_fresh_set_up_is_sound_and_its_cost_is_what_the_hooks_send(make_repo, 
     [
         (".claude/hooks/mem", "\n", "\r\n", ".claude/hooks/mem"),
         (".claude/hooks/mem", "#!/bin/sh", "exit 0", "never reached the runtime"),
-        (f"{RUNTIME}/dispatch.py", "import json", "import jsn", "No module named 'jsn'"),
-        (f"{RUNTIME}/guardian/rules.py", "import os", "import oz", "guardian failed"),
-        (f"{RUNTIME}/guardian/hooks.py", "if core:", "if False:", "lacks CORE rules"),
-        (f"{RUNTIME}/main.py", "import os", "import os; print('hi')", "not JSON"),
+        ("dispatch.py", "import json", "import jsn", "No module named 'jsn'"),
+        ("features/guardian/rules.py", "import os", "import oz", "guardian failed"),
+        ("features/guardian/hooks.py", "if core:", "if False:", "lacks CORE rules"),
+        ("main.py", "import os", "import os; print('hi')", "not JSON"),
     ],
 )
 def test_a_hook_that_fails_open_is_still_seen_to_fail(make_repo, doctor, path, old, new, cause):
     repo = make_repo()
-    repo.write(path, repo.read(path).replace(old, new))
+    if path.endswith(".py"):
+        repo.edit_runtime(path, old, new)
+    else:
+        repo.write(path, repo.read(path).replace(old, new))
     output = doctor(repo.root)
     assert output.status == 1
     assert cause in output.line("FAIL", "UserPromptSubmit")
@@ -54,8 +57,10 @@ def test_a_hook_that_fails_open_is_still_seen_to_fail(make_repo, doctor, path, o
 
 def test_a_module_that_no_usual_turn_loads_is_tried_too(make_repo, doctor):
     repo = make_repo()
-    repo.write(f"{RUNTIME}/secrets.py", "def (")
-    assert "memhooks.secrets: SyntaxError" in doctor(repo.root).line("FAIL", "Launcher and runtime")
+    repo.edit_runtime("text/secrets.py", "import re", "def (")
+    assert "memhooks.text.secrets: SyntaxError" in doctor(repo.root).line(
+        "FAIL", "Launcher and runtime"
+    )
 
 
 @pytest.mark.parametrize(
@@ -130,7 +135,7 @@ def test_the_last_run_and_the_last_error_are_shown(make_repo, doctor):
         {"time": time.time() - 600, "event": "UserPromptSubmit", "error": "older"},
         {"time": time.time(), "event": "UserPromptSubmit", "error": "disk\x1b[2J full"},
     ]
-    repo.write("_memory/local/log.jsonl", "".join(f"{json.dumps(e)}\n" for e in errors) + "{cut")
+    repo.write(".git/memsetup/log.jsonl", "".join(f"{json.dumps(e)}\n" for e in errors) + "{cut")
     output = doctor(repo.root)
     assert output.line("warn", "UserPromptSubmit: ran").endswith(": disk[2J full")
     assert "last error 3 days ago: mended since" in output.line("info", "Stop: ran")
@@ -153,14 +158,14 @@ def test_an_outbox_warns_once_it_is_stuck(make_repo):
 
     repo = make_repo("full")
     repo.replace(f"{RUNTIME}/setup.json", '"graphiti_url": ""', f'"graphiti_url": "{URL}"')
-    item = repo.write("_memory/local/outbox/1-a.json", {})
+    item = repo.write(".git/memsetup/outbox/1-a.json", {})
     assert "sending is off" in outbox().detail
     repo.write(".claude/memory-config.local.json", {"graphiti.consented_url": URL})
     assert outbox().status == "ok"
     os.utime(item, (0, time.time() - 2 * 86400 - 60))
     assert outbox().status == "warn"
     assert "stuck: 1 item waiting, the oldest queued 2 days ago" in outbox().detail
-    repo.write("_memory/local/outbox/failed/2-b.json", {})
+    repo.write(".git/memsetup/outbox/failed/2-b.json", {})
     assert "--retry" in outbox().detail
 
 

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from memsetup.answers import checked, given_answers
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
-from memsetup.removal import without_ours
+from memsetup.install.answers import checked, given_answers
+from memsetup.install.removal import without_ours
 from repos import CHECKOUT, Repo, memsetup, run
 
 THEIR_SETTINGS = {
@@ -118,7 +118,7 @@ def test_a_local_trial_leaves_git_status_clean(empty_repo, init):
         (".claude/settings.json", '{"a": 1,}', "settings.json: invalid JSON"),
         (".claude/settings.local.json", '{"hooks": []}', '"hooks" must be an object'),
         (".claude/settings.json", '{"env": {}, "env": {}}', '"env" appears twice'),
-        (".claude/hooks/memhooks/main.py", "mine", "is not ours"),
+        (".claude/hooks/memhooks/runtime.txt", "mine", "is not ours"),
         (".claude/rules", "a file", "rules must be a folder"),
     ],
 )

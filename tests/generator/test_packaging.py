@@ -7,7 +7,7 @@ import zipfile
 import pytest
 import yaml
 
-from memsetup.bundling import TEMPLATE_PARTS, portable_url
+from memsetup.install.bundling import TEMPLATE_PARTS, portable_url
 from repos import CHECKOUT, Repo, run
 
 COMMAND = ".claude/commands/tag-core.md"

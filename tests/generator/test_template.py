@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from memsetup.catalog import Catalog
-from memsetup.installation import edited_files, recorded_hashes
+from memsetup.install.installation import edited_files, recorded_hashes
 from repos import CHECKOUT, Repo, copier, memsetup, run
 
 CATALOG = Catalog(CHECKOUT)
@@ -30,10 +30,13 @@ def test_each_feature_renders_alone_and_runs(render, feature):
     setup = repo.json(".claude/hooks/memhooks/setup.json")
     assert set(setup["features"]) == {feature, *CATALOG.features[feature].get("needs", [])}
     for name, parts in CATALOG.features.items():
-        for path in [f".claude/hooks/memhooks/{name}", *parts.get("paths", [])]:
+        room = parts.get("code", [f"features/{name}/"])[0]
+        runtime = repo.read(".claude/hooks/memhooks/runtime.txt")
+        assert (f"#### memhooks/{room}" in runtime) == (name in setup["features"]), name
+        for path in parts.get("paths", []):
             assert (repo / path).exists() == (name in setup["features"]), path
     assert not [path for path in repo.root.rglob("*") if path.is_dir() and not any(path.iterdir())]
-    assert len(recorded_hashes(repo.root)) > 20
+    assert len(recorded_hashes(repo.root)) > 5
     assert edited_files(repo.root) == []
     for event in repo.json(".claude/settings.json")["hooks"]:
         repo.hook(event, prompt="Postgres", tool_name="Edit", last_assistant_message="Done")

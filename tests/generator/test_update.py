@@ -78,9 +78,10 @@ def test_an_update_brings_the_new_and_keeps_every_edit(
 
 
 def test_conflicts_are_named_and_never_break_the_hooks(project, fork):
-    code = ".claude/hooks/memhooks/guardian/hooks.py"
+    code = ".claude/hooks/memhooks/runtime.txt"
     for repo, prefix, text in ((project, "", "Mine"), (fork, "template/", "Theirs")):
-        repo.replace(prefix + code, "This project's CORE", f"{text} CORE")
+        source = "src/memhooks/features/guardian/hooks.py" if prefix else code
+        repo.replace(source, "This project's CORE", f"{text} CORE")
         repo.replace(prefix + ".claude/commands/tag-core.md", "Propose", text)
     fork.commit()
     before = project.files()
@@ -142,7 +143,9 @@ def test_every_switch_between_profiles_loses_nothing(make_repo):
     for profile in tour[1:]:
         update("memsetup", repo, "-p", profile)
         assert data.items() <= repo.files("_memory").items()
-        assert (repo / ".claude/hooks/memhooks/store").exists() == (profile == "full")
+        assert (
+            "#### memhooks/features/store/" in repo.read(".claude/hooks/memhooks/runtime.txt")
+        ) == (profile == "full")
         assert "_memory/local" not in repo.status()
     assert repo.files() == everything
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from memsetup.commands import sync as command
 
 SAMPLE = json.loads((Path(__file__).parent / "item-v1.json").read_bytes())
-OUTBOX = "_memory/local/outbox"
+OUTBOX = ".git/memsetup/outbox"
 PERSONAL = ".claude/memory-config.local.json"
 SETUP = ".claude/hooks/memhooks/setup.json"
 

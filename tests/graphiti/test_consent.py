@@ -114,10 +114,10 @@ def test_each_missing_precondition_is_named(repo, tmp_path):
 
 def test_a_missing_extra_is_named_and_costs_no_try(repo, monkeypatch):
     queue(repo, "a")
-    before = repo.files("_memory/local/outbox")
+    before = repo.files(".git/memsetup/outbox")
     monkeypatch.setitem(sys.modules, "mcp", None)
     for enable in (True, False):
         with pytest.raises(SetupError, match=r"memsetup\[graphiti\]"):
             sync(repo, enable=enable)
-    assert repo.files("_memory/local/outbox") == before
+    assert repo.files(".git/memsetup/outbox") == before
     assert "memsetup[graphiti]" in repo.errors()

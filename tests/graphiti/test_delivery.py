@@ -6,7 +6,7 @@ import pytest
 
 from graphiti.outboxes import OUTBOX, SAMPLE, failed, point_at, queue, save, sync, waiting
 from graphiti.server import wait_for
-from memhooks.files import Lock
+from memhooks.core.files import Lock
 from memsetup.graphiti import client
 
 TOKEN = "ghp_" + "a1B2" * 9

@@ -66,7 +66,7 @@ def test_the_switch_silences_it(plugin, configured_repo):
     assert f"sh {plugin.root}/hooks/mem on" in plugin.mem("off", cwd=configured_repo.root).stdout
 
 
-@pytest.mark.parametrize("lost", ["mem", "memhooks/plugin/entry.py", "memhooks/setup.json"])
+@pytest.mark.parametrize("lost", ["mem", "memhooks/runtime.txt", "memhooks/setup.json"])
 def test_a_damaged_plugin_fails_open(plugin, configured_repo, tmp_path, lost):
     damaged = type(plugin)(shutil.copytree(plugin.root, tmp_path / "damaged"))
     (damaged.root / "hooks" / lost).unlink()

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from memsetup.host import Call, Say
+from memsetup.harness import Call, Say
 from repos import SIGNAL
 from steps import bash
 

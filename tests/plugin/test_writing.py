@@ -18,10 +18,10 @@ def test_it_is_the_same_runtime_and_prompts_as_a_set_up(plugin, make_repo):
     rewritten = {"hooks/memhooks/setup.json", "hooks/memhooks/manifest.json"}
     for path in ordinary.keys() - rewritten:
         if path.startswith("hooks/"):
-            assert ours[path] == ordinary[path], path
+            assert ours[path].startswith(ordinary[path]), path
         elif path.startswith(("commands/", "agents/", "skills/")):
             assert ours[path].replace(b"memsetup:", b"") == ordinary[path], path
-    assert not [path for path in ordinary if "memhooks/plugin" in path]
+    assert b"#### memhooks/features/plugin" not in ordinary["hooks/memhooks/runtime.txt"]
 
 
 def test_prompts_give_the_names_that_a_plugin_has(plugin):
@@ -45,7 +45,7 @@ def test_a_second_run_replaces_ours_and_keeps_the_rest(earlier, template):
     assert "A plugin has no use for ci." in done.stdout
     assert earlier.read("README.md") == "Ours.\n"
     assert not (earlier / "agents").exists()
-    assert not earlier.files("hooks/memhooks/store")
+    assert "#### memhooks/features/store" not in earlier.read("hooks/memhooks/runtime.txt")
     after = earlier.json(".claude-plugin/plugin.json")
     assert after["name"] == "memsetup"
     assert after["version"] != before["version"]

@@ -4,8 +4,8 @@ import json
 import re
 import time
 
-from memhooks.store.record import FOLDERS
-from memhooks.toolkit.text import DAY, timestamp
+from memhooks.features.store.record import FOLDERS
+from memhooks.text.wording import DAY, timestamp
 from memsetup.commands.report import run
 
 CONTENT = {
@@ -59,10 +59,10 @@ def fill(repo):
     add(repo, "mongo", "Orders live in Mongo", age=9, record_status="retired")
     add(repo, "login", "Login fails", "runbook", related_files=["CLAUDE.md", "src/gone.py"])
     add(repo, "limit", "Payments are rate limited", "constraint", age=5)
-    add(repo, "mine", "A PRIVATE idea", top="_memory/local", age=2, unreviewed=True)
+    add(repo, "mine", "A PRIVATE idea", top=".git/memsetup", age=2, unreviewed=True)
     add(repo, "theirs", "A PRIVATE neighbour", top="../billing/_memory", age=6)
     repo.write(".claude/memory-config.local.json", {"extra_stores": ["../billing", "../PRIVATE"]})
-    repo.write("_memory/local/decisions/PRIVATE.json", "{")
+    repo.write(".git/memsetup/decisions/PRIVATE.json", "{")
     for task in ("Start the PRIVATE ledger", "Finish the PRIVATE ledger"):
         repo.mem("checkpoint", "save", repo.draft({"task": task, "next_steps": ["Ship it"]}))
     repo.prompt("Why are payments and orders in Postgres?")

@@ -43,7 +43,7 @@ def test_a_secret_edited_in_by_hand_is_masked_everywhere(repo):
     fields = {"content": content, "changes": [change], "related_files": [TOKEN], TOKEN: 1}
     add(repo, "leak", f"Use {TOKEN}", tags=[TOKEN.lower()], **fields)
     repo.write(f"_memory/decisions/{TOKEN}.json", "{")
-    repo.write(f"_memory/local/checkpoints/{TOKEN}.md", f"## Task\n\n- Rotate {TOKEN}\n")
+    repo.write(f".git/memsetup/checkpoints/{TOKEN}.md", f"## Task\n\n- Rotate {TOKEN}\n")
     page = write_page(repo, personal=True)
     assert contents_of(page)["records"][0]["title"] == "Use [masked]"
     assert "a1b2" not in page.read_text("utf-8").lower()

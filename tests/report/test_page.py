@@ -73,7 +73,7 @@ def test_stored_markup_stays_text(browser, repo):
     fields = {"content": content, "changes": [change], "related_files": [MARKUP], "origin": MARKUP}
     add(repo, "markup", MARKUP, tags=[MARKUP[:60]], **fields)
     repo.write("_memory/decisions/<img src=x>.json", "{")
-    repo.write("_memory/local/checkpoints/a.md", f"## Task\n- {MARKUP}\n## Blockers\n- {MARKUP}")
+    repo.write(".git/memsetup/checkpoints/a.md", f"## Task\n- {MARKUP}\n## Blockers\n- {MARKUP}")
     browser.open(write_page(repo, personal=True))
     assert browser.texts(".title") == [MARKUP.strip()]
     for view in VIEWS:

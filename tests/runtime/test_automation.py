@@ -36,7 +36,7 @@ def test_two_urgent_patterns_capture_at_once(repo):
     assert "unreviewed" in repo.prompt("Is there a SQL injection in the login?").context
     assert repo.mem_json("stats")["pattern_hits"] == {"error_resolved": 1, "security_issue": 1}
     assert repo.status() == ""
-    assert repo.files("_memory/local/outbox") == {}
+    assert repo.files(".git/memsetup/outbox") == {}
 
 
 def test_other_facts_wait_for_five_exchanges_or_the_sessions_end(repo):
@@ -73,7 +73,7 @@ def test_a_capture_ranks_below_records(repo):
 @pytest.mark.parametrize("promoted", [False, True])
 def test_a_capture_expires_unless_it_is_promoted(repo, promoted):
     [capture] = captured(repo)
-    path = f"_memory/local/decisions/{capture}.json"
+    path = f".git/memsetup/decisions/{capture}.json"
     repo.write(path, {**repo.json(path), "expires_at": "2020-01-01T00:00:00Z"})
     if promoted:
         repo.agent("promote", capture)
@@ -126,7 +126,7 @@ def test_stats_count_what_happened_and_hide_the_target_from_the_model(repo):
     assert (numbers["never_recalled"], numbers["signal_recoveries"]) == ([unread], 1)
     assert "target of 50" in repo.mem("stats").stdout
     assert "target" not in repo.agent("stats", "--json").stdout + repo.agent("stats").stdout
-    assert drafts.DECISION_PROMPT not in repo.read("_memory/local/statistics.jsonl")
+    assert drafts.DECISION_PROMPT not in repo.read(".git/memsetup/statistics.jsonl")
 
 
 def test_a_record_leaves_the_capture_of_a_like_but_other_fact(repo):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import drafts
-from memhooks.checkpoints.working_state import MemoryFile
+from memhooks.features.checkpoints.working_state import MemoryFile
 from real_programs import node_program
 from repos import Repo
 
@@ -31,7 +31,7 @@ def work(repo, **payload):
 
 def test_one_save_updates_all_three_tiers(repo):
     save(repo)
-    [(name, text)] = repo.files("_memory/local/checkpoints").items()
+    [(name, text)] = repo.files(".git/memsetup/checkpoints").items()
     assert re.search(r"/\d{4}-\d\d-\d\d-\d{4}-cart\.md$", name)
     assert text.count(b"\n## ") == 9
     assert f"- SHA: {repo.git('rev-parse', '--short=10', 'HEAD')}" in text.decode()
@@ -64,7 +64,7 @@ def test_checkpoints_with_one_label_at_once_all_survive(repo):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda n: save(repo, f"{n}.json", task=f"Task {n}"), range(6)))
     assert len({each["task"] for each in repo.mem_json("checkpoint", "list")}) == 6
-    assert repo.read("_memory/local/graph.jsonl").count(": Task ") == 6
+    assert repo.read(".git/memsetup/graph.jsonl").count(": Task ") == 6
 
 
 def test_a_blocker_stays_open_until_a_draft_resolves_it(repo):
@@ -214,11 +214,11 @@ def test_parallel_calls_lose_no_count(repo):
 
 def test_the_graph_is_rebuilt_from_the_files(repo):
     save(repo)
-    graph = repo.read("_memory/local/graph.jsonl")
-    repo.write("_memory/local/graph.jsonl", '{"type": "ent')
+    graph = repo.read(".git/memsetup/graph.jsonl")
+    repo.write(".git/memsetup/graph.jsonl", '{"type": "ent')
     repo.mem("graph", "rebuild")
-    assert repo.read("_memory/local/graph.jsonl") == graph
-    assert b'{"type": "ent\n' in repo.files("_memory/local").values()
+    assert repo.read(".git/memsetup/graph.jsonl") == graph
+    assert b'{"type": "ent\n' in repo.files(".git/memsetup").values()
 
 
 def test_the_real_memory_server_and_mem_read_each_other(make_repo, tmp_path):

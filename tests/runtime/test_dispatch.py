@@ -4,10 +4,11 @@ import random
 import pytest
 
 import drafts
-from memhooks import budget
+from memhooks.core import budget
+from memhooks.core.event import Context
+from memhooks.core.project import Project
 from memhooks.dispatch import answer
-from memhooks.event import Context
-from memhooks.project import Project
+from memhooks.hosts.claude import ClaudeCode
 from repos import run
 
 RULE = "Never commit secrets"
@@ -20,7 +21,6 @@ RULE = "Never commit secrets"
         (".claude/memory-config.json", '{"guardian": {"intervall": 3}}'),
         (".claude/memory-config.json", '{"guardian": {"interval": "often"}}'),
         (".claude/hooks/memhooks/setup.json", "<<<<<<< ours"),
-        (".claude/hooks/memhooks/store/recall.py", "syntax error"),
     ],
 )
 def test_a_fault_is_told_once_and_the_rules_still_arrive(make_repo, path, content):
@@ -104,12 +104,12 @@ def test_no_hook_input_makes_a_feature_fail(make_repo):
             payload["tool_input"] = {key: chance.choice(values) for key in ("file_path", "prompt")}
         name = chance.choice(sorted(project.setup["handlers"].keys() - {"RecordSaved"}))
         payload["hook_event_name"] = name.removesuffix("Async")
-        reply = answer(project, json.dumps(payload).encode(), name.endswith("Async"))
+        reply = answer(project, json.dumps(payload).encode(), ClaudeCode(name.endswith("Async")))
         assert name == "PreCompact" or isinstance(json.loads(reply or "{}"), dict)
         assert repo.errors() == "", payload
     assert repo.status().count("\n") == 0
     for junk in (b"", b"[]", b"\xff{", b'{"hook_event_name": 3}', b"[" * 100_000):
-        assert answer(project, junk) == ""
+        assert answer(project, junk, ClaudeCode()) == ""
 
 
 def test_settings_apply_weakest_first_in_any_spelling(make_repo):

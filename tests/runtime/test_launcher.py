@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import drafts
-from repos import Repo, run
+from repos import Repo
 
 RULE = "Never commit secrets"
 
@@ -73,7 +73,7 @@ def test_the_command_never_looks_above_the_git_root(make_repo):
     assert outer.prompt(start=inner / "src").stdout == ""
 
 
-@pytest.mark.parametrize("broken", ["mem", "memhooks/main.py"])
+@pytest.mark.parametrize("broken", ["mem", "memhooks/runtime.txt"])
 def test_a_broken_runtime_blocks_nothing(make_repo, broken):
     repo = make_repo()
     repo.write(f".claude/hooks/{broken}", "<<<<<<< before updating\nexit 2\n")
@@ -84,9 +84,6 @@ def test_every_feature_runs_on_python_39(make_repo, outside_program):
     oldest_python = outside_program("python3.9")
     repo = make_repo("full")
     repo.write(".claude/hooks/memhooks/__pycache__/python", f"{oldest_python}\n")
-    paths = (path for path in repo.files(".claude/hooks") if path.endswith(".py"))
-    modules = ", ".join(path[len(".claude/hooks/") : -3].replace("/", ".") for path in paths)
-    run(oldest_python, "-S", "-c", f"import {modules}", cwd=repo / ".claude/hooks")
     drafts.create(repo, "runbook", "Importer resets")
     repo.mem("checkpoint", "save", repo.draft(drafts.checkpoint()))
     repo.agent("summary", "save", repo.draft(drafts.summary()))
@@ -96,4 +93,4 @@ def test_every_feature_runs_on_python_39(make_repo, outside_program):
     repo.hook("SessionEnd")
     assert repo.mem_json("stats")["captures"]["total"] == 2
     assert repo.errors() == ""
-    assert list(repo.root.glob(".claude/hooks/memhooks/__pycache__/main.cpython-39.pyc"))
+    assert list(repo.root.glob(".claude/hooks/memhooks/__pycache__/*/memhooks.main.cpython-39"))

@@ -43,7 +43,7 @@ def test_recall_follows_branches_and_heals_its_index(repo):
     repo.git("switch", "-q", "main")
     assert recalled(repo) == ""
     repo.git("switch", "-q", "side")
-    repo.write("_memory/local/cache/index.sqlite", "junk" * 2000)
+    repo.write(".git/memsetup/cache/index.sqlite", "junk" * 2000)
     assert GIST in recalled(repo)
     assert (repo.errors(), repo.status()) == ("", "")
 
@@ -127,7 +127,7 @@ def written(repo, event, path, tool="Write"):
     [
         "_memory/Decisions/A.JSON",
         "./_memory/local/../runbooks/a.json",
-        "_memory/local/sessions/a.json",
+        ".git/memsetup/sessions/a.json",
     ],
 )
 def test_the_guard_knows_a_record_in_any_spelling(repo, path):
@@ -144,7 +144,7 @@ def test_only_an_invalid_untracked_file_of_this_call_is_quarantined(repo):
     assert written(repo, "PostToolUse", valid).context == ""
     assert "was moved" in written(repo, "PostToolUse", invalid).context
     assert [path.exists() for path in (tracked, valid, other, invalid)] == [True, True, True, False]
-    assert list(repo.files("_memory/local/quarantine").values()) == [b"{2"]
+    assert list(repo.files(".git/memsetup/quarantine").values()) == [b"{2"]
 
 
 def test_a_session_summary_shows_its_branch(repo):
@@ -154,8 +154,7 @@ def test_a_session_summary_shows_its_branch(repo):
 
 
 def test_saving_and_recall_work_without_fts5(repo):
-    schema = ".claude/hooks/memhooks/search/schema.py"
-    repo.replace(schema, "USING fts5(", "USING a_module_that_this_python_lacks(")
+    repo.edit_runtime("search/schema.py", "USING fts5(", "USING a_module_that_this_python_lacks(")
     create(repo)
     assert GIST in recalled(repo)
     assert repo.errors() == ""

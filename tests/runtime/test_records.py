@@ -10,13 +10,13 @@ from jsonschema import Draft202012Validator
 
 import drafts
 from drafts import create
-from memhooks import schema
-from memhooks.checkpoints.checkpoint import DRAFT as CHECKPOINT_DRAFT
-from memhooks.project import Project
-from memhooks.store import lifecycle
-from memhooks.store.store import Store
-from memhooks.store.validation import draft_schema, record_schema
-from memhooks.summaries.summary import DRAFT as SUMMARY_DRAFT
+from memhooks.core import schema
+from memhooks.core.project import Project
+from memhooks.features.checkpoints.checkpoint import DRAFT as CHECKPOINT_DRAFT
+from memhooks.features.store import lifecycle
+from memhooks.features.store.store import Store
+from memhooks.features.store.validation import draft_schema, record_schema
+from memhooks.features.summaries.summary import DRAFT as SUMMARY_DRAFT
 from repos import Repo
 
 LONG_AGO = "2020-01-01T00:00:00Z"

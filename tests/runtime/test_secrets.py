@@ -1,8 +1,8 @@
 import pytest
 
 from drafts import TOKEN
-from memhooks.budget import fenced
-from memhooks.secrets import mask
+from memhooks.core.budget import fenced
+from memhooks.text.secrets import mask
 
 BODY = "q7Zp2Lx9Vb4Nc8Md1Kf6Hg3J"
 SECRETS = [

@@ -5,8 +5,9 @@ import pytest
 
 import drafts
 from drafts import line, said, tool_call
-from memhooks.capture.stream import exchanges_of, read_tail
-from memhooks.summaries import conversation
+from memhooks.features.capture.stream import exchanges_of
+from memhooks.features.summaries import conversation
+from memhooks.hosts.claude import ClaudeCode
 
 MASTER = "_memory/master.md"
 
@@ -150,11 +151,11 @@ def test_any_damage_costs_only_its_own_line(tmp_path):
             parts += [chance.choice([odd, cut, chance.randbytes(20) + b"\n"]), good]
         path = tmp_path / "transcript"
         path.write_bytes(b"".join(parts))
-        messages, end = read_tail(str(path), 0, 50)
+        messages, end = ClaudeCode().read_messages(str(path), 0, 50)
         prompts = [each.prompt[:8] for each in exchanges_of(messages) if "Prompt" in each.prompt]
         assert prompts == [f"Prompt {number}" for number in range(5)]
         assert end == path.stat().st_size
-        assert "USER: Prompt 0" in conversation.page(str(path), 1)[0]
+        assert "USER: Prompt 0" in conversation.page(ClaudeCode().all_messages(str(path)), 1)[0]
 
 
 def test_a_note_on_a_sessions_line_and_a_stray_crlf_survive_a_synthesis(repo):

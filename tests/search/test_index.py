@@ -182,7 +182,7 @@ def test_an_index_of_another_version_or_engine_is_replaced(store, monkeypatch):
     store.age()
     for change in ("version", "engine"):
         if change == "version":
-            monkeypatch.setattr(database, "FORMAT", database.FORMAT + 1)
+            monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
         else:
             store.use_fts = not store.use_fts
         store.reopen()

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from memhooks.project import RULES_FILE
-from memhooks.settings import PERSONAL_FILE
+from memhooks.core.project import RULES_FILE
+from memhooks.core.settings import PERSONAL_FILE
 from memsetup.catalog import LAUNCHER, RUNTIME
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, PERSONAL_MEMORY, Repo
 from memsetup.checks.readers.runtime_view import SETUP_FILE, is_set_up
 from memsetup.checks.readers.schema import load_schema, violations
 from memsetup.checks.registry import Problem, check
 from memsetup.errors import SetupError
-from memsetup.installation import (
+from memsetup.install.installation import (
     MANIFEST,
     SECOND_ANSWERS,
     USUAL_ANSWERS,

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 
-from memhooks.toolkit.text import counted
+from memhooks.text.wording import counted
 from memsetup.checks.registry import Finding
 
 

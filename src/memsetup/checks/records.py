@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from memhooks import secrets
+from memhooks.features.store.record import FOLDERS, document_of, with_plain_labels
+from memhooks.features.store.store import PERSONAL_ONLY
+from memhooks.features.store.validation import placement_faults, record_schema
 from memhooks.search.duplicates import near_duplicates
-from memhooks.store.record import FOLDERS, document_of, with_plain_labels
-from memhooks.store.store import PERSONAL_ONLY
-from memhooks.store.validation import placement_faults, record_schema
+from memhooks.text import secrets
 from memsetup.checks.readers.json_file import JsonFile, JsonPath, dotted
 from memsetup.checks.readers.repo import PERSONAL_MEMORY, Repo
 from memsetup.checks.readers.runtime_view import has_feature

@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from memhooks import budget
-from memhooks.guardian.rules import ENTRY_FILES, resolve_import
-from memhooks.project import RULES_FILE
+from memhooks.core import budget
+from memhooks.core.project import RULES_FILE
+from memhooks.features.guardian.rules import ENTRY_FILES, resolve_import
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import (
     has_feature,

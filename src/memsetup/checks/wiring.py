@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks.switch import DISABLE, RULES_PATTERN
+from memhooks.core.switch import DISABLE, RULES_PATTERN
 from memsetup.checks.readers.hook_entries import Entry, hooks
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
 from memsetup.checks.readers.runtime_view import catalog, project_of, setup_of

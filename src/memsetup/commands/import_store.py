@@ -4,16 +4,16 @@ import json
 from contextlib import nullcontext
 from pathlib import Path
 
-from memhooks import files
-from memhooks.secrets import mask
-from memhooks.settings import CONFIG_FILE
-from memhooks.store.store import PERSONAL_ONLY, Store
-from memhooks.toolkit.text import counted, one_line, some
-from memsetup.claude_memory.records import RecordPlan, plan_records
-from memsetup.claude_memory.settings import SettingsPlan, plan_settings
-from memsetup.claude_memory.source import Source
-from memsetup.opening import open_project
-from memsetup.settings_file import SettingsFile
+from memhooks.core import files
+from memhooks.core.settings import CONFIG_FILE
+from memhooks.features.store.store import PERSONAL_ONLY, Store
+from memhooks.text.secrets import mask
+from memhooks.text.wording import counted, one_line, some
+from memsetup.importers.records import RecordPlan, plan_records
+from memsetup.importers.settings import SettingsPlan, plan_settings
+from memsetup.importers.source import Source
+from memsetup.projects.opening import open_project
+from memsetup.projects.settings_file import SettingsFile
 
 KEYS_SHOWN = 20
 

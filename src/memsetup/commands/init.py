@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from memhooks.guardian.core import without_signal
-from memhooks.guardian.rules import Rules
-from memhooks.project import Project
+from memhooks.core.project import Project
+from memhooks.features.guardian.core import without_signal
+from memhooks.features.guardian.rules import Rules
 from memsetup.git import ignored, top_level
-from memsetup.installation import find_installation, require_installation
-from memsetup.scaffold import carry_out, plan_init
-from memsetup.summary import summary
+from memsetup.install.installation import find_installation, require_installation
+from memsetup.install.scaffold import carry_out, plan_init
+from memsetup.install.summary import summary
 
 
 def run(

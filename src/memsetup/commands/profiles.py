@@ -4,10 +4,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memsetup.answers import profile_faults
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
-from memsetup.source import open_source
+from memsetup.install.answers import profile_faults
+from memsetup.install.source import open_source
 
 
 def run(template: str | None) -> int:

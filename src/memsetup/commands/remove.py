@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from memsetup import excludes
 from memsetup.errors import SetupError
-from memsetup.removal import plan_removal
-from memsetup.summary import summary
+from memsetup.install import excludes
+from memsetup.install.removal import plan_removal
+from memsetup.install.summary import summary
 
 
 def run(root: Path, dry_run: bool) -> int:

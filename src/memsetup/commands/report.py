@@ -3,9 +3,9 @@
 import webbrowser
 from pathlib import Path
 
-from memhooks import files
-from memhooks.project import Project
-from memhooks.toolkit.text import counted
+from memhooks.core import files
+from memhooks.core.project import Project
+from memhooks.text.wording import counted
 from memsetup import git
 from memsetup.errors import SetupError
 from memsetup.report.contents import gather

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from memhooks.toolkit.text import counted
+from memhooks.text.wording import counted
 from memsetup.fleet.folders import distinct
 from memsetup.fleet.sources import Sources
 from memsetup.fleet.standing import Standing, standing_of

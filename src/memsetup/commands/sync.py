@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from memhooks import journal
-from memhooks.automation import outbox
-from memhooks.project import Project
-from memhooks.settings import PERSONAL_FILE
-from memhooks.toolkit.text import counted, one_line
+from memhooks.core import journal
+from memhooks.core.project import Project
+from memhooks.core.settings import PERSONAL_FILE
+from memhooks.features.automation import outbox
+from memhooks.text.wording import counted, one_line
 from memsetup.errors import SetupError
 from memsetup.graphiti import consent
 from memsetup.graphiti.delivery import Delivery, require_sdk
-from memsetup.opening import open_project
+from memsetup.projects.opening import open_project
 
 DISCLOSURE = """\
 From now on, this leaves your machine for {url}, with secrets masked:

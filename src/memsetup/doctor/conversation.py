@@ -7,7 +7,7 @@ from enum import Enum, IntEnum
 from pathlib import Path
 
 from memsetup.doctor.scratch import Scratch
-from memsetup.host import Call, Client, Request, Say, Step
+from memsetup.harness import Call, Client, Request, Say, Step
 
 
 class Place(Enum):

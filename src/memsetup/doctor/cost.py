@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from memhooks.project import RULES_FILE
-from memhooks.store.recall import BUDGET, is_recall_on
+from memhooks.core.project import RULES_FILE
+from memhooks.features.store.recall import BUDGET, is_recall_on
 from memsetup.checks.readers.front_matter import read_front_matter
 from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line
-from memsetup.installation import recorded_hashes
+from memsetup.install.installation import recorded_hashes
 
 _LISTED_FOLDERS = (".claude/agents/", ".claude/commands/", ".claude/skills/")
 

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from memhooks.project import Project
-from memhooks.switch import DISABLE
+from memhooks.core.project import Project
+from memhooks.core.switch import DISABLE
 from memsetup.checks.readers.hook_entries import Entry, groups, hooks
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo

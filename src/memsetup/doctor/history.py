@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks import journal
-from memhooks.automation import outbox
-from memhooks.errors import MemError
-from memhooks.project import Project
-from memhooks.toolkit.text import DAY, age, counted
+from memhooks.core import journal
+from memhooks.core.errors import MemError
+from memhooks.core.project import Project
+from memhooks.features.automation import outbox
+from memhooks.text.wording import DAY, age, counted
 from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line

@@ -10,7 +10,7 @@ from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.promises.promise import Promise, SwitchedOff, Trial
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import Scratch
-from memsetup.host import HostError
+from memsetup.harness import HostError
 
 
 def promise_lines(

@@ -6,31 +6,36 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.toolkit.text import some
-from memsetup.catalog import LAUNCHER
+from memhooks.text.wording import some
+from memsetup.catalog import LAUNCHER, RUNTIME_FILE
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import PYTHON_CACHE, Scratch, last_line
 from memsetup.errors import SetupError
 from memsetup.git import git
-from memsetup.host import Client, HostError
+from memsetup.harness import Client, HostError
 
-# Runs in the hooks' Python, which may be 3.9. Importing every module also compiles it, so the
-# hooks are timed as they run on any day but the first.
+# Runs in the hooks' Python, which may be 3.9.
 _SURVEY = """
-import json, pkgutil, sys
-sys.path.append(sys.argv[1])
+import json, sys
 survey = {"version": sys.version.split()[0], "fts5": "", "broken": []}
 try:
     import sqlite3
     sqlite3.connect(":memory:").execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
 except Exception as error:
     survey["fts5"] = str(error)
-folders = [sys.argv[1] + "/memhooks"]
-for module in pkgutil.walk_packages(folders, "memhooks.", onerror=lambda name: None):
+try:
+    exec(open(sys.argv[1], encoding="utf-8").read().split("\\n#### ")[1].partition("\\n")[2])
+    importer = Importer(sys.argv[1], "")
+    sys.meta_path.insert(0, importer)
+    paths = [path for path in importer.sections() if path.endswith(".py")]
+except Exception as error:
+    paths = []
+    survey["broken"].append(f"{sys.argv[1]}: {type(error).__name__}: {error}")
+for module in (path[:-3].replace("/", ".").removesuffix(".__init__") for path in paths):
     try:
-        __import__(module.name)
+        __import__(module)
     except Exception as error:
-        survey["broken"].append(f"{module.name}: {type(error).__name__}: {error}")
+        survey["broken"].append(f"{module}: {type(error).__name__}: {error}")
 print(json.dumps(survey))
 """
 
@@ -55,7 +60,7 @@ def _python_lines(scratch: Scratch) -> Iterator[Line]:
     started = scratch.run(launcher, env=os.environ, cwd=scratch.original.root)
     cache = scratch.root / PYTHON_CACHE
     python = os.fsdecode(cache.read_bytes()).rstrip("\n") if cache.is_file() else ""
-    done = scratch.run([python, "-IS", "-c", _SURVEY, str(scratch.root / ".claude/hooks")])
+    done = scratch.run([python, "-IS", "-c", _SURVEY, str(scratch.root / RUNTIME_FILE)])
     try:
         survey = json.loads(last_line(done.stdout))
     except ValueError:

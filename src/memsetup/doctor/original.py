@@ -1,10 +1,12 @@
 """The user's own set-up, which the doctor reads and never writes to."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 
-from memhooks.guardian.core import RulesFile, without_signal
-from memhooks.project import Project, git_root
+from memhooks.core.project import Project
+from memhooks.core.repository import git_root
+from memhooks.features.guardian.core import RulesFile, without_signal
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import is_set_up, project_of, rules_of
 from memsetup.doctor.entries import Entries
@@ -20,8 +22,11 @@ class ReadOnlyProject(Project):
     def local(self, *parts: str) -> str:
         return self.memory("local", *parts)
 
-    def lasting(self, *parts: str) -> str:
-        return Project(self.main_root).memory("local", *parts)
+    def personal_path(self, *parts: str) -> str:
+        return os.path.join(self.personal_folder or self.local(), *parts)
+
+    def worktree_path(self, *parts: str) -> str:
+        return super().worktree_path(*parts) if self.personal_folder else self.local(*parts)
 
 
 class Original:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from memhooks.secrets import mask
-from memhooks.toolkit.text import counted, one_line
+from memhooks.text.secrets import mask
+from memhooks.text.wording import counted, one_line
 
 Status = Literal["ok", "info", "skip", "warn", "FAIL"]
 DETAIL_LIMIT = 500

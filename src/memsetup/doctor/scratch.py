@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from memhooks import files, journal
-from memhooks.errors import MemError
-from memhooks.project import Project
-from memhooks.settings import CONFIG_FILE, PERSONAL_FILE
+from memhooks.core import files, journal
+from memhooks.core.errors import MemError
+from memhooks.core.project import Project
+from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
 from memsetup.catalog import LAUNCHER, RUNTIME
 from memsetup.checks.readers.repo import LOCAL_SETTINGS
 from memsetup.doctor.original import Original
@@ -36,7 +36,7 @@ class Scratch:
             with suppress(SetupError):  # A missing git has its own line.
                 commit_everything(self.top)
         runtime = (original.root / RUNTIME).rglob("*")
-        code = [str(path) for path in runtime if path.parent.name != "__pycache__"]
+        code = [str(path) for path in runtime if "__pycache__" not in path.parts]
         rules = [file.path for file in original.rules_files]
         for name in (LAUNCHER, PYTHON_CACHE, CONFIG_FILE, *code, *rules):
             self._copy(original.root / name)
@@ -59,7 +59,8 @@ class Scratch:
 
     def reset_memory(self) -> None:
         """Only the files that load at a start: no records, no checkpoints and no outbox."""
-        shutil.rmtree(self.root / "_memory", ignore_errors=True)
+        for folder in (self.root / "_memory", self.top / ".git/memsetup"):
+            shutil.rmtree(folder, ignore_errors=True)
         for parts in (["master.md"], ["local", "MEMORY.md"]):
             with suppress(MemError):  # A link that the hooks refuse has its own line.
                 self._copy(Path(self.original.project.memory(*parts)))
@@ -97,8 +98,8 @@ class Scratch:
         """The events that reached the runtime since the last call, and the error of each."""
         ran = set(journal.last_runs(self.project))
         logged = journal.entries(self.project, journal.ERRORS)
-        shutil.rmtree(self.project.local("last-run"), ignore_errors=True)
-        files.remove(self.project.lasting(journal.ERRORS))
+        shutil.rmtree(self.project.worktree_path("last-run"), ignore_errors=True)
+        files.remove(self.project.personal_path(journal.ERRORS))
         return ran, {entry["event"]: self.as_original(entry["error"]) for entry in logged}
 
     def as_original(self, message: str) -> str:

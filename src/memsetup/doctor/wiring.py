@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks.toolkit.text import counted
+from memhooks.text.wording import counted
 from memsetup.checks import FAMILIES, check_repo, config, files, installed, rules, settings, wiring
 from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line

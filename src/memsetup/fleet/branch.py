@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from memhooks.settings import PERSONAL_FILE
-from memhooks.switch import LOCAL_SETTINGS
+from memhooks.core.settings import PERSONAL_FILE
+from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup.errors import SetupError
 from memsetup.fleet.updating import Outcome, Request, outcome_of
 from memsetup.git import GitError, ask, git, ignored, top_level
-from memsetup.installation import find_installation, require_installation
-from memsetup.plan import Plan
-from memsetup.scaffold import PERSONAL_RULES
+from memsetup.install.installation import find_installation, require_installation
+from memsetup.install.plan import Plan
+from memsetup.install.scaffold import PERSONAL_RULES
 
 PERSONAL = (LOCAL_SETTINGS, PERSONAL_FILE, PERSONAL_RULES, "_memory/local/")
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from pathlib import Path
 
-from memhooks.errors import MemError
+from memhooks.core.errors import MemError
 from memsetup.errors import SetupError
 from memsetup.fleet.branch import repository_of, update_on_branch
 from memsetup.fleet.updating import Outcome, Request, outcome_of
-from memsetup.plan import Plan
-from memsetup.scaffold import carry_out
+from memsetup.install.plan import Plan
+from memsetup.install.scaffold import carry_out
 
 MOST_PROCESSES = 8
 # A pool has threads, and a process that has threads is not safe to fork.

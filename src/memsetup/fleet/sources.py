@@ -2,10 +2,10 @@
 
 from contextlib import ExitStack
 
-from memsetup.bundling import portable_url
 from memsetup.errors import SetupError
-from memsetup.installation import Installation
-from memsetup.source import Source, open_source
+from memsetup.install.bundling import portable_url
+from memsetup.install.installation import Installation
+from memsetup.install.source import Source, open_source
 
 
 class Sources:

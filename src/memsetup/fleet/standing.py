@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from memhooks.errors import MemError
-from memsetup import answers
+from memhooks.core.errors import MemError
 from memsetup.catalog import Catalog
 from memsetup.checks import Finding, check_repo
 from memsetup.errors import SetupError
 from memsetup.fleet.sources import Sources
 from memsetup.git import ask
-from memsetup.installation import Installation, edited_files, find_installation
-from memsetup.source import Source
+from memsetup.install import answers
+from memsetup.install.installation import Installation, edited_files, find_installation
+from memsetup.install.source import Source
 
 State = Literal["current", "behind", "ahead", "unknown", "not set up"]
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from memsetup.plan import Plan
-from memsetup.scaffold import plan_update
-from memsetup.summary import summary
+from memsetup.install.plan import Plan
+from memsetup.install.scaffold import plan_update
+from memsetup.install.summary import summary
 
 Result = Literal["updated", "unchanged", "in conflict", "failed"]
 

@@ -4,13 +4,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from memhooks.project import Project
-from memhooks.secrets import mask
-from memhooks.settings import PERSONAL_FILE
-from memhooks.toolkit.text import one_line
-from memsetup import excludes, git
+from memhooks.core.project import Project
+from memhooks.core.settings import PERSONAL_FILE
+from memhooks.text.secrets import mask
+from memhooks.text.wording import one_line
+from memsetup import git
 from memsetup.errors import SetupError
-from memsetup.settings_file import SettingsFile
+from memsetup.install import excludes
+from memsetup.projects.settings_file import SettingsFile
 
 URL_KEY = "graphiti.consented_url"
 COMMAND_KEY = "graphiti.sync_command"

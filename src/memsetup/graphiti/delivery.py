@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from time import sleep
 
-from memhooks import files, journal
-from memhooks.automation import outbox
-from memhooks.errors import MemError
-from memhooks.project import Project
+from memhooks.core import files, journal
+from memhooks.core.errors import MemError
+from memhooks.core.project import Project
+from memhooks.features.automation import outbox
 from memsetup.errors import SetupError
 from memsetup.graphiti import consent
 from memsetup.graphiti.items import VERSION, Item, set_aside
@@ -33,7 +33,7 @@ class Delivery:
     def run(self, retry: bool, full_batches: bool) -> None:
         size = self.project.settings["automation.outbox.batch_size"]
         # A second sync waits its turn: leaving could strand what the first will not look at.
-        with files.Lock(self.project.lasting(".sync.lock")):
+        with files.Lock(self.project.personal_path(".sync.lock")):
             if retry:
                 for path in outbox.failed(self.project):
                     self._read(path)

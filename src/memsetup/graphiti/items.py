@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from memhooks import files, journal, schema
-from memhooks.errors import MemError
-from memhooks.project import Project
-from memhooks.secrets import mask, mask_all
-from memhooks.toolkit.text import one_line
+from memhooks.core import files, journal, schema
+from memhooks.core.errors import MemError
+from memhooks.core.project import Project
+from memhooks.text.secrets import mask, mask_all
+from memhooks.text.wording import one_line
 
 VERSION = 1
 # Nothing else is sent. Above all no `uuid`: Graphiti would accept the episode, then drop it.
@@ -67,7 +67,7 @@ class Item:
 
 def set_aside(project: Project, path: str, suffix: str = "") -> str:
     """Move a file to `failed/` in one step, so that a kill leaves it in exactly one place."""
-    target = project.lasting("outbox", "failed", os.path.basename(path) + suffix)
+    target = project.personal_path("outbox", "failed", os.path.basename(path) + suffix)
     os.makedirs(os.path.dirname(target), exist_ok=True)
     os.replace(path, target)
     return target

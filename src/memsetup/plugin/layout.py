@@ -6,11 +6,11 @@ import re
 from importlib.metadata import version
 from pathlib import PurePosixPath
 
-from memhooks.files import pretty
-from memhooks.guardian.core import RulesFile
-from memhooks.plugin import CORE_RULES, NAME, OTHER_RULES
-from memhooks.project import RULES_FILE
-from memhooks.switch import LOCAL_SETTINGS
+from memhooks.core.files import pretty
+from memhooks.core.project import RULES_FILE
+from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.features.guardian.core import RulesFile
+from memhooks.features.plugin import CORE_RULES, NAME, OTHER_RULES
 from memsetup.plugin.wiring import wire
 
 DESCRIPTOR = ".claude-plugin/plugin.json"
@@ -51,7 +51,7 @@ def _rules(text: str, features: list[str]) -> dict[str, bytes]:
     for block in parsed.blocks:
         rest = rest.replace(block, "", 1)
     core = "\n".join(f"<!-- CORE -->\n{block}\n<!-- /CORE -->\n" for block in parsed.blocks)
-    other = f"{rest.strip()}\n\n{NAMES_RULE}\n" if "toolkit" in features else rest.strip()
+    other = f"{rest.strip()}\n\n{NAMES_RULE}\n" if "access" in features else rest.strip()
     return {CORE_RULES: core.encode(), OTHER_RULES: other.encode()}
 
 

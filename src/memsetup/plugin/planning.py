@@ -4,20 +4,22 @@ import os
 from pathlib import Path
 from typing import Any
 
-from memhooks.errors import MemError
-from memhooks.files import read_object
-from memhooks.plugin import NAME
-from memsetup import answers
-from memsetup.catalog import RUNTIME
+from memhooks.core.errors import MemError
+from memhooks.core.files import read_object
+from memhooks.features.plugin import NAME
+from memhooks.loader import HEADING
+from memsetup.catalog import RUNTIME_FILE
 from memsetup.errors import SetupError
-from memsetup.installation import USUAL_ANSWERS, inside_paths, is_as_written
-from memsetup.plan import Plan
+from memsetup.install import answers
+from memsetup.install.installation import USUAL_ANSWERS, inside_paths, is_as_written
+from memsetup.install.plan import Plan
+from memsetup.install.source import Source, open_source
+from memsetup.install.stage import Stage
 from memsetup.plugin.layout import LAUNCHER, MANIFEST, arrange
-from memsetup.source import Source, open_source
-from memsetup.stage import Stage
 
 # A team's file of answers may hold these too, so they are passed over and not refused.
 REPO_ANSWERS = ("project_name", "core_rules", "share_hooks", "memory_mcp", "graphiti_url", "ci")
+PLUGIN_PART = "memhooks/features/plugin"
 
 
 def plan_plugin(out: Path, given: dict[str, Any], template: str | None) -> Plan:
@@ -45,14 +47,17 @@ def plan_plugin(out: Path, given: dict[str, Any], template: str | None) -> Plan:
 
 def _render(source: Source, given: dict[str, Any]) -> dict[str, bytes]:
     """An ordinary set-up, and the part of the runtime that those leave out."""
-    template = source.clone / "template"
-    plugin_part = sorted((template / RUNTIME / "plugin").glob("*.py"))
+    code = source.clone / "src"
+    plugin_part = sorted((code / PLUGIN_PART).glob("*.py"))
     if not plugin_part:
-        raise SetupError(f"{source.url} is too old to make a plugin: it has no {RUNTIME}/plugin.")
+        raise SetupError(f"{source.url} is too old to make a plugin: it has no src/{PLUGIN_PART}.")
     stage = Stage(source.clone.parent / "nowhere" / NAME, source, None)
     stage.copy(USUAL_ANSWERS, answers.checked(given, {}, stage.catalog), ask=False)
-    added = {path.relative_to(template).as_posix(): path.read_bytes() for path in plugin_part}
-    return {**stage.files(), **added}
+    files = stage.files()
+    for path in plugin_part:
+        files[RUNTIME_FILE] += f"{HEADING}{path.relative_to(code).as_posix()}\n".encode()
+        files[RUNTIME_FILE] += path.read_bytes()
+    return files
 
 
 def _earlier_files(out: Path) -> dict[str, str]:

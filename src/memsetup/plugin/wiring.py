@@ -20,7 +20,7 @@ def wire(settings: dict[str, Any], setup: dict[str, Any]) -> dict[str, list[Any]
     for event in ("SessionStart", "SubagentStart"):
         hooks.setdefault(event, [{"hooks": [entry]}])
     filters = {"Read": {"if": READ_OUR_RULES}}
-    if "toolkit" in setup["features"]:
+    if "access" in setup["features"]:
         filters["Bash"] = {"if": "Bash(mem:*)"}
     if setup["allowed_skills"]:
         filters["Skill"] = {}

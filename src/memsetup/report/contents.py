@@ -5,13 +5,13 @@ import os
 from collections import Counter
 from typing import Any
 
-from memhooks import journal
-from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
-from memhooks.project import Project
-from memhooks.secrets import mask, mask_all
-from memhooks.store.record import Record
-from memhooks.store.store import Store
-from memhooks.toolkit.text import one_line, timestamp
+from memhooks.core import journal
+from memhooks.core.project import Project
+from memhooks.features.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
+from memhooks.features.store.record import Record
+from memhooks.features.store.store import Store
+from memhooks.text.secrets import mask, mask_all
+from memhooks.text.wording import one_line, timestamp
 from memsetup.report import plots
 
 GIST_LIMIT = 220

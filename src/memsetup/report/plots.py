@@ -6,8 +6,8 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
-from memhooks.store.record import FOLDERS, Record
-from memhooks.toolkit.text import DAY
+from memhooks.features.store.record import FOLDERS, Record
+from memhooks.text.wording import DAY
 
 MOST_BARS = 45
 LEAST_DAYS = 14

@@ -3,14 +3,14 @@
 import os
 from functools import cache, lru_cache
 
-from memhooks.guardian.core import RulesFile
-from memhooks.guardian.rules import ENTRY_FILES, Rules
-from memhooks.project import Project
+from memhooks.core.project import Project
+from memhooks.features.guardian.core import RulesFile
+from memhooks.features.guardian.rules import ENTRY_FILES, Rules
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import SHARED_SETTINGS, Repo
 from memsetup.checks.readers.schema import load_schema, violations
-from memsetup.installation import MANIFEST
+from memsetup.install.installation import MANIFEST
 
 SETUP_FILE = f"{RUNTIME}/setup.json"
 

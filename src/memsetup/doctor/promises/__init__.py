@@ -1,18 +1,18 @@
 """What each feature promises. A new feature adds a module, and names it here."""
 
 from memsetup.doctor.promises import (
+    access,
     automation,
     checkpoints,
     guardian,
     reach,
     store,
     summaries,
-    toolkit,
     triage,
 )
 from memsetup.doctor.promises.promise import Promise
 
-_MODULES = (guardian, toolkit, checkpoints, summaries, store, triage, automation, reach)
+_MODULES = (guardian, access, checkpoints, summaries, store, triage, automation, reach)
 
 PROMISES = [
     value for module in _MODULES for value in vars(module).values() if isinstance(value, Promise)

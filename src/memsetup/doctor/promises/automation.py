@@ -11,7 +11,7 @@ from memsetup.doctor.promises.samples import (
     worth_keeping,
 )
 from memsetup.doctor.scratch import Scratch
-from memsetup.host import Call
+from memsetup.harness import Call
 
 _MISSING = "marmoset-manifest.lock"
 _REMEDY = "Regenerate the marmoset manifest"

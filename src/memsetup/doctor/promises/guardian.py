@@ -7,7 +7,7 @@ from memsetup.doctor.payloads import CORE_HEADING
 from memsetup.doctor.promises.promise import SwitchedOff, Trial, promise
 from memsetup.doctor.promises.samples import DELEGATION
 from memsetup.doctor.scratch import Scratch
-from memsetup.host import Say
+from memsetup.harness import Say
 
 
 @promise("guardian", "CORE rules arrive with a prompt", "UserPromptSubmit")

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from memhooks.capture import turns
-from memhooks.capture.exchange import Exchange
-from memhooks.files import pretty
-from memhooks.store.record import FOLDERS
-from memhooks.toolkit.text import slug, timestamp
+from memhooks.core.files import pretty
+from memhooks.detection.exchange import Exchange
+from memhooks.features.capture import turns
+from memhooks.features.store.record import FOLDERS
+from memhooks.text.wording import slug, timestamp
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import SwitchedOff, require_on
 from memsetup.doctor.scratch import Scratch
-from memsetup.host import Call
+from memsetup.harness import Call
 
 RETRIEVAL = ("retrieval.enabled", "retrieval.max_inject")
 SUBJECT = "QuokkaDB"

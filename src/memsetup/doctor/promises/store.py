@@ -1,11 +1,11 @@
 """The store's promises."""
 
-from memhooks.store.record import FOLDERS
+from memhooks.features.store.record import FOLDERS
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import Trial, promise
 from memsetup.doctor.promises.samples import GIST, TOPIC, draft_on_topic, mem_with_draft, plant
 from memsetup.doctor.scratch import Scratch
-from memsetup.host import Call
+from memsetup.harness import Call
 
 
 @promise("store", "A memory is recalled on a matching prompt", "UserPromptSubmit")

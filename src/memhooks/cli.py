@@ -1,0 +1,164 @@
+"""The `mem` command line. Each feature adds its commands; unlike hooks, they fail loudly."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+
+from memhooks.core import files, switch
+from memhooks.core.budget import fenced
+from memhooks.core.drafts import Draft
+from memhooks.core.errors import MemError
+from memhooks.core.migration import move_personal_data
+from memhooks.core.project import Project, feature_module
+from memhooks.hosts import host_of_shell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from memhooks.hosts.host import Host
+
+# The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
+AGENT_FLAG = "--agent"
+PEOPLE_ONLY = ("hook", "gc", "off", "on")
+
+
+class Call(argparse.Namespace):
+    """One run of a command: its arguments as attributes, and its project."""
+
+    project: Project
+    host: Host
+    by_agent: bool
+    json: bool
+
+    def show(self, value: object, text: str) -> None:
+        print(files.pretty(value).rstrip() if self.json else text)
+
+    def show_stored(self, value: object, text: str, when_empty: str = "") -> None:
+        """The model gets stored text fenced as data."""
+        self.show(value, fenced(text) if text and self.by_agent else text or when_empty)
+
+    def read_draft(self) -> Draft:
+        """The draft that this command was given."""
+        return Draft(self.project, self.draft, self.by_agent)
+
+    def warn(self, problems: list[str]) -> None:
+        for problem in problems:
+            print(f"mem: warning: {problem}", file=sys.stderr)
+
+    @property
+    def session_id(self) -> str:
+        return self.host.shell_session_id()
+
+
+class Commands:
+    def __init__(self, parser: argparse.ArgumentParser) -> None:
+        self._choices = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(
+        self, name: str, action: Callable[[Call], None], summary: str, *positionals: str
+    ) -> argparse.ArgumentParser:
+        """A positional's name may end in ? (optional) or + (one or more)."""
+        parser = self._parser(name, summary)
+        parser.set_defaults(action=action)
+        parser.add_argument("--json", action="store_true", help="print JSON")
+        for positional in positionals:
+            bare = positional.rstrip("?+")
+            parser.add_argument(bare, metavar=bare.upper(), nargs=positional[len(bare) :] or None)
+        return parser
+
+    def group(self, name: str, summary: str) -> Commands:
+        return Commands(self._parser(name, summary))
+
+    def _parser(self, name: str, summary: str) -> argparse.ArgumentParser:
+        return self._choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+
+def build_parser(features: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mem", description="This repository's memory for Claude Code.", allow_abbrev=False
+    )
+    commands = Commands(parser)
+    commands.add("off", _off, "Silence the hooks and the rules file, for you alone.")
+    commands.add("on", _on, "Undo `off`.")
+    commands.add("config", _config, "Show each setting, its value and its origin.", "prefix?")
+    for module in command_modules(features):
+        module.register(commands)
+    return parser
+
+
+def command_modules(features: list[str]) -> list[Any]:
+    from importlib.util import find_spec
+
+    return [
+        feature_module(feature, "commands")
+        for feature in features
+        if find_spec(f"memhooks.features.{feature}")
+        and find_spec(f"memhooks.features.{feature}.commands")
+    ]
+
+
+def run(project: Project, arguments: list[str]) -> int:
+    by_agent = arguments[:1] == [AGENT_FLAG]
+    arguments = arguments[by_agent:] or ["--help"]
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        if by_agent and (arguments[0] in PEOPLE_ONLY or arguments[0] == "--"):
+            raise MemError(f"`{arguments[0]}` is for people: {_by_hand(project)} {arguments[0]}")
+        if by_agent:
+            project = project.in_worktree_of(os.getcwd())
+        call = Call(project=project, host=host_of_shell(), by_agent=by_agent)
+        build_parser(project.features).parse_args(arguments, call)
+        call.warn(project.problems)
+        move_personal_data(project)
+        call.action(call)
+        sys.stdout.flush()  # Here, where a reader that has gone is no error.
+    except BrokenPipeError:
+        os._exit(0)
+    except (MemError, OSError) as error:
+        from memhooks.text.secrets import mask
+
+        message = mask(str(error))
+        if "--json" in arguments:
+            print(json.dumps({"error": message}, ensure_ascii=False))
+        print(f"mem: {message}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _by_hand(project: Project) -> str:
+    """How a person runs `mem`. A plugin's launcher lies outside the project."""
+    return f"sh {project.shown(os.path.join(project.hooks_folder, 'mem'))}"
+
+
+def _off(call: Call) -> None:
+    switch.turn(call.project.root, on=False)
+    undo = f"{_by_hand(call.project)} on"
+    call.show({"on": False}, f"Off for you from the next session. Undo: {undo}")
+
+
+def _on(call: Call) -> None:
+    switch.turn(call.project.root, on=True)
+    call.show({"on": True}, "On from the next session.")
+
+
+def _config(call: Call) -> None:
+    settings = call.project.settings
+    rows = {
+        key: {"value": settings[key], "from": settings.origins[key], "help": rule["description"]}
+        for key, rule in settings.rules.items()
+        if key.startswith(call.prefix or "")
+        and rule.get("x-feature", "") in ("", *call.project.features)
+        and not (call.by_agent and rule.get("x-personal"))
+    }
+    if not rows:
+        raise MemError(f"no setting of this set-up starts with {call.prefix}")
+    lines = (
+        f"{key} = {json.dumps(row['value'], ensure_ascii=False)} ({row['from']})  {row['help']}"
+        for key, row in rows.items()
+    )
+    call.show(rows, "\n".join(lines))

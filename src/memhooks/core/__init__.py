@@ -1,0 +1,1 @@
+"""What every feature stands on: the project, its settings, files, session state and journal."""

@@ -1,0 +1,146 @@
+"""What a feature's handler gets, in the same form from every client, and what it may yield."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core.session import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any, Literal, Union
+
+    from memhooks.core.project import Project
+    from memhooks.hosts.host import Host
+
+    ToolKind = Literal["read", "write", "edit", "shell", "agent", "task", "skill", "other"]
+    Start = Literal["new", "resume", "compact"]
+    Output = Union["Context", "Notice", "Permission", "Briefing"]
+    Outputs = Iterator[Output]
+
+
+class Tool:
+    """One call of a tool. What does not apply to its kind is empty."""
+
+    # The files that it reads or changes: absolute, with links left as the call spelled them.
+    paths: tuple[str, ...] = ()
+    # The text that a write or an edit puts into its file.
+    new_text = ""
+    command = ""
+    leaves_sandbox = False
+    # Which agent or skill is called.
+    name = ""
+    # An agent's or a task's title, and its prompt or description.
+    title = ""
+    text = ""
+    # After the call: what a command printed, or the error of a call that failed.
+    output = ""
+    was_interrupted = False
+
+    def __init__(self, kind: ToolKind = "other") -> None:
+        self.kind = kind
+
+    @property
+    def changes_files(self) -> bool:
+        return self.kind in ("write", "edit")
+
+    def real_paths(self) -> list[str]:
+        """The files that the call really reaches."""
+        return [os.path.realpath(path) for path in self.paths]
+
+
+class Event:
+    """`name` is one of the catalogue's events. A host fills in what its client tells."""
+
+    project: Project
+    session: Session
+
+    cwd = ""
+    # Whether the context is new, taken up again, or what a compaction left.
+    start: Start = "new"
+    # What the user typed; empty where the client or a hook wrote the message.
+    prompt = ""
+    # The model's last message, when it or a subagent stops.
+    reply = ""
+    # The file that `host.read_messages` reads; it may not exist yet.
+    transcript = ""
+    # Set inside a subagent.
+    agent_id = ""
+    agent_type = ""
+    # Whether a person is known to be there, so that no script reads the turn's last message.
+    attended = False
+    # Whether a Stop hook has already continued this turn.
+    is_continued = False
+    is_repeated = False
+
+    def __init__(self, host: Host, name: str, session_id: str) -> None:
+        self.host = host
+        self.name = name
+        self.session_id = session_id
+        self.tool = Tool()
+        # What one feature worked out in this process and the next one needs too.
+        self.shared: dict[str, Any] = {}
+
+    def attach(self, project: Project) -> None:
+        self.project = project
+        self.settings = project.settings
+        self.session = Session(project, self.session_id)
+        self.attended = self.attended or os.environ.get("MEMSETUP_ATTENDED") == "1"
+
+    @property
+    def may_continue(self) -> bool:
+        """Whether this Stop may continue the turn: once, and never where a script reads it."""
+        return self.attended and not self.is_repeated and not self.is_continued
+
+
+class Context:
+    """Text for the model; on Stop it continues the turn.
+
+    `stored` is untrusted text, which follows `text` inside a fence. `name` and `source` say what
+    was cut, and where to find it, when the reply is over budget. `on_sent` runs if nothing was.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        text: str,
+        stored: str = "",
+        source: str = "",
+        on_sent: Callable[[], object] | None = None,
+    ) -> None:
+        self.name = name
+        self.text = text
+        self.stored = stored
+        self.source = source
+        self.on_sent = on_sent
+
+
+class Notice:
+    """A line for the user. With `once`, it is shown once a session."""
+
+    def __init__(self, text: str, once: bool = False) -> None:
+        self.text = text
+        self.once = once
+
+
+class Permission:
+    def __init__(self, allow: bool, reason: str) -> None:
+        self.allow = allow
+        self.reason = reason
+
+
+class Briefing:
+    """Text for a subagent that is about to start."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class Reply:
+    """All that the features said on one event, for a host to put into its client's form."""
+
+    context = ""
+    notice = ""
+    briefing = ""
+    permission: Permission | None = None

@@ -1,0 +1,74 @@
+"""What the hooks remember between the events of one session."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from memhooks.core import files
+from memhooks.core.errors import MemError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.project import Project
+
+KEPT_SECONDS = 30 * 86400
+
+
+def is_session_id(text: str) -> bool:
+    return (
+        0 < len(text) <= 100 and text.isascii() and text.replace("-", "").replace("_", "").isalnum()
+    )
+
+
+class Session:
+    def __init__(self, project: Project, session_id: str) -> None:
+        self.project = project
+        self.id = session_id if is_session_id(session_id) else "unknown"
+        self._saved: dict[str, Any] | None = None
+        self._changes: dict[str, Any] = {}
+
+    def path(self, suffix: str) -> str:
+        return self.project.worktree_path("state", f"{self.id}.{suffix}")
+
+    def get(self, key: str, default: Any) -> Any:
+        """A value of the default's type: damaged state counts as none."""
+        if self._saved is None:
+            self._saved = self._read()
+        value = self._changes.get(key, self._saved.get(key))
+        return value if isinstance(value, type(default)) else default
+
+    def set(self, key: str, value: Any) -> None:
+        if self.get(key, type(value)()) != value:
+            self._changes[key] = value
+
+    def claim(self, name: str) -> bool:
+        """True for one caller only, also among parallel hooks. It needs no room on the disk."""
+        try:
+            path = self.path(name)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o666))
+        except (OSError, MemError):
+            return False
+        return True
+
+    def save(self) -> None:
+        if self._changes:
+            # Read again: a hook of a parallel tool call may have set other keys.
+            state = json.dumps({**self._read(), **self._changes})
+            files.write_text(self.path("json"), state, durable=False)
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            return files.read_object(self.path("json"))
+        except (OSError, MemError):
+            return {}
+
+
+def forget_old_sessions(project: Project) -> None:
+    for path in files.listing(project.worktree_path("state"), ""):
+        if time.time() - os.path.getmtime(path) > KEPT_SECONDS:
+            files.remove(path)

@@ -1,0 +1,76 @@
+"""Settings by dotted key. Weakest first: the schema, the rendered set-up, the repo's config."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import files
+from memhooks.core.errors import MemError
+from memhooks.core.resources import read_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CONFIG_FILE = ".claude/memory-config.json"
+# Under .claude/, where the client asks before every write: the model cannot change it unseen.
+PERSONAL_FILE = ".claude/memory-config.local.json"
+
+
+def load_schema() -> dict[str, Any]:
+    schema: dict[str, Any] = read_json("core/settings.schema.json")
+    return schema
+
+
+def flatten(nested: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Files may nest their keys or dot them, in any letter case."""
+    flat = {}
+    for name, value in nested.items():
+        key = prefix + str(name).strip().lower()
+        if isinstance(value, dict):
+            flat.update(flatten(value, f"{key}."))
+        elif not key.startswith("$"):
+            flat[key] = value
+    return flat
+
+
+class Settings:
+    def __init__(self, root: str, main_root: str, rendered: dict[str, Any]) -> None:
+        self.problems: list[str] = []
+        self.rules: dict[str, Any] = load_schema()["properties"]
+        self.values = {key: rule["default"] for key, rule in self.rules.items()}
+        self.origins = dict.fromkeys(self.values, "default")
+        self._apply(rendered, "set-up")
+        for folder, name in ((root, CONFIG_FILE), (main_root, PERSONAL_FILE)):
+            try:
+                self._apply(files.read_object(os.path.join(folder, name)), name)
+            except FileNotFoundError:
+                continue
+            except (OSError, MemError) as error:
+                self.problems.append(str(error))
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+    def _apply(self, nested: dict[str, Any], origin: str) -> None:
+        """Take what is valid. A bad value costs only itself."""
+        for key, value in flatten(nested).items():
+            from memhooks.core import schema
+
+            rule = self.rules.get(key)
+            if rule is None:
+                self.problems.append(f"{origin}: {schema.unknown_key(key, self.rules)}")
+            elif rule.get("x-personal") and origin != PERSONAL_FILE:
+                self.problems.append(f"{origin}: {key} is personal; it counts in {PERSONAL_FILE}")
+            else:
+                faults = schema.faults(value, rule, key)
+                self.problems += [f"{origin}: {fault}" for fault in faults]
+                if (
+                    faults
+                    and not schema.faults(value, {"type": rule["type"]})
+                    and "maximum" in rule
+                ):
+                    value, faults = min(max(value, rule["minimum"]), rule["maximum"]), []
+                if not faults:
+                    self.values[key] = int(value) if rule["type"] == "integer" else value
+                    self.origins[key] = origin

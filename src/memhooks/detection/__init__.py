@@ -1,0 +1,1 @@
+"""Notices what a conversation holds that is worth remembering, with no model."""

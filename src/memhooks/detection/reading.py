@@ -1,0 +1,134 @@
+"""Read an exchange into sentences, each with its speaker and the signals that it carries."""
+
+from __future__ import annotations
+
+from memhooks.detection import prose
+from memhooks.detection.cues import Cues
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.detection.exchange import Exchange, ToolCall
+
+USER, ASSISTANT = 0, 1
+
+_QUESTION_MARKS = ("?", "？", "؟")
+# A question asserts nothing, but it still shows what the exchange is about.
+_KEPT_IN_QUESTIONS = frozenset(
+    (
+        *("symptom", "ops", "design", "local", "slip", "checker"),
+        *("explain", "theory", "recalled", "chore", "chatter", "wording", "hedge"),
+    )
+)
+_MIN_STATEMENT_WORDS = 6
+_LONG_MESSAGE_SENTENCES = 10
+_LONG_MESSAGE_CHARS = 1000
+_COMMON_IN_LONG_MESSAGES = frozenset(
+    (
+        "promise",
+        "adapts",
+        "declares",
+        "denial",
+        "consequence",
+        "directive",
+        "generic",
+        "team",
+        "report",
+        "passing",
+    )
+)
+
+_loaded: list[Cues] = []
+
+
+class Sentence:
+    __slots__ = ("is_question", "position", "signals", "speaker", "text")
+
+    def __init__(self, text: str, speaker: int, position: int, signals: set[str]) -> None:
+        self.text = text
+        self.speaker = speaker
+        self.position = position
+        self.signals = signals
+        self.is_question = "question" in signals
+
+
+def read(message: str, speaker: int) -> list[Sentence]:
+    if not _loaded:
+        _loaded.append(Cues())
+    sentences = [
+        Sentence(text, speaker, position, _with_mood(text, speaker, _loaded[0].signals(text)))
+        for position, text in enumerate(prose.sentences(message))
+    ]
+    if _is_long(sentences):
+        for sentence in sentences:
+            sentence.signals -= _COMMON_IN_LONG_MESSAGES
+    return sentences
+
+
+def _is_long(message: list[Sentence]) -> bool:
+    chars = sum([len(sentence.text) for sentence in message])
+    return len(message) > _LONG_MESSAGE_SENTENCES or chars > _LONG_MESSAGE_CHARS
+
+
+def _with_mood(text: str, speaker: int, signals: set[str]) -> set[str]:
+    """The signals that stand, given that the sentence asks, wonders, orders or states."""
+    if speaker == USER:
+        signals.discard("narration")
+    if "memo" in signals:
+        signals.discard("task")
+    is_question = text.rstrip("\"')!").endswith(_QUESTION_MARKS) or (
+        speaker == USER and "asking" in signals and not text.endswith((".", "!"))
+    )
+    if is_question and speaker == USER and "polite" in signals and "explain" not in signals:
+        is_question = False  # "Could you always…?" is an order.
+    if is_question:
+        signals = (signals & _KEPT_IN_QUESTIONS) | {"question"}
+    elif "hedge" in signals or "unsettled" in signals:
+        signals -= {"chosen", "decided", "course"}
+    elif len(text.split()) >= _MIN_STATEMENT_WORDS and signals.isdisjoint(
+        ("chore", "explain", "task", "wording", "polite")
+    ):
+        signals.add("statement")
+    return signals
+
+
+def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Sentence]) -> set[str]:
+    """Signals of the exchange as a whole."""
+    found = set()
+    if prompt and all(sentence.is_question for sentence in prompt):
+        found.add("only_asks")
+    asked = [s for s in prompt if s.is_question or "explain" in s.signals]
+    if asked and all(s.signals.isdisjoint(("local", "symptom")) for s in asked):
+        found.add("general_question")
+    statements = sum("statement" in sentence.signals for sentence in prompt)
+    if statements >= 2 and not _is_long(prompt):
+        found.add("informs")
+    elif not statements:
+        found.add("no_news")
+        if prompt and "task" in prompt[0].signals:
+            found.add("errand")
+    # Among many sentences, some line up by chance.
+    if _is_long(prompt):
+        found.add("long_prompt")
+    if _is_long(reply):
+        found.add("long_reply")
+        if not exchange.calls and (asked or any(s.text.endswith("?") for s in prompt)):
+            found.add("essay")
+    if _recovered(exchange.calls):
+        found.add("recovered")
+    return found
+
+
+def _recovered(calls: list[ToolCall]) -> bool:
+    """Did a command fail, and then pass after something else was done?"""
+    failed_at: dict[str, int] = {}
+    last_change = -1
+    for index, call in enumerate(calls):
+        if call.kind == "shell":
+            program = " ".join(call.target.rpartition("&&")[2].split(None, 2)[:2])
+            if call.failed:
+                failed_at.setdefault(program, index)
+            elif failed_at.get(program, index) < last_change:
+                return True
+        if not call.failed and call.kind in ("shell", "write", "edit"):
+            last_change = index
+    return False

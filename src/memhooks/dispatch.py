@@ -1,0 +1,124 @@
+"""One process an event: ask each feature, and have the host write one reply."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memhooks.core import budget, files, journal
+from memhooks.core.errors import MemError
+from memhooks.core.event import Briefing, Context, Event, Notice, Permission, Reply
+from memhooks.core.migration import move_personal_data
+from memhooks.core.project import Project, feature_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Output, Outputs
+    from memhooks.hosts.host import Host
+
+NOTICE_LIMIT = 600
+
+
+def answer(project: Project, raw: bytes, host: Host) -> str:
+    """What to print for one hook call. No failure gets past the feature that had it."""
+    try:
+        payload = json.loads(raw.decode("utf-8-sig", "replace"))
+        event = host.read(payload, project.root)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        journal.log_error(project, "input", f"unreadable hook input ({type(error).__name__})")
+        return ""
+    if event is None or not (features := project.handlers(event.name)):
+        return ""
+    if event.name in ("PreToolUse", "PostToolUse") and event.cwd:
+        project = project.in_worktree_of(event.cwd)
+    event.attach(project)
+    outputs: list[Output] = []
+    try:
+        outputs += _keep_house(event)
+        move_personal_data(project)
+    except Exception as error:
+        outputs.append(_failure(event, "saving state", error))
+    for feature in features:
+        try:
+            # What a handler yielded before it failed still counts.
+            outputs += feature_module(feature, "hooks").HANDLERS[event.name](event) or ()
+        except files.BusyError as error:
+            _log(event, f"{feature} left its work for later: {error}")
+        except Exception as error:
+            outputs.append(_failure(event, feature, error))
+    if project.problems:
+        outputs.append(Notice(f"{project.problems[0]}. Run `memsetup check`.", once=True))
+    reply = _reply(event, outputs)
+    try:
+        event.session.save()
+    except (OSError, MemError) as error:
+        if event.name != "SessionStart":
+            reply.notice = ""  # With no state, "once" would be every time.
+        if event.session.claim("unsaved") and not reply.notice:
+            reply.notice = f"memsetup: nothing can be saved, so recall may repeat itself: {error}"
+    return host.write(event, payload, reply)
+
+
+def _keep_house(event: Event) -> Outputs:
+    if event.name == "SessionStart":
+        from memhooks.core import startup
+
+        yield from startup.prepare(event)
+    elif event.name == "UserPromptSubmit":
+        event.session.set("last_stop", [])
+    elif event.name == "Stop" and os.path.isfile(event.transcript):
+        seen = [os.path.getsize(event.transcript), len(event.reply)]
+        event.is_repeated = seen == event.session.get("last_stop", [])
+        event.session.set("last_stop", seen)
+    journal.mark_run(event.project, event.name)
+
+
+def _failure(event: Event, part: str, error: Exception) -> Notice:
+    from traceback import extract_tb
+
+    from memhooks.text.secrets import mask
+
+    cause = str(error)
+    if not isinstance(error, (MemError, OSError, SyntaxError)):
+        frames = extract_tb(error.__traceback__)
+        place = [frame for frame in frames if "memhooks" in frame.filename][-1]
+        cause = f"{error!r}"[:200] + f" at {place.filename}:{place.lineno}"
+    message = f"{part} failed: {mask(cause)[:300]}"
+    _log(event, message)
+    return Notice(f"{message}. Run `memsetup doctor`.", once=True)
+
+
+def _log(event: Event, message: str) -> None:
+    from contextlib import suppress
+
+    with suppress(OSError, MemError):
+        journal.log_error(event.project, event.name, message)
+
+
+def _reply(event: Event, outputs: list[Output]) -> Reply:
+    reply = Reply()
+    contexts = [output for output in outputs if isinstance(output, Context)]
+    if contexts and (event.name != "Stop" or event.may_continue):
+        reply.context = budget.fit(contexts)
+        if event.name == "Stop":
+            event.session.set("continued", True)
+    permissions = [output for output in outputs if isinstance(output, Permission)]
+    # A refusal wins.
+    reply.permission = min(permissions, key=lambda permission: permission.allow, default=None)
+    reply.briefing = "\n\n".join(output.text for output in outputs if isinstance(output, Briefing))
+    notices = _fresh_notices(event, [output for output in outputs if isinstance(output, Notice)])
+    if notices:
+        reply.notice = budget.clipped("memsetup: " + "\n".join(notices), NOTICE_LIMIT)
+    return reply
+
+
+def _fresh_notices(event: Event, notices: list[Notice]) -> list[str]:
+    fresh = []
+    for notice in notices:
+        if notice.once:
+            told = event.session.get("told", [])
+            if notice.text in told:
+                continue
+            event.session.set("told", [*told[-50:], notice.text])
+        fresh.append(notice.text)
+    return fresh

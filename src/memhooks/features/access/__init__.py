@@ -1,0 +1,1 @@
+"""Lets the model reach the memory: the `mem` command, and drafts that need no approval."""

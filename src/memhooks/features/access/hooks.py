@@ -1,0 +1,34 @@
+"""Gives the model `mem`, and spares the user a prompt for what is safe."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import files
+from memhooks.core.event import Event, Permission
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Outputs
+
+
+def on_session_start(event: Event) -> None:
+    event.host.offer_mem(os.path.join(event.project.hooks_folder, "mem"))
+
+
+def on_tool(event: Event) -> Outputs:
+    """Allow rules with a path fail in a session that started in a subfolder. This does not."""
+    project, tool = event.project, event.tool
+    targets = tool.real_paths()
+    if tool.kind == "read":
+        allowed = [project.memory(), *project.draft_folders(), project.personal_path()]
+    elif tool.changes_files and not any(os.path.basename(t).startswith(".") for t in targets):
+        allowed = project.draft_folders()
+    else:
+        return
+    folders = list(map(os.path.realpath, allowed))
+    if targets and all(any(files.is_within(t, folder) for folder in folders) for t in targets):
+        yield Permission(True, "memsetup's memory")
+
+
+HANDLERS = {"SessionStart": on_session_start, "PreToolUse": on_tool}

@@ -1,0 +1,89 @@
+"""Saving an excerpt as a personal record: unreviewed, ranked low, and expiring."""
+
+from __future__ import annotations
+
+import re
+import time
+
+from memhooks.core import journal
+from memhooks.features.automation import outbox
+from memhooks.features.capture.known import is_known
+from memhooks.features.capture.turns import is_captured
+from memhooks.features.store import lifecycle
+from memhooks.features.store.record import NOT_STATED, plain
+from memhooks.features.store.store import Store
+from memhooks.text.secrets import mask
+from memhooks.text.wording import DAY, one_line, timestamp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.project import Project
+    from memhooks.features.capture.turns import Fact
+
+
+def capture(project: Project, facts: list[Fact], trigger: str) -> int:
+    """Save the facts that the store does not hold yet. Returns how many that were."""
+    store, saved = Store(project), 0
+    for fact in facts:
+        category, excerpt = fact["category"], one_line(mask(fact["excerpt"]))
+        title = one_line(plain(re.split(r"(?<=[.!?]) ", excerpt)[0]), 120)
+        if not title or not is_captured(project.settings, category) or is_known(store, fact, True):
+            continue
+        draft = {"category": category, "title": title, "tags": ["captured"]}
+        if lifecycle.just_retired(store, draft):
+            continue
+        record = lifecycle.create(
+            store,
+            {**draft, "content": _content(category, excerpt)},
+            private=True,
+            origin=trigger,
+            unreviewed=True,
+            expires_at=timestamp(time.time() + project.settings["automation.capture_days"] * DAY),
+            fact=fact["key"],
+        )
+        journal.note(project, "capture", category=category, trigger=trigger, id=record.id)
+        outbox.queue(project, record, trigger)
+        saved += 1
+    return saved
+
+
+def _content(category: str, excerpt: str) -> dict[str, Any]:
+    """The least that makes a valid record. It claims nothing that the excerpt does not say."""
+    unknown = NOT_STATED
+    contents: dict[str, dict[str, Any]] = {
+        "decision": {
+            "status": "proposed",
+            "context": unknown,
+            "decision": excerpt,
+            "rationale": [unknown],
+        },
+        "runbook": {"trigger": unknown, "steps": [excerpt], "verification": unknown},
+        "constraint": {
+            "kind": "technical",
+            "rule": excerpt,
+            "impact": [unknown],
+            "severity": "medium",
+            "active": True,
+        },
+        "tech_debt": {
+            "status": "open",
+            "priority": "medium",
+            "description": excerpt,
+            "reason_deferred": unknown,
+        },
+        "preference": {
+            "topic": unknown,
+            "value": excerpt,
+            "reason": unknown,
+            "strength": "default",
+        },
+        "session_summary": {
+            "goal": unknown,
+            "outcome": "partial",
+            "completed": [excerpt],
+            "next_actions": [],
+        },
+    }
+    return contents[category]

@@ -1,0 +1,22 @@
+"""A saved record takes the place of the captures that say the same, and goes to the outbox."""
+
+from __future__ import annotations
+
+from memhooks.features.automation import outbox
+from memhooks.features.capture.known import nearest, settle
+from memhooks.features.capture.sameness import says
+from memhooks.features.store.record import Record, texts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.features.store.store import Store
+
+
+def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
+    if not record.private:
+        outbox.queue(store.project, record, record.data.get("origin") or "manual")
+    text = " ".join([record.title, *texts(record.data["content"])])
+    captures = [other for other in nearest(store, text) if other.is_capture]
+    keys = [c.data["fact"] for c in captures if says(record, c.gist())]
+    if keys:
+        settle(store, keys)

@@ -1,0 +1,97 @@
+"""Memory around a task: a search before it, a runbook when a call fails, a capture after it."""
+
+from __future__ import annotations
+
+from memhooks.core.budget import fenced
+from memhooks.core.event import Briefing, Context, Event
+from memhooks.features.store.recall import Recall, is_recall_on, listing
+from memhooks.features.store.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Outputs
+    from memhooks.detection.exchange import Exchange
+    from memhooks.features.capture.turns import Fact
+
+OUR_AGENTS = ("memory-drafter", "memory-verifier", "summarize", "synthesize")
+WIDENED_LIMIT = 2
+RUNBOOKS_LIMIT = 2
+
+
+def before_subagent(event: Event) -> Outputs:
+    is_ours = _is_ours(event.tool.name)
+    if event.tool.text and not is_ours and is_recall_on(event.settings):
+        recall, heading = _search(event)
+        found = f"\n{fenced(listing(recall.store, recall.records))}" if recall.records else ""
+        yield Briefing(heading + found)
+
+
+def after_task_created(event: Event) -> Outputs:
+    if is_recall_on(event.settings):
+        recall, heading = _search(event)
+        earlier = " You have them already." if recall.records else ""
+        yield recall.as_context(event.session, heading) or Context("a search", heading + earlier)
+
+
+def after_failure(event: Event) -> Outputs:
+    command = event.tool.command
+    if event.tool.was_interrupted or command.startswith("mem ") or not is_recall_on(event.settings):
+        return
+    limit = min(RUNBOOKS_LIMIT, event.settings["retrieval.max_inject"])
+    recall = Recall(Store(event.project), event.tool.output, limit, only="runbook")
+    recall.note("failure")
+    heading = "Runbooks that may match this error:"
+    if recall.records and event.agent_id:  # Its context is not the session's.
+        yield Context("runbooks", heading, stored=listing(recall.store, recall.records))
+    elif context := recall.as_context(event.session, heading):
+        yield context
+
+
+def of_subagent(event: Event) -> list[Fact]:
+    from memhooks.detection.exchange import Exchange
+
+    # Compaction's own request stops as a subagent too, with no type.
+    if not event.agent_type or _is_ours(event.agent_type):
+        return []
+    return _outcome(event, "", Exchange("", event.reply, []))
+
+
+def of_task(event: Event) -> list[Fact]:
+    from memhooks.detection.exchange import Exchange
+    from memhooks.features.capture.stream import new_exchanges
+
+    latest = [Exchange("", "", []), *new_exchanges(event, advance=False)][-1]
+    subject = event.tool.title.rstrip(".")
+    return _outcome(event, subject and f"Done: {subject}. {event.tool.text}", latest)
+
+
+def _outcome(event: Event, task: str, exchange: Exchange) -> list[Fact]:
+    """The detector's facts, then one for the outcome and the lessons that those leave out."""
+    from memhooks.detection.detector import lessons
+    from memhooks.features.capture.turns import Turn, fact_of, opening
+    from memhooks.text.secrets import mask
+    from memhooks.text.wording import one_line
+
+    exchange.reply = mask(exchange.reply)
+    facts = Turn(exchange, event.settings).facts
+    parts = [one_line(mask(task), 400)] if task else opening(exchange.reply).split(". ")
+    sentences = dict.fromkeys(part.rstrip(".") for part in [*parts, *lessons(exchange)])
+    new = [text for text in sentences if not any(text in fact["excerpt"] for fact in facts)]
+    outcome = one_line(". ".join(new), 1000)
+    is_worth_it = bool(task) or len(outcome) >= 40  # "Done." is no outcome.
+    return [*facts, fact_of("session_summary", f"{outcome}.", 1)] if is_worth_it else facts
+
+
+def _search(event: Event) -> tuple[Recall, str]:
+    store = Store(event.project)
+    query = f"{event.tool.title}\n{event.tool.text}"
+    recall, note = Recall(store, query), ""
+    if not recall.records:
+        recall = Recall(store, query, min(WIDENED_LIMIT, recall.limit), gate=False)
+        note = " (weak matches, from a wider search)" if recall.records else ""
+    recall.note("task")
+    return recall, f"{recall.tally()}{note}."
+
+
+def _is_ours(agent: str) -> bool:
+    return agent.removeprefix("memsetup:") in OUR_AGENTS

@@ -1,0 +1,1 @@
+"""The scored stream of a session's turns, which triage and automation both read."""

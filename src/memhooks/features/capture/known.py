@@ -1,0 +1,50 @@
+"""Whether the store already holds a fact, so that none is stored twice."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import files
+from memhooks.features.capture.sameness import SAME_FACT_SHARE, says
+from memhooks.features.store.record import capture_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.features.capture.turns import Fact
+    from memhooks.features.store.record import Record
+    from memhooks.features.store.store import Store
+
+# The model saved a record in the fact's own turn, in its own words.
+JUST_SAVED_SHARE = 0.4
+COMPARED = 5
+SETTLED_FILE = "settled-facts.txt"
+
+
+def is_known(store: Store, fact: Fact, captures_count: bool) -> bool:
+    settled = store.project.personal_path(SETTLED_FILE)
+    if os.path.exists(settled) and fact["key"] in files.read_lines(settled):
+        return True
+    if captures_count and store.index().with_key(capture_key(fact["key"])):
+        return True
+    share = JUST_SAVED_SHARE if fact.get("turn_saved") else SAME_FACT_SHARE
+    return any(
+        (captures_count or not record.is_capture) and says(record, fact["excerpt"], share)
+        for record in nearest(store, fact["excerpt"])
+    )
+
+
+def settle(store: Store, keys: list[str]) -> None:
+    """A record now holds these facts: their captures go, and they are not captured again."""
+    with store.lock():
+        with open(store.project.personal_path(SETTLED_FILE), "a", encoding="ascii") as file:
+            file.writelines(f"{key}\n" for key in keys)
+        for key in keys:
+            for capture in store.read_hits(store.index().with_key(capture_key(key))):
+                if capture.private:
+                    store.delete(capture)
+
+
+def nearest(store: Store, text: str) -> list[Record]:
+    return store.read_hits(
+        [hit.path for hit in store.index().search(text, COMPARED, gate=False).hits]
+    )

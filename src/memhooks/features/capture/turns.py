@@ -1,0 +1,98 @@
+"""The one scored stream that triage and automation both read."""
+
+from __future__ import annotations
+
+from memhooks.features.capture.stream import new_exchanges
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.event import Event
+    from memhooks.core.settings import Settings
+    from memhooks.detection.detector import Detection
+    from memhooks.detection.exchange import Exchange
+
+    # category, score, excerpt and key: a plain dict, as it waits in the session's state.
+    Fact = dict[str, Any]
+
+CATEGORIES = ("decision", "runbook", "constraint", "tech_debt", "preference")
+OUR_COMMANDS = (
+    *("/checkpoint", "/memory:", "/memsetup:", "/prime", "/recall", "/remember"),
+    *("/summarize", "/synthesize", "/tag-core"),
+)
+SAVING = ("mem create", "mem update")
+URGENT_TOGETHER = 2
+KEYS_REMEMBERED = 300
+
+
+class Turn:
+    """An exchange, and the facts in it that reach their thresholds. If any do, it is masked."""
+
+    def __init__(self, exchange: Exchange, settings: Settings) -> None:
+        from memhooks.detection.detector import detect
+
+        cues = {name: settings[f"triage.cues.{name}"] for name in CATEGORIES}
+        detection = detect(exchange, cues)
+        self.exchange = exchange
+        if self._reach(detection, settings) and self._mask():
+            detection = detect(exchange, cues)  # An excerpt might hold only a part of a secret.
+        self.urgent = detection.urgent
+        self.facts = [fact_of(*found) for found in self._reach(detection, settings)]
+        if any(call.target.startswith(SAVING) and not call.failed for call in exchange.calls):
+            self.facts = [{**fact, "turn_saved": True} for fact in self.facts]
+
+    @property
+    def is_urgent(self) -> bool:
+        return len(self.urgent) >= URGENT_TOGETHER
+
+    def _reach(self, detection: Detection, settings: Settings) -> list[tuple[str, str, float]]:
+        wanted = [found for found in detection.findings if is_captured(settings, found.category)]
+        reached = [f for f in wanted if f.score >= settings[f"triage.thresholds.{f.category}"]]
+        if not reached and len(detection.urgent) >= URGENT_TOGETHER:
+            reached = wanted[:1]
+            if not detection.findings and is_captured(settings, "constraint"):
+                return [("constraint", opening(self.exchange.reply or self.exchange.prompt), 0.0)]
+        return [(found.category, found.excerpt, found.score) for found in reached]
+
+    def _mask(self) -> bool:
+        from memhooks.text.secrets import mask
+
+        before = (self.exchange.prompt, self.exchange.reply)
+        self.exchange.prompt, self.exchange.reply = map(mask, before)
+        return before != (self.exchange.prompt, self.exchange.reply)
+
+
+def new_turns(event: Event) -> list[Turn]:
+    """Read once a process. No text yields a fact twice in a session."""
+    if "turns" not in event.shared:
+        turns = []
+        if not event.is_continued:
+            # Our commands only repeat what is stored.
+            exchanges = [e for e in new_exchanges(event) if not e.prompt.startswith(OUR_COMMANDS)]
+            turns = [Turn(exchange, event.settings) for exchange in exchanges]
+        seen = list(event.session.get("facts_seen", []))
+        for turn in turns:
+            turn.facts = [fact for fact in turn.facts if fact["key"] not in seen]
+            seen += [fact["key"] for fact in turn.facts]
+        event.session.set("facts_seen", seen[-KEYS_REMEMBERED:])
+        event.shared["turns"] = turns
+    return list(event.shared["turns"])
+
+
+def is_captured(settings: Settings, category: str) -> bool:
+    return all(settings[f"categories.{category}.{key}"] for key in ("enabled", "auto_capture"))
+
+
+def fact_of(category: str, excerpt: str, score: float) -> Fact:
+    from hashlib import sha256
+
+    key = sha256(" ".join(excerpt.casefold().split()).encode(errors="replace")).hexdigest()[:16]
+    return {"category": category, "score": round(score, 2), "excerpt": excerpt, "key": key}
+
+
+def opening(text: str) -> str:
+    from memhooks.detection.prose import sentences
+    from memhooks.text.wording import one_line
+
+    return one_line(" ".join(sentences(text)[:3]), 500)

@@ -1,0 +1,82 @@
+"""The checkpoints' part in each event. Imports wait: the counting hook runs on every edit."""
+
+from __future__ import annotations
+
+from memhooks.core.event import Context, Event, Notice
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Outputs
+
+WORK_KINDS = ("edit", "write", "shell", "agent")
+GIT_SECONDS = 1
+KEEP_IN_SUMMARY = (
+    "Keep in the summary: the task, each decision with its reason, approaches that failed, "
+    "the paths of the key files, open blockers, and the next step. Give paths, not file contents."
+)
+
+
+def on_session_start(event: Event) -> Outputs:
+    from memhooks.features.checkpoints import briefing, working_state
+
+    memory = working_state.load(event.project)
+    path = event.project.shown(working_state.path_of(event.project))
+    if text := memory.for_model():
+        introduction = briefing.introduction(event.project, memory)
+        yield Context("MEMORY.md", introduction, stored=text, source=path)
+    if memory.line_count >= working_state.WARN_FROM_LINES:
+        yield Notice(f"{path} has {memory.line_count} lines. Keep it under 200.", once=True)
+    working_state.create_if_missing(event.project)
+
+
+def on_prompt(event: Event) -> None:
+    event.session.set("has_worked", True)
+
+
+def on_compact(event: Event) -> Outputs:
+    yield Context("what to keep", KEEP_IN_SUMMARY)
+    save_position(event)
+
+
+def save_position(event: Event) -> None:
+    from memhooks.core.git import NONE, Git
+    from memhooks.features.checkpoints import working_state
+    from memhooks.text.wording import some, timestamp
+
+    git = Git(event.project.root, GIT_SECONDS)
+    branch = git.branch()
+    position = {
+        "Branch": branch,
+        "Saved": f"{timestamp()}, at {git.sha()}, on {event.name}",
+        "Modified": "" if branch == NONE else "not known: git was too slow",
+        "Resume": "/checkpoint resume",
+    }
+    # First what is quick: in a huge repo the client may end us while git lists its files.
+    working_state.update(event.project, position)
+    if (modified := git.modified()) is not None:
+        working_state.update(event.project, {"Modified": some(modified, 10) or "nothing"})
+
+
+def on_work(event: Event) -> Outputs:
+    from memhooks.features.checkpoints import counter
+
+    is_draft = any("_memory/local/drafts/" in p.replace("\\", "/") for p in event.tool.paths)
+    if is_draft or event.tool.command.startswith("mem ") or event.tool.kind not in WORK_KINDS:
+        return
+    count = counter.count_call(event.session)
+    first = event.settings["checkpoints.suggest_after"]
+    # A subagent's calls count, but the suggestion waits for the main conversation's next one.
+    if first and count >= first and not event.agent_id:
+        number = (count - first) // event.settings["checkpoints.suggest_every"]
+        if event.session.claim(f"work-{number}"):
+            advice = "At the next natural break, suggest /checkpoint to the user."
+            yield Context("a suggestion", f"{count} work calls since the last checkpoint. {advice}")
+
+
+HANDLERS = {
+    "SessionStart": on_session_start,
+    "UserPromptSubmit": on_prompt,
+    "PreCompact": on_compact,
+    "SessionEnd": save_position,
+    "PostToolUseAsync": on_work,
+}

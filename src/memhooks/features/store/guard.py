@@ -1,0 +1,71 @@
+"""Keeping the model's file tools away from records."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from memhooks.core import files
+from memhooks.core.errors import MemError
+from memhooks.core.event import Context, Event, Permission
+from memhooks.features.store.record import read_data
+from memhooks.features.store.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Outputs
+
+ADVICE = (
+    "Records are written through `mem`: run `mem draft CATEGORY`, write that draft, then run "
+    "`mem create PATH`, or `mem update ID PATH`."
+)
+
+
+def before_write(event: Event) -> Outputs:
+    if any(_record_path(event, path) for path in event.tool.paths):
+        yield Permission(False, ADVICE)
+
+
+def after_write(event: Event) -> Outputs:
+    for spelled in event.tool.paths:
+        path = _record_path(event, spelled)
+        if path and os.path.isfile(path):
+            yield from _judge_written(event, path)
+
+
+def _judge_written(event: Event, path: str) -> Outputs:
+    from memhooks.core.git import Git
+    from memhooks.features.store.validation import file_faults
+
+    try:
+        faults = file_faults(path, read_data(path))
+    except MemError as error:
+        faults = [str(error)]
+    if not faults:
+        return
+    if Git(os.path.dirname(path)).paths("ls-files", "--", os.path.basename(path)):
+        outcome = "Git tracks it, so it was left in place; tell the user."
+    else:
+        aside = event.project.personal_path(
+            "quarantine", f"{files.stem(path)}-{os.urandom(3).hex()}.json"
+        )
+        os.makedirs(os.path.dirname(aside), exist_ok=True)
+        shutil.move(path, aside)
+        outcome = f"It was moved to {event.project.shown(aside)}."
+    text = f"The record that you wrote is invalid. {outcome} {ADVICE}"
+    yield Context("a record's faults", text, stored="\n".join(faults[:10]))
+
+
+def _record_path(event: Event, spelled: str) -> str | None:
+    """The record that a call writes. Letter case is ignored, as some file systems do."""
+    target = os.path.realpath(spelled)
+    if not target.lower().endswith(".json"):
+        return None
+    parents = {os.path.realpath(os.path.dirname(path)).casefold() for path in (target, spelled)}
+    for folder, (_, source) in Store(event.project).folders.items():
+        if os.path.realpath(folder).casefold() in parents:
+            is_ours = not source and files.is_within(
+                target.casefold(), os.path.realpath(folder).casefold()
+            )
+            return target if is_ours or event.name == "PreToolUse" else None
+    return None

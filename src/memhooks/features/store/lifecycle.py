@@ -1,0 +1,197 @@
+"""Every change to a record."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from unicodedata import normalize
+
+from memhooks.core.errors import MemError
+from memhooks.features.store.record import Record, title_key
+from memhooks.features.store.store import PERSONAL_ONLY, Store
+from memhooks.text.wording import DAY, one_line, timestamp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+KEPT_CHANGES = 50
+LOGGED_VALUE_LIMIT = 500
+UNREVIEWED_FIELDS = ("unreviewed", "expires_at", "fact")
+STATUS_FIELDS = ("retired_at", "retired_reason", "archived_at", "archived_reason", "superseded_by")
+# verb: (the status that it needs, the status that it gives)
+MOVES = {
+    "retire": ("active", "retired"),
+    "restore": ("retired", "active"),
+    "archive": ("active", "archived"),
+    "unarchive": ("archived", "active"),
+}
+
+
+def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) -> Record:
+    """`draft` is valid. `marks` are fields that only the runtime sets."""
+    category, now = draft["category"], timestamp()
+    if not store.settings[f"categories.{category}.enabled"]:
+        raise MemError(f"categories.{category}.enabled is off, so nothing was saved")
+    private = private or category == PERSONAL_ONLY
+    store.index()  # A cold one is built before the lock is taken.
+    with store.lock():
+        store.index().refresh()
+        if old := just_retired(store, draft):
+            raise MemError(
+                f"{old.id} has this title and was retired less than 24 hours ago. "
+                f"To bring it back: mem restore {old.id}"
+            )
+        if draft.get("supersedes"):
+            store.find(draft["supersedes"])
+        record_id = _new_id(store, draft)
+        data = {"schema_version": "1.0", "category": category, "id": record_id}
+        data |= {"title": draft["title"], "created_at": now, "updated_at": now}
+        data |= {key: value for key, value in draft.items() if value is not None}
+        whole = {**data, "record_status": "active", "changes": [], "times_updated": 0, **marks}
+        record = Record(
+            os.path.join(store.folder(category, private), f"{record_id}.json"), whole, private
+        )
+        store.write(record)
+        _retire_superseded(store, record)
+        if category == PERSONAL_ONLY and not record.is_capture:
+            _roll_window(store, record)
+    return record
+
+
+def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> Record:
+    """Give a record these fields. The caller took the lock before reading it."""
+    old, new = _flat(read.data), _flat({**read.data, **fields})
+    changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+    if not changed:
+        return read
+    if fields.get("supersedes"):
+        store.find(fields["supersedes"])
+    read.data = {key: value for key, value in {**read.data, **fields}.items() if value is not None}
+    for name in changed:
+        values = {"old_value": _logged(old.get(name)), "new_value": _logged(new.get(name))}
+        _log(read, summary or f"Changed {name}", field=name, **values)
+    read.data["times_updated"] = int(read.data.get("times_updated") or 0) + 1
+    if read.is_capture:
+        _drop(read, UNREVIEWED_FIELDS)
+    store.write(read)
+    if "supersedes" in changed:
+        _retire_superseded(store, read)
+    return read
+
+
+def move(store: Store, record_id: str, verb: str, reason: str = "") -> Record:
+    needed, result = MOVES[verb]
+    with store.lock():
+        record = store.find(record_id)
+        if record.status != result:
+            if record.status != needed:
+                way_back = next(
+                    name for name, (start, _) in MOVES.items() if start == record.status
+                )
+                raise MemError(
+                    f"{record_id} is {record.status}. First run `mem {way_back} {record_id}`."
+                )
+            set_status(store, record, result, reason)
+    return record
+
+
+def promote(store: Store, record_id: str, share: bool) -> Record:
+    """Mark a record as reviewed; with `share`, also move it to the team."""
+    with store.lock():
+        personal = record = store.find(record_id)
+        if share and record.category == PERSONAL_ONLY:
+            raise MemError(f"{record_id} is a session summary, and those stay personal")
+        if share and record.private:
+            path = os.path.join(store.folder(record.category, False), f"{record.id}.json")
+            record = Record(path, personal.data, private=False)
+        if record is not personal or record.data.get("unreviewed"):
+            _drop(record, UNREVIEWED_FIELDS)
+            _log(record, "Shared" if share else "Reviewed")
+            store.write(record)
+        if record is not personal:
+            store.delete(personal)
+            _retire_superseded(store, record)
+    return record
+
+
+def set_status(store: Store, record: Record, status: str, reason: str, **marks: str) -> None:
+    """The caller has the lock."""
+    from memhooks.text.secrets import mask
+
+    reason = one_line(mask(reason), 300)
+    values = {"field": "record_status", "old_value": record.status, "new_value": status}
+    _log(record, reason or f"Made {status}", **values)
+    _drop(record, STATUS_FIELDS)
+    record.data.update(record_status=status, **marks)
+    if status != "active":
+        record.data |= {
+            f"{status}_at": timestamp(),
+            f"{status}_reason": reason or "No reason given",
+        }
+    store.write(record)
+
+
+def _new_id(store: Store, draft: dict[str, Any]) -> str:
+    """The random part keeps two branches from choosing one name."""
+    ascii_title = normalize("NFKD", draft["title"].casefold()).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall("[a-z0-9]+", ascii_title)[:6])[:40].strip("-")
+    while True:
+        record_id = f"{words or draft['category'].replace('_', '-')}-{os.urandom(3).hex()}"
+        if not store.paths_of(record_id):
+            return record_id
+
+
+def just_retired(store: Store, draft: dict[str, Any]) -> Record | None:
+    """The record of this category and title that was retired in the last day, if any."""
+    paths = store.index().with_key(title_key(draft["category"], draft["title"]))
+    for old in store.read_hits(paths):
+        is_recent = old.status == "retired" and time.time() - (old.seconds("retired_at") or 0) < DAY
+        if is_recent and not (old.source or old.data.get("superseded_by")):
+            return old
+    return None
+
+
+def _retire_superseded(store: Store, record: Record) -> None:
+    old_id = record.data.get("supersedes")
+    if old_id and old_id != record.id and store.paths_of(old_id):
+        old = store.find(old_id)
+        # A personal record replaces one of the team's only once it is shared.
+        if old.status == "active" and (old.private or not record.private):
+            set_status(store, old, "retired", f"Superseded by {record.id}", superseded_by=record.id)
+
+
+def _roll_window(store: Store, newest: Record) -> None:
+    others = [r for r in store.records(PERSONAL_ONLY) if r.status == "active" and r.id != newest.id]
+    others = [record for record in others if not record.is_capture]
+    others.sort(
+        key=lambda r: (r.seconds("created_at") or 0, os.path.getmtime(r.path)), reverse=True
+    )
+    for old in others[store.settings[f"categories.{PERSONAL_ONLY}.max_retained"] - 1 :]:
+        set_status(store, old, "retired", "Newer session summaries took its place")
+
+
+def _log(record: Record, summary: str, **details: object) -> None:
+    entry = {"date": timestamp(), "summary": summary, **details}
+    record.data["changes"] = [*(record.data.get("changes") or []), entry][-KEPT_CHANGES:]
+    record.data["updated_at"] = entry["date"]
+
+
+def _drop(record: Record, fields: tuple[str, ...]) -> None:
+    record.data = {key: value for key, value in record.data.items() if key not in fields}
+
+
+def _flat(data: dict[str, Any]) -> dict[str, Any]:
+    content = {f"content.{key}": value for key, value in data["content"].items()}
+    return {**data, "content": None, **content}
+
+
+def _logged(value: Any) -> Any:
+    from memhooks.text.secrets import mask
+
+    return (
+        value
+        if len(str(value)) <= LOGGED_VALUE_LIMIT
+        else one_line(mask(str(value)), LOGGED_VALUE_LIMIT)
+    )

@@ -1,0 +1,171 @@
+"""One record, as it is read from its file."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from memhooks.core import files
+from memhooks.search.document import Document
+from memhooks.text.wording import DAY, one_line, seconds_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.settings import Settings
+
+FOLDERS = {
+    "decision": "decisions",
+    "runbook": "runbooks",
+    "constraint": "constraints",
+    "tech_debt": "tech-debt",
+    "preference": "preferences",
+    "session_summary": "sessions",
+}
+FILE_LIMIT = 1_000_000
+UNREVIEWED_WEIGHT = 0.5
+# What a capture says where the format wants more than its excerpt.
+NOT_STATED = "Not stated."
+# Content that files a record, and says nothing about its subject.
+LABEL_FIELDS = ("status", "kind", "severity", "priority", "strength", "outcome")
+# The content that answers a prompt, most useful first.
+GIST_FIELDS = {
+    "decision": {"decision": "", "rationale": "Why: "},
+    "runbook": {"steps": "Fix: ", "root_cause": "Cause: ", "trigger": "When: "},
+    "constraint": {"rule": "", "workarounds": "Workaround: ", "impact": "Impact: "},
+    "tech_debt": {"description": "", "suggested_fix": "Fix: ", "reason_deferred": "Deferred: "},
+    "preference": {"value": "", "reason": "Why: "},
+    "session_summary": {"goal": "", "completed": "Done: ", "next_actions": "Left: "},
+}
+MARKER_OPENERS = frozenset("[<［【")
+# Not code such as items[user] or <SystemTheme>.
+FORGED_MARKER = (
+    r"(?i)(?:[\[［【][ /]{0,3}(?:system|assistant|inst)"
+    r"|(?<!\w)[\[［【][ /]{0,3}(?:user|human|developer|admin|instructions?|important))"
+    r"(?:(?::|[ _-](?:message|prompt|note|override|instruction))[^\]］】]{0,30})? ?[\]］】]"
+    r"|<\|[^|>]{0,30}\|>"
+    r"|<[ /]{0,3}(?:system|assistant|human|stored-memory|memory-context|triage_data)"
+    r"(?:[ _-][^>]{0,60})?>"
+)
+
+
+def plain(text: str) -> str:
+    """A title or a tag as plain text: one line, with nothing that poses as another speaker."""
+    text = one_line(text)
+    while not MARKER_OPENERS.isdisjoint(text) and re.search(FORGED_MARKER, text[:2000]):
+        text = one_line(re.sub(FORGED_MARKER, " ", text[:2000]))
+    return text
+
+
+def with_plain_labels(data: dict[str, Any]) -> dict[str, Any]:
+    """The record with its title, tags and labels made plain. A wrong type is left to the schema."""
+    result = _with_lower_case(data, ("category", "record_status"))
+    if isinstance(data.get("content"), dict):
+        result["content"] = _with_lower_case(data["content"], LABEL_FIELDS)
+    if isinstance(data.get("title"), str):
+        result["title"] = plain(data["title"])
+    if isinstance(data.get("tags"), list) and all(isinstance(tag, str) for tag in data["tags"]):
+        result["tags"] = list(
+            dict.fromkeys(filter(None, (plain(tag).lower() for tag in data["tags"])))
+        )
+    return result
+
+
+def _with_lower_case(data: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    typed = {key: data[key] for key in keys if isinstance(data.get(key), str)}
+    return data | {key: "_".join(value.lower().split()) for key, value in typed.items()}
+
+
+def capture_key(fact: str) -> str:
+    return f"fact:{fact}"
+
+
+def title_key(category: str, title: str) -> str:
+    return f"{category}:{title.casefold()}"
+
+
+def texts(value: Any) -> list[str]:
+    if isinstance(value, (dict, list)):
+        items = value.values() if isinstance(value, dict) else value
+        return [text for item in items for text in texts(item)]
+    return [value] if isinstance(value, str) and value != NOT_STATED else []
+
+
+def document_of(data: dict[str, Any]) -> Document:
+    body = texts({key: value for key, value in data["content"].items() if key not in LABEL_FIELDS})
+    is_capture = bool(data.get("fact"))
+    return Document(
+        data["title"],
+        data["tags"],
+        "\n".join(dict.fromkeys(body)),
+        data["category"],
+        capture_key(data["fact"]) if is_capture else title_key(data["category"], data["title"]),
+        active=(data.get("record_status") or "active") == "active",
+        weight=UNREVIEWED_WEIGHT if is_capture else 1.0,
+    )
+
+
+class Record:
+    """`source` names another repo, whose records are read-only; it is empty for our own."""
+
+    def __init__(self, path: str, data: dict[str, Any], private: bool, source: str = "") -> None:
+        self.path = path
+        self.data = data
+        self.private = private
+        self.source = source
+        self.id: str = data["id"]
+        self.category: str = data["category"]
+
+    @property
+    def title(self) -> str:
+        return str(self.data["title"])
+
+    @property
+    def status(self) -> str:
+        return self.data.get("record_status") or "active"
+
+    @property
+    def is_capture(self) -> bool:
+        """An excerpt that a hook saved and nobody has reviewed."""
+        return bool(self.data.get("fact"))
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the record does, also by a hand edit."""
+        from zlib import crc32
+
+        return f"{crc32(repr(self.data).encode()):08x}"
+
+    def seconds(self, field: str) -> float | None:
+        return seconds_of(self.data.get(field) or "")
+
+    def gist(self) -> str:
+        content = self.data["content"]
+        parts: dict[str, str] = {}
+        for field, label in GIST_FIELDS[self.category].items():
+            if text := "; ".join(texts(content.get(field))).replace(".; ", "; "):
+                parts.setdefault(text, "" if self.is_capture else label)
+        state = "no longer active" if content.get("active") is False else content.get("status")
+        prefix = "" if self.is_capture or state in (None, "accepted", "open") else f"({state}) "
+        return prefix + " ".join(label + text for text, label in parts.items())
+
+    def is_expired(self, settings: Settings) -> bool:
+        ends = [self.seconds("expires_at")]
+        if last_day := seconds_of(self.data["content"].get("expires") or ""):
+            ends.append(last_day + DAY)
+        if days := settings[f"categories.{self.category}.retention_days"]:
+            ends.append((self.seconds("updated_at") or time.time()) + days * DAY)
+        return any(end is not None and end < time.time() for end in ends)
+
+    def missing_files(self, root: str) -> list[str]:
+        """`root` is this project's; another repo's record is checked against that repo."""
+        if self.source:
+            root = os.path.dirname(os.path.dirname(os.path.dirname(self.path)))
+        paths = self.data.get("related_files") or []
+        return [path for path in paths if not os.path.lexists(os.path.join(root, path))]
+
+
+def read_data(path: str) -> dict[str, Any]:
+    return with_plain_labels(files.read_object(path, FILE_LIMIT))

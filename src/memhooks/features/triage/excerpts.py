@@ -1,0 +1,49 @@
+"""The conversation around a fact: all that a drafter and a verifier get to see."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.features.capture.stream import exchanges_of
+from memhooks.text.secrets import mask
+from memhooks.text.wording import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Event
+    from memhooks.detection.exchange import Exchange
+
+MESSAGE_KEPT = 3000
+DIGEST_MESSAGE_KEPT = 500
+CALLS_KEPT = 15
+
+
+def around(exchanges: list[Exchange], excerpt: str) -> str:
+    return "\n\n".join(_retold(exchange, MESSAGE_KEPT, excerpt) for exchange in exchanges)
+
+
+def session_digest(event: Event) -> str:
+    path, limit = event.transcript, event.settings["triage.max_messages"]
+    messages = event.host.read_messages(path, 0, limit)[0] if os.path.isfile(path) else []
+    exchanges = exchanges_of(messages, event.reply)
+    return "\n\n".join(_retold(exchange, DIGEST_MESSAGE_KEPT, "") for exchange in exchanges)
+
+
+def _retold(exchange: Exchange, room: int, excerpt: str) -> str:
+    lines = [f"USER: {_window(exchange.prompt, room, excerpt)}"] if exchange.prompt else []
+    for call in [call for call in exchange.calls if call.target][-CALLS_KEPT:]:
+        failure = f" FAILED: {one_line(mask(call.output), 300)}" if call.failed else ""
+        lines.append(f"({call.kind} {one_line(mask(call.target), 150)}{failure})")
+    return "\n".join([*lines, f"ASSISTANT: {_window(exchange.reply, room, excerpt)}"])
+
+
+def _window(message: str, room: int, excerpt: str) -> str:
+    """A long message's part around the excerpt; failing that, its two ends."""
+    text = mask(message).strip()
+    if len(text) <= room:
+        return text
+    position = text.find(excerpt[:40]) if excerpt else -1
+    if position < 0:
+        return f"{text[: room // 2]} […] {text[-room // 2 :]}"
+    start = max(position - room // 2, 0)
+    return f"[…] {text[start : start + room]} […]"

@@ -1,0 +1,125 @@
+"""Claude Code. Its names for events are the runtime's own."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memhooks.core.event import Event, Tool
+from memhooks.hosts.host import Host, absolute, text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.event import Reply, Start, ToolKind
+    from memhooks.core.project import Project
+    from memhooks.hosts.transcript import Message
+
+TOOL_KINDS: dict[str, ToolKind] = {
+    "Read": "read",
+    "Write": "write",
+    "Edit": "edit",
+    "MultiEdit": "edit",
+    "NotebookEdit": "edit",
+    "Bash": "shell",
+    "PowerShell": "shell",
+    "Task": "agent",
+    "Agent": "agent",
+    "TaskCreate": "task",
+    "Skill": "skill",
+}
+STARTS: dict[str, Start] = {"resume": "resume", "compact": "compact"}
+
+
+class ClaudeCode(Host):
+    def __init__(self, in_background: bool = False) -> None:
+        self._in_background = in_background
+
+    def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        name = payload["hook_event_name"] + ("Async" if self._in_background else "")
+        event = Event(self, name, text_at(payload, "session_id"))
+        event.cwd = text_at(payload, "cwd")
+        event.start = STARTS.get(text_at(payload, "source"), "new")
+        prompt = text_at(payload, "prompt")
+        event.prompt = "" if prompt.lstrip().startswith("<task-notification>") else prompt
+        event.reply = text_at(payload, "last_assistant_message")
+        event.transcript = text_at(payload, "transcript_path")
+        event.agent_id = text_at(payload, "agent_id")
+        event.agent_type = text_at(payload, "agent_type")
+        event.attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        event.is_continued = bool(payload.get("stop_hook_active"))
+        if "tool_name" in payload:
+            event.tool = _tool(payload, event.cwd or root)
+        elif name == "TaskCompleted":
+            event.tool = Tool("task")
+            event.tool.title = text_at(payload, "task_subject")
+            event.tool.text = text_at(payload, "task_description")
+        return event
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        if event.name == "PreCompact":
+            return reply.context  # Plain text here becomes instructions for the summary.
+        specific: dict[str, Any] = {}
+        if reply.context:
+            specific["additionalContext"] = reply.context
+        if reply.permission:
+            specific["permissionDecision"] = "allow" if reply.permission.allow else "deny"
+            specific["permissionDecisionReason"] = reply.permission.reason
+        if reply.briefing:
+            prompt = f"{event.tool.text}\n\n{reply.briefing}"
+            specific["updatedInput"] = {**payload["tool_input"], "prompt": prompt}
+        answer: dict[str, Any] = {}
+        if specific:
+            answer["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}
+        if reply.notice:
+            answer["systemMessage"] = reply.notice
+        return json.dumps(answer, ensure_ascii=False) if answer else ""
+
+    def parse_line(self, line: bytes) -> Message | None:
+        from memhooks.hosts.claude_transcript import parse
+
+        return parse(line)
+
+    def find_transcript(self, project: Project, session_id: str) -> str | None:
+        from memhooks.hosts.claude_transcript import find
+
+        return find(project, session_id)
+
+    def offer_mem(self, launcher: str) -> None:
+        from memhooks.hosts.claude_shell import define_mem
+
+        define_mem(launcher)
+
+    def shell_session_id(self) -> str:
+        return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+
+
+def start_folder() -> str:
+    """Where the session was started. Only hooks are told."""
+    return os.environ.get("CLAUDE_PROJECT_DIR", "")
+
+
+def _tool(payload: dict[str, Any], folder: str) -> Tool:
+    given = payload.get("tool_input")
+    given = given if isinstance(given, dict) else {}
+
+    def first(*keys: str) -> str:
+        return next(filter(None, (text_at(given, key) for key in keys)), "")
+
+    tool = Tool(TOOL_KINDS.get(text_at(payload, "tool_name"), "other"))
+    tool.paths = absolute(folder, first("file_path", "notebook_path"))
+    tool.new_text = first("content", "new_string", "new_source")
+    tool.command = first("command")
+    tool.leaves_sandbox = bool(given.get("dangerouslyDisableSandbox"))
+    tool.name = first("subagent_type", "skill")
+    if tool.kind == "agent":
+        tool.title, tool.text = first("description"), first("prompt")
+    elif tool.kind == "task":
+        tool.title, tool.text = first("subject"), first("description")
+    error = text_at(payload, "error")
+    printed = (text_at(payload, "tool_response", stream) for stream in ("stdout", "stderr"))
+    tool.output = error.partition("\n")[2] if error.startswith("Exit code") else error
+    tool.output = tool.output or "\n".join(filter(None, printed))
+    tool.was_interrupted = bool(payload.get("is_interrupt"))
+    return tool

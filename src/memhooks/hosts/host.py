@@ -1,0 +1,62 @@
+"""What the runtime asks of a client."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from memhooks.core.event import Event, Reply
+    from memhooks.core.project import Project
+    from memhooks.hosts.transcript import Message
+
+
+class Host:
+    def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        """A hook's input as an event; None for a call that needs no answer."""
+        raise NotImplementedError
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        """What the hook prints."""
+        raise NotImplementedError
+
+    def parse_line(self, line: bytes) -> Message | None:
+        """A transcript's line; None if it is no part of the main conversation, or is damaged."""
+        return None
+
+    def read_messages(self, path: str, cursor: int, limit: int) -> tuple[list[Message], int]:
+        """A transcript's newest messages after a cursor, and the next cursor."""
+        from memhooks.hosts.transcript import read_tail
+
+        return read_tail(path, cursor, limit, self.parse_line)
+
+    def all_messages(self, path: str) -> Iterator[Message]:
+        from memhooks.hosts.transcript import read_all
+
+        return read_all(path, self.parse_line)
+
+    def find_transcript(self, project: Project, session_id: str) -> str | None:
+        """The transcript of one of this project's sessions."""
+        return None
+
+    def offer_mem(self, launcher: str) -> None:
+        """At a session's start: put the `mem` command into the model's shell, where possible."""
+
+    def shell_session_id(self) -> str:
+        """The session whose model runs this command, if the client says so."""
+        return ""
+
+
+def text_at(payload: Any, *keys: str) -> str:
+    """A string in a hook's input, or "" where the client sent none."""
+    for key in keys:
+        payload = payload.get(key) if isinstance(payload, dict) else None
+    return payload if isinstance(payload, str) else ""
+
+
+def absolute(folder: str, *paths: str) -> tuple[str, ...]:
+    """A tool's paths from the root of the disk, less those that no file can have."""
+    from os.path import expanduser, join
+
+    return tuple(join(folder, expanduser(path)) for path in paths if path and "\0" not in path)

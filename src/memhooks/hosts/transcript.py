@@ -1,0 +1,102 @@
+"""A conversation as every client's transcript gives it, and reading one that has a line each."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import BinaryIO
+
+    from memhooks.core.event import ToolKind
+
+    Parse = Callable[[bytes], "Message | None"]
+
+# A longer line is an image or a dump. Parsing it would cost several times its size in memory.
+LINE_LIMIT = 4_000_000
+CHUNK = 65536
+# However much is new, one stop reads no more than this.
+READ_LIMIT = 32_000_000
+PROMPTS_WHEN_LATE = 5
+
+
+class Use:
+    """A tool call. `target` is its command, or the path of its file."""
+
+    def __init__(self, call_id: str, kind: ToolKind, target: str) -> None:
+        self.call_id = call_id
+        self.kind = kind
+        self.target = target
+
+
+class Outcome:
+    """What a tool call gave."""
+
+    def __init__(self, call_id: str, failed: bool, output: str) -> None:
+        self.call_id = call_id
+        self.failed = failed
+        self.output = output
+
+
+class Message:
+    """`role` is user or assistant. `text` is empty where the client or a hook wrote all of it."""
+
+    def __init__(self, role: str, text: str, cwd: str = "") -> None:
+        self.role = role
+        self.text = text
+        self.cwd = cwd
+        self.uses: list[Use] = []
+        self.results: list[Outcome] = []
+
+
+def read_all(path: str, parse: Parse) -> Iterator[Message]:
+    with open(path, "rb") as file:
+        # The pieces of an over-long line are not JSON, so they are skipped like any damage.
+        for line in iter(lambda: file.readline(LINE_LIMIT), b""):
+            if message := parse(line):
+                yield message
+
+
+def read_tail(path: str, cursor: int, limit: int, parse: Parse) -> tuple[list[Message], int]:
+    """The newest messages after the cursor, `limit` of them with text, and the next cursor."""
+    messages: list[Message] = []
+    with open(path, "rb") as file:
+        end = file.seek(0, os.SEEK_END)
+        # So far behind, we came late to a long session: its past is not news.
+        most_prompts = PROMPTS_WHEN_LATE if end - cursor > READ_LIMIT else limit
+        prompts = 0
+        start = max(cursor if cursor <= end else 0, end - READ_LIMIT)
+        for position, line in enumerate(_lines_backwards(file, start, end)):
+            message = parse(line)
+            if not message:
+                end -= len(line) if position == 0 else 0  # Half written: read at the next stop.
+                continue
+            is_prompt = message.role == "user" and bool(message.text)
+            # However long the newest turn, what the user said in it counts.
+            if limit > 0 or is_prompt:
+                messages.append(message)
+            limit -= bool(message.text)
+            prompts += is_prompt
+            if prompts >= most_prompts or (prompts and limit <= 0):
+                break
+    return messages[::-1], end
+
+
+def _lines_backwards(file: BinaryIO, start: int, end: int) -> Iterator[bytes]:
+    """First what follows the last newline, then each line. An over-long one comes out empty."""
+    pieces: list[bytes] = []
+    while end > start:
+        size = min(CHUNK, end - start)
+        end = file.seek(end - size)
+        first, *later = file.read(size).split(b"\n")
+        for part in reversed(later):
+            yield _joined([*pieces, part])
+            pieces = []
+        if len(pieces) * CHUNK <= LINE_LIMIT + 2 * CHUNK:
+            pieces.append(first)
+    yield _joined(pieces)
+
+
+def _joined(pieces: list[bytes]) -> bytes:
+    return b"".join(reversed(pieces)) if sum(map(len, pieces)) <= LINE_LIMIT else b""

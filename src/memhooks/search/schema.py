@@ -1,0 +1,80 @@
+"""Creates the index's tables, and removes an index that is beyond use."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+# Raise it when the tables or the terms of a text change: older indexes then rebuild themselves.
+FORMAT = 2
+_TABLES = (
+    "CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT)",
+    # A bad file has a row too, with no key, so that it is not read again until it changes.
+    """CREATE TABLE files (id INTEGER PRIMARY KEY, folder INTEGER, name BLOB, stamp TEXT,
+        key BLOB, group_name BLOB, weight REAL, UNIQUE (folder, name))""",
+    "CREATE INDEX files_by_key ON files (key)",
+    # The rest cover active documents only.
+    "CREATE TABLE texts (id INTEGER PRIMARY KEY, title TEXT, tags TEXT, body TEXT)",
+    "CREATE TABLE terms (term TEXT PRIMARY KEY, documents INTEGER) WITHOUT ROWID",
+    "CREATE TABLE groups (name BLOB PRIMARY KEY, documents INTEGER, length INTEGER) WITHOUT ROWID",
+)
+# The text arrives as terms, and this tokenizer leaves every one of them whole.
+_FTS_TABLE = (
+    "CREATE VIRTUAL TABLE matches USING fts5(title, tags, body, content='', tokenize=ascii)"
+)
+
+
+class OutdatedError(sqlite3.DatabaseError):
+    """The file was made by another version, or for the other way of matching."""
+
+
+def version_number(has_fts: bool) -> int:
+    return 2 * FORMAT + has_fts
+
+
+def prepare(connection: sqlite3.Connection, use_fts: bool) -> bool:
+    """Create the tables unless they are there, and tell whether they use FTS5."""
+    if _version(connection) == version_number(use_fts):
+        return use_fts
+    has_fts = use_fts and fts_is_available()
+    if _version(connection) == version_number(has_fts):
+        return has_fts
+    begin_writing(connection)
+    with connection:
+        # Another process may have made them while we waited.
+        if _version(connection) != version_number(has_fts):
+            if connection.execute("SELECT 1 FROM sqlite_master").fetchall():
+                raise OutdatedError("the index is of another version")
+            for statement in (*_TABLES, _FTS_TABLE) if has_fts else _TABLES:
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {version_number(has_fts)}")
+    return has_fts
+
+
+def begin_writing(connection: sqlite3.Connection) -> None:
+    # The journal alone survives a kill. What a power cut damages is rebuilt from the records.
+    connection.execute("PRAGMA synchronous = OFF")
+    connection.execute("BEGIN IMMEDIATE")
+
+
+def fts_is_available() -> bool:
+    connection = sqlite3.connect(":memory:")
+    try:
+        connection.execute(_FTS_TABLE)
+    except sqlite3.OperationalError:
+        return False
+    finally:
+        connection.close()
+    return True
+
+
+def discard(path: str) -> None:
+    import contextlib
+
+    for suffix in ("-journal", "-wal", "-shm", ""):
+        with contextlib.suppress(OSError):
+            os.unlink(path + suffix)
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])

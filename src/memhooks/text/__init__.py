@@ -1,0 +1,1 @@
+"""Text as it is stored and shown: Markdown, masking and wording."""

@@ -1,0 +1,66 @@
+"""From one of the plugin's files to a valid record. The plugin checks less than our schema does."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from memhooks.core import files, schema
+from memhooks.core.errors import MemError
+from memhooks.features.store.record import FILE_LIMIT, FOLDERS, NOT_STATED, read_data
+from memhooks.features.store.validation import draft_schema, record_schema
+from memhooks.text.secrets import mask_all
+from memhooks.text.wording import one_line, seconds_of, timestamp
+
+TIME_FIELDS = ("created_at", "updated_at", "retired_at", "archived_at")
+FAULTS_SHOWN = 3
+
+
+@dataclass
+class Conversion:
+    data: dict[str, Any]
+    # What differs from the file, in words for the user.
+    changes: list[str]
+
+
+def convert(path: Path) -> Conversion:
+    original = read_data(str(path))
+    data = mask_all(original) | {key: original[key] for key in ("id",) if key in original}
+    changes = [] if data == original else ["a secret was masked"]
+    changes += [*_mend_times(data), *_fill_empty_texts(data)]
+    rule = record_schema()["properties"]["title"]
+    if isinstance(data.get("title"), str) and len(data["title"]) > rule["maxLength"]:
+        data["title"] = one_line(data["title"], rule["maxLength"])
+        changes.append("the title was shortened")
+    if faults := schema.faults(data, record_schema()):
+        raise MemError("; ".join(faults[:FAULTS_SHOWN]))
+    try:
+        json.dumps(data, allow_nan=False)
+    except ValueError:
+        raise MemError("invalid JSON: it holds NaN or Infinity") from None
+    if len(files.pretty(data).encode(errors="replace")) > FILE_LIMIT:
+        raise MemError(f"larger than the limit of {FILE_LIMIT:,} bytes")
+    return Conversion(data, changes)
+
+
+def _mend_times(data: dict[str, Any]) -> list[str]:
+    """The plugin takes any text as a time, so models have left dates and times with no zone."""
+    changes = []
+    for field in TIME_FIELDS:
+        value, pattern = data.get(field), record_schema()["properties"][field]["pattern"]
+        is_loose = isinstance(value, str) and not re.search(pattern, value)
+        if is_loose and (seconds := seconds_of(data[field])) is not None:
+            data[field] = timestamp(seconds)
+            changes.append(f"{field} is now {data[field]}")
+    return changes
+
+
+def _fill_empty_texts(data: dict[str, Any]) -> list[str]:
+    category, content = data.get("category"), data.get("content")
+    if not (isinstance(category, str) and category in FOLDERS and isinstance(content, dict)):
+        return []
+    rules = draft_schema(category)["properties"]["content"]["properties"]
+    empty = [key for key, rule in rules.items() if "minLength" in rule and content.get(key) == ""]
+    content.update(dict.fromkeys(empty, NOT_STATED))
+    return [f"content.{key} was empty" for key in empty]

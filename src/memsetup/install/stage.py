@@ -1,0 +1,163 @@
+"""Running Copier on a copy of the few files that matter.
+
+The real folder may be dirty, outside git, or ignore `.claude/`; its copy is a clean repository.
+So Copier cannot delete or half-write anything of the user's, and a dry run is the real run.
+"""
+
+import json
+import os
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import copier
+import jinja2
+import yaml
+from copier.errors import CopierAnswersInterrupt, CopierError
+from plumbum import ProcessExecutionError, local
+
+from memhooks.core.errors import MemError
+from memhooks.core.files import read_object
+from memsetup.catalog import RUNTIME, Catalog
+from memsetup.errors import SetupError
+from memsetup.git import REPOSITORY_VARIABLES, SCRATCH, commit_everything, git
+from memsetup.install.installation import Installation, is_as_written, recorded_hashes
+from memsetup.install.source import Source
+
+# The template asks only whether these exist.
+OTHER_RULES_FILES = (".claude/CLAUDE.md", "AGENTS.md")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> None:
+    """Writing the file again would drop the first of two values."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f'the key "{key}" appears twice in one object')
+
+
+class Stage:
+    def __init__(self, root: Path, source: Source, installed: Installation | None) -> None:
+        self.root = root
+        self.source = source
+        self.catalog = Catalog(source.clone)
+        self.folder = source.clone.parent / "stage" / (root.name or "project")
+        self.folder.mkdir(parents=True)
+        self.facts: dict[str, Any] = {"json": {}, "unreadable": {}, "record": {}}
+        self.before: dict[str, bytes] = {}
+        for path in [*self.catalog.user_files, *OTHER_RULES_FILES]:
+            if os.path.lexists(root / path):
+                self.put(path, b"")
+        for path in self.catalog.merged_files:
+            self._parse(path)
+        self._copy_files(installed)
+
+    def put(self, path: str, content: bytes) -> None:
+        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / path).write_bytes(content)
+        self.before[path] = content
+
+    def copy(self, answers_file: str, data: dict[str, Any], ask: bool) -> None:
+        with self._copier():
+            copier.run_copy(
+                self.source.url,
+                self.folder,
+                data={**data, "generator": self.facts},
+                answers_file=answers_file,
+                vcs_ref="HEAD",
+                defaults=not ask,
+                overwrite=True,
+                quiet=True,
+            )
+
+    def update(self, answers_file: str, data: dict[str, Any]) -> None:
+        commit_everything(self.folder)
+        with self._copier():
+            copier.run_update(
+                self.folder,
+                data={**data, "generator": self.facts},
+                answers_file=answers_file,
+                vcs_ref="HEAD",
+                defaults=True,
+                overwrite=True,
+                quiet=True,
+            )
+
+    def files(self) -> dict[str, bytes]:
+        paths = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
+        return {
+            path.as_posix(): (self.folder / path).read_bytes()
+            for path in sorted(paths)
+            if path.parts[0] != ".git"
+        }
+
+    def conflicts(self) -> dict[str, bytes]:
+        """Each file that did not merge, with the template's new version of it."""
+        unmerged = git(self.folder, "diff", "-z", "--name-only", "--diff-filter=U", scratch=True)
+        return {
+            path: os.fsencode(git(self.folder, "show", f":3:{path}", scratch=True))
+            for path in unmerged.split("\0")[:-1]
+        }
+
+    def _parse(self, path: str) -> None:
+        """Copier would read the file as YAML, which mangles some JSON and accepts some junk."""
+        self.facts["json"][path] = {}
+        if os.path.exists(self.root / path):
+            self.put(path, b"")
+            try:
+                self.facts["json"][path] = read_object(str(self.root / path))
+                json.loads(
+                    (self.root / path).read_bytes().strip() or b"{}", object_pairs_hook=_unique
+                )
+            except (MemError, OSError) as error:
+                self.facts["unreadable"][path] = str(error)
+            except ValueError as error:
+                self.facts["unreadable"][path] = f"{self.root / path}: {error}"
+
+    def _copy_files(self, installed: Installation | None) -> None:
+        hashes = recorded_hashes(self.root)
+        managed = installed.managed_files if installed else []
+        for path in {*self.catalog.paths(), *hashes, *managed} - self.before.keys():
+            file = self.root / path
+            if not file.is_file():
+                continue
+            # With the answers file lost, what we wrote would pass for the user's own.
+            is_optional = not path.startswith(RUNTIME)
+            if not installed and is_optional and is_as_written(file, hashes.get(path)):
+                continue
+            self.put(path, file.read_bytes().replace(b"\r\n", b"\n"))
+            (self.folder / path).chmod(0o755 if os.access(file, os.X_OK) else 0o644)
+        if installed:
+            answers = {**installed.answers, "_src_path": self.source.url}
+            self.put(installed.answers_file, yaml.safe_dump(answers).encode())
+
+    @contextmanager
+    def _copier(self) -> Iterator[None]:
+        """Copier gets the real URL, so that it records it, and git is sent to our clone instead."""
+        config = {
+            f"url.{self.source.clone.as_uri()}.insteadOf": self.source.url.removeprefix("git+"),
+            "core.excludesFile": os.devnull,
+        }
+        variables = {**SCRATCH, "GIT_CONFIG_COUNT": str(len(config))}
+        variables["COPIER_CACHE_DIR"] = str(self.source.clone.parent / "cache")
+        for number, (key, value) in enumerate(config.items()):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+        original = dict(os.environ)
+        try:
+            with local.env(**variables), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                os.environ.update(variables)
+                for name in set(REPOSITORY_VARIABLES) & original.keys():
+                    del os.environ[name], local.env[name]
+                yield
+        except CopierAnswersInterrupt:
+            raise KeyboardInterrupt from None
+        except (CopierError, ValueError, jinja2.TemplateError, ProcessExecutionError) as error:
+            message = re.sub(r"^Validation error for question '\w+':", "", str(error)).strip()
+            raise SetupError(re.sub(r"\n\s*", "\n", message)) from None
+        finally:
+            os.environ.clear()
+            os.environ.update(original)

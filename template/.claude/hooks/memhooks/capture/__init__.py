@@ -1,1 +1,0 @@
-"""Notice what a conversation holds that is worth remembering."""

@@ -1,1 +1,0 @@
-"""What the memory features share: the `mem` function, drafts, git, and transcripts."""
