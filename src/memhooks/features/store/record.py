@@ -78,6 +78,11 @@ def _with_lower_case(data: dict[str, Any], keys: tuple[str, ...]) -> dict[str, A
     return data | {key: "_".join(value.lower().split()) for key, value in typed.items()}
 
 
+def is_glob(path: str) -> bool:
+    """Brackets do not count: web frameworks put them in file names, as in `[id].tsx`."""
+    return "*" in path or "?" in path
+
+
 def capture_key(fact: str) -> str:
     return f"fact:{fact}"
 
@@ -107,8 +112,29 @@ def document_of(data: dict[str, Any]) -> Document:
     )
 
 
+class _Text:
+    """A text field of a record, by the attribute's name. One that is absent or null is empty."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, record: Record, owner: type) -> str:
+        return str(record.data.get(self.name) or "")
+
+
 class Record:
     """`source` names another repo, whose records are read-only; it is empty for our own."""
+
+    title = _Text()
+    created_at = _Text()
+    updated_at = _Text()
+    expires_at = _Text()
+    retired_reason = _Text()
+    supersedes = _Text()
+    superseded_by = _Text()
+    branch = _Text()
+    origin = _Text()
+    fact = _Text()
 
     def __init__(self, path: str, data: dict[str, Any], private: bool, source: str = "") -> None:
         self.path = path
@@ -119,8 +145,30 @@ class Record:
         self.category: str = data["category"]
 
     @property
-    def title(self) -> str:
-        return str(self.data["title"])
+    def tags(self) -> list[str]:
+        return list(self.data["tags"])
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return dict(self.data["content"])
+
+    @property
+    def related_files(self) -> list[str]:
+        """Files, folders and globs, from the root of the record's repo."""
+        return list(self.data.get("related_files") or [])
+
+    @property
+    def commands(self) -> list[str]:
+        """Shell commands that bring the record up, such as `git commit`."""
+        return list(self.data.get("commands") or [])
+
+    @property
+    def changes(self) -> list[dict[str, Any]]:
+        return list(self.data.get("changes") or [])
+
+    @property
+    def unreviewed(self) -> bool:
+        return bool(self.data.get("unreviewed"))
 
     @property
     def status(self) -> str:
@@ -129,7 +177,7 @@ class Record:
     @property
     def is_capture(self) -> bool:
         """An excerpt that a hook saved and nobody has reviewed."""
-        return bool(self.data.get("fact"))
+        return bool(self.fact)
 
     @property
     def version(self) -> str:
@@ -142,7 +190,7 @@ class Record:
         return seconds_of(self.data.get(field) or "")
 
     def gist(self) -> str:
-        content = self.data["content"]
+        content = self.content
         parts: dict[str, str] = {}
         for field, label in GIST_FIELDS[self.category].items():
             if text := "; ".join(texts(content.get(field))).replace(".; ", "; "):
@@ -153,7 +201,7 @@ class Record:
 
     def is_expired(self, settings: Settings) -> bool:
         ends = [self.seconds("expires_at")]
-        if last_day := seconds_of(self.data["content"].get("expires") or ""):
+        if last_day := seconds_of(self.content.get("expires") or ""):
             ends.append(last_day + DAY)
         if days := settings[f"categories.{self.category}.retention_days"]:
             ends.append((self.seconds("updated_at") or time.time()) + days * DAY)
@@ -163,8 +211,12 @@ class Record:
         """`root` is this project's; another repo's record is checked against that repo."""
         if self.source:
             root = os.path.dirname(os.path.dirname(os.path.dirname(self.path)))
-        paths = self.data.get("related_files") or []
+        paths = (path for path in self.related_files if not is_glob(path))
         return [path for path in paths if not os.path.lexists(os.path.join(root, path))]
+
+    def document(self) -> Document:
+        """The record as the index sees it."""
+        return document_of(self.data)
 
 
 def read_data(path: str) -> dict[str, Any]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 REQUIRED_IN_DRAFT = ["category", "title", "tags", "content"]
-DRAFT_FIELDS = [*REQUIRED_IN_DRAFT, "related_files", "confidence", "supersedes"]
+DRAFT_FIELDS = [*REQUIRED_IN_DRAFT, "related_files", "commands", "confidence", "supersedes"]
 CONTENT_LIMIT = 64_000
 
 
