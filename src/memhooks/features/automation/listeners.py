@@ -9,6 +9,7 @@ from memhooks.features.store.record import Record, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memhooks.features.store.listening import Saving
     from memhooks.features.store.store import Store
 
 
@@ -20,3 +21,8 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
     keys = [c.data["fact"] for c in captures if says(record, c.gist())]
     if keys:
         settle(store, keys)
+
+
+def before_save(store: Store, saving: Saving) -> None:
+    if not saving.target and store.settings["automation.rules.enabled"]:
+        saving.remarks.append("Captured 1 new memory")

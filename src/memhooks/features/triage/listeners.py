@@ -6,11 +6,13 @@ import os
 import re
 
 from memhooks.core import files
+from memhooks.core.errors import MemError
 from memhooks.features.capture.known import settle
 from memhooks.features.capture.sameness import share_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memhooks.features.store.listening import Saving
     from memhooks.features.store.record import Record
     from memhooks.features.store.store import Store
 
@@ -24,3 +26,20 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
         noticed = re.findall(r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path))
         if noticed:
             settle(store, [max(noticed, key=lambda fact: share_in(record, fact[1]))[0]])
+
+
+def before_save(store: Store, saving: Saving) -> None:
+    """Triage names the drafts that it asks for, so its settings hold whatever the model does."""
+    if not saving.draft_name.startswith("triage-"):
+        return
+    keep_personal = store.settings["triage.keep_personal"]
+    if saving.target:
+        if keep_personal and not saving.target.private:
+            raise MemError("triage.keep_personal is on: create a record with `supersedes` instead")
+        return
+    switch = f"categories.{saving.fields['category']}.auto_capture"
+    if not store.settings[switch]:
+        raise MemError(f"{switch} is off; nothing was saved")
+    saving.marks["origin"] = "triage"
+    if keep_personal:
+        saving.private = saving.marks["unreviewed"] = True
