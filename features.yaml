@@ -45,6 +45,7 @@ features:
       - {event: SessionStart}
       - {event: UserPromptSubmit}
       - {event: SubagentStart}
+      - {event: PreCompact}
       - {event: Stop}
 
   access:
@@ -97,6 +98,7 @@ features:
   store:
     help: Typed records in git, search, recall on each prompt, and the write guard
     needs: [access, search]
+    code: [documents/]
     paths: [.claude/commands/memory/, .claude/commands/remember.md]
     hooks:
       - {event: SessionStart}

@@ -37,7 +37,11 @@ def hook(root: Path, event: str, background: bool = False, **payload: object) ->
     return subprocess.run(
         ["/bin/sh", "-c", command],
         input=json.dumps(payload).encode(),
-        env={"PATH": os.environ["PATH"], "CLAUDE_PROJECT_DIR": str(root)},
+        env={
+            "PATH": os.environ["PATH"],
+            "CLAUDE_PROJECT_DIR": str(root),
+            "CLAUDE_CODE_SESSION_ATTENDED": "1",
+        },
         capture_output=True,
         check=True,
     ).stdout.decode()

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from memhooks.core import budget, files, journal
+from memhooks.core import budget, files, journal, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.event import Briefing, Context, Event, Notice, Permission, Reply
 from memhooks.core.migration import move_personal_data
@@ -22,7 +21,7 @@ NOTICE_LIMIT = 600
 def answer(project: Project, raw: bytes, host: Host) -> str:
     """What to print for one hook call. No failure gets past the feature that had it."""
     try:
-        payload = json.loads(raw.decode("utf-8-sig", "replace"))
+        payload = quick_json.loads(raw.decode("utf-8-sig", "replace"))
         event = host.read(payload, project.root)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         journal.log_error(project, "input", f"unreadable hook input ({type(error).__name__})")

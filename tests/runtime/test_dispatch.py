@@ -35,7 +35,7 @@ def test_a_fault_is_told_once_and_the_rules_still_arrive(make_repo, path, conten
 
 def test_rules_arrive_when_nothing_can_be_written(make_repo):
     repo = make_repo()
-    repo.write("_memory", "a file where the folder should be")
+    repo.write(".git/memsetup", "a file where the folder should be")
     assert "saving state failed" in repo.hook("SessionStart").notice
     reply = repo.prompt()
     assert (RULE in reply.context, reply.notice) == (True, "")

@@ -70,6 +70,8 @@ class Event:
     agent_type = ""
     # Whether a person is known to be there, so that no script reads the turn's last message.
     attended = False
+    # Whether that person's screen shows all the text with which a Stop continues the turn.
+    is_watched = False
     # Whether a Stop hook has already continued this turn.
     is_continued = False
     is_repeated = False

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 import stat
 import sys
 import time
 
+from memhooks.core import quick_json
 from memhooks.core.errors import MemError
 
 TYPE_CHECKING = False
@@ -42,15 +42,11 @@ class BusyError(MemError):
     """Another process holds a lock. A hook leaves that work for a later one."""
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a JSON value")
+def read_text(path: str, limit: int = TEXT_LIMIT, errors: str = "strict") -> str:
+    """A UTF-8 file's text, with its line ends and BOM as they are.
 
-
-STRICT_JSON = json.JSONDecoder(parse_constant=_refuse_constant)
-
-
-def read_text(path: str, limit: int = TEXT_LIMIT) -> str:
-    """A UTF-8 file's text, with its line ends and BOM as they are."""
+    `errors="replace"` is for text that is only shown, and never written back.
+    """
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):
         raise MemError(f"{path}: not a regular file")
@@ -58,20 +54,21 @@ def read_text(path: str, limit: int = TEXT_LIMIT) -> str:
         raise MemError(f"{path}: larger than the limit of {limit:,} bytes")
     with open(path, "rb", buffering=0) as file:
         try:
-            return file.read().decode()
+            return file.read().decode(errors=errors)
         except UnicodeDecodeError as error:
             raise MemError(f"{path}: not UTF-8 text (byte {error.start})") from None
 
 
-def read_lines(path: str) -> list[str]:
-    return read_text(path).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+def read_lines(path: str, errors: str = "strict") -> list[str]:
+    text = read_text(path, errors=errors)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
 def read_object(path: str, limit: int = TEXT_LIMIT) -> dict[str, Any]:
     """A JSON file that holds an object. An empty file counts as an empty object."""
     text = read_text(path, limit).lstrip("\ufeff")
     try:
-        value = STRICT_JSON.decode(text) if text.strip() else {}
+        value = quick_json.loads(text) if text.strip() else {}
     except (ValueError, RecursionError) as error:
         cause = "merge conflict markers" if "\n<<<<<<< " in f"\n{text}" else error
         raise MemError(f"{path}: invalid JSON: {cause}") from None
@@ -87,7 +84,7 @@ def json_lines(path: str) -> Iterator[dict[str, Any]]:
     with open(path, "rb") as file:
         for line in iter(lambda: file.readline(TEXT_LIMIT), b""):
             try:
-                value = json.loads(line)
+                value = quick_json.loads(line.decode())
             except ValueError:
                 continue
             if isinstance(value, dict):
@@ -95,6 +92,8 @@ def json_lines(path: str) -> Iterator[dict[str, Any]]:
 
 
 def pretty(value: object) -> str:
+    import json
+
     return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from memhooks.core import files
+from memhooks.core import files, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def _append(project: Project, log: str, entry: dict[str, object]) -> None:
     path = project.personal_path(log)
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(path, "ab") as file:
-        file.write(json.dumps({"time": round(time.time(), 3), **entry}).encode() + b"\n")
+        file.write(quick_json.dumps({"time": round(time.time(), 3), **entry}).encode() + b"\n")
         full = file.tell() > ROLL_BYTES[log]
     if full:
         os.replace(path, f"{path}.1")

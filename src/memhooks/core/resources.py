@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
+
+from memhooks.core import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,4 +20,4 @@ def read_text(path: str) -> str:
 
 
 def read_json(path: str) -> Any:
-    return json.loads(read_text(path))
+    return quick_json.loads(read_text(path))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -47,7 +45,7 @@ def _check(value: Any, schema: dict[str, Any], field: str, found: list[str]) -> 
     if kind == "string":
         if not schema.get("minLength", 0) <= len(value) <= schema.get("maxLength", ENDLESS):
             found.append(_size_fault(len(value), schema, "Length", field, "character(s)"))
-        if "pattern" in schema and not re.search(schema["pattern"], value):
+        if "pattern" in schema and not _matches(schema["pattern"], value):
             found.append(f"{field}: must be {schema.get('title') or 'like ' + schema['pattern']}")
     elif kind == "object":
         _check_object(value, schema, f"{field}." if field else "", found)
@@ -80,6 +78,12 @@ def _check_object(
         [key] = rule["if"]["required"]
         if value.get(key) in rule["if"]["properties"][key]["enum"]:
             _check_object(value, rule["then"], prefix, found)
+
+
+def _matches(pattern: str, text: str) -> bool:
+    import re  # Here, as settings are checked in every hook and few have a pattern.
+
+    return re.search(pattern, text) is not None
 
 
 def _fits(value: Any, kind: str, allowed: str | list[str]) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from memhooks.core import files
+from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 
 TYPE_CHECKING = False
@@ -58,7 +57,7 @@ class Session:
     def save(self) -> None:
         if self._changes:
             # Read again: a hook of a parallel tool call may have set other keys.
-            state = json.dumps({**self._read(), **self._changes})
+            state = quick_json.dumps({**self._read(), **self._changes})
             files.write_text(self.path("json"), state, durable=False)
 
     def _read(self) -> dict[str, Any]:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 CONFIG_FILE = ".claude/memory-config.json"
 # Under .claude/, where the client asks before every write: the model cannot change it unseen.
 PERSONAL_FILE = ".claude/memory-config.local.json"
+# What could not be read may have forbidden sharing, so nothing is shared or sent by itself.
+CAUTIOUS = {"triage.keep_personal": True, "automation.outbox.enabled": False}
 
 
 def load_schema() -> dict[str, Any]:
@@ -37,6 +39,8 @@ def flatten(nested: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 class Settings:
     def __init__(self, root: str, main_root: str, rendered: dict[str, Any]) -> None:
         self.problems: list[str] = []
+        # Whether a file, or a value that limits sharing, could not be read.
+        self.is_unreadable = False
         self.rules: dict[str, Any] = load_schema()["properties"]
         self.values = {key: rule["default"] for key, rule in self.rules.items()}
         self.origins = dict.fromkeys(self.values, "default")
@@ -48,6 +52,10 @@ class Settings:
                 continue
             except (OSError, MemError) as error:
                 self.problems.append(str(error))
+                self.is_unreadable = True
+        if self.is_unreadable:
+            self.values.update(CAUTIOUS)
+            self.origins.update(dict.fromkeys(CAUTIOUS, "while the settings cannot be read"))
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -60,6 +68,7 @@ class Settings:
             rule = self.rules.get(key)
             if rule is None:
                 self.problems.append(f"{origin}: {schema.unknown_key(key, self.rules)}")
+                self.is_unreadable |= self.problems[-1].rstrip("?").endswith(tuple(CAUTIOUS))
             elif rule.get("x-personal") and origin != PERSONAL_FILE:
                 self.problems.append(f"{origin}: {key} is personal; it counts in {PERSONAL_FILE}")
             else:
@@ -71,6 +80,7 @@ class Settings:
                     and "maximum" in rule
                 ):
                     value, faults = min(max(value, rule["minimum"]), rule["maximum"]), []
+                self.is_unreadable |= bool(faults) and (key in CAUTIOUS or "auto_capture" in key)
                 if not faults:
                     self.values[key] = int(value) if rule["type"] == "integer" else value
                     self.origins[key] = origin

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from memhooks.core import quick_json
 from memhooks.core.event import Event, Tool
 from memhooks.hosts.host import Host, absolute, text_at
 
@@ -47,7 +47,9 @@ class ClaudeCode(Host):
         event.transcript = text_at(payload, "transcript_path")
         event.agent_id = text_at(payload, "agent_id")
         event.agent_type = text_at(payload, "agent_type")
-        event.attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+        # A client before 2.1.269 does not say, and may be running for a script.
+        event.attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
+        event.is_watched = event.attended and "CLAUDE_CODE_ENTRYPOINT" in os.environ
         event.is_continued = bool(payload.get("stop_hook_active"))
         if "tool_name" in payload:
             event.tool = _tool(payload, event.cwd or root)
@@ -74,7 +76,7 @@ class ClaudeCode(Host):
             answer["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}
         if reply.notice:
             answer["systemMessage"] = reply.notice
-        return json.dumps(answer, ensure_ascii=False) if answer else ""
+        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
 
     def parse_line(self, line: bytes) -> Message | None:
         from memhooks.hosts.claude_transcript import parse

@@ -59,4 +59,6 @@ def absolute(folder: str, *paths: str) -> tuple[str, ...]:
     """A tool's paths from the root of the disk, less those that no file can have."""
     from os.path import expanduser, join
 
-    return tuple(join(folder, expanduser(path)) for path in paths if path and "\0" not in path)
+    whole = (join(folder, expanduser(path)) for path in paths if path and "\0" not in path)
+    # JSON can hold half of a surrogate pair, which no file system takes.
+    return tuple(p.encode(errors="replace").decode() for p in whole if "\0" not in p)

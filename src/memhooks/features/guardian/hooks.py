@@ -19,6 +19,11 @@ RECOVERY = """Your last response lacked the memory signal, so you may have drift
 2. Audit your last response for violations.
 3. Report and correct each one, or say that there were none.
 4. End this and every later response with: {signal}"""
+# The person's screen shows this text too. The rules are in the model's context already.
+SHORT_RECOVERY = (
+    "No memory signal. Re-read the CORE rules and {paths}. "
+    "Audit your last response against them, correct it, and end with: {signal}"
+)
 
 
 def on_session_start(event: Event) -> Outputs:
@@ -34,6 +39,11 @@ def on_prompt(event: Event) -> Outputs:
     event.session.set("prompts", (prompts + 1) % interval)
     if prompts % interval == 0:
         yield from _core(event, event.attended)
+
+
+def on_compact(event: Event) -> None:
+    """The start that should follow a compaction does not always come."""
+    event.session.set("prompts", 0)
 
 
 def on_subagent_start(event: Event) -> Outputs:
@@ -54,7 +64,7 @@ def on_stop(event: Event) -> Outputs:
         yield Notice(f"the last reply lacked {signal}. Claude may have drifted; try /compact.")
         return
     event.session.set("recoveries", recoveries + 1)
-    yield _recovery(_rules(event), signal)
+    yield _recovery(_rules(event), signal, event.is_watched)
     journal.note(event.project, "recovery")
 
 
@@ -76,8 +86,11 @@ def _core(event: Event, signal: bool) -> Outputs:
         yield Notice(problem, once=True)
 
 
-def _recovery(rules: Rules, signal: str) -> Context:
+def _recovery(rules: Rules, signal: str, is_watched: bool) -> Context:
     paths = ", ".join(file.path for file in rules.files)
+    if is_watched:
+        own = ", ".join([file.path for file in rules.files if file.text][:2])
+        return Context("the rules", SHORT_RECOVERY.format(signal=signal, paths=own))
     text = rules.in_full()
     if budget.size(text) > FULL_RULES_LIMIT:
         core = budget.clipped(rules.core(), FULL_RULES_LIMIT)
@@ -97,6 +110,7 @@ def _comparable(text: str) -> str:
 HANDLERS = {
     "SessionStart": on_session_start,
     "UserPromptSubmit": on_prompt,
+    "PreCompact": on_compact,
     "SubagentStart": on_subagent_start,
     "Stop": on_stop,
 }

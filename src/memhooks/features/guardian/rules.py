@@ -41,7 +41,7 @@ class Rules:
         if not os.path.isfile(path) or not self._first_visit(path):
             return
         try:
-            lines = files.read_lines(path)
+            lines = files.read_lines(path, errors="replace")
         except (OSError, MemError) as error:
             self.problems.append(f"{error}; its rules are skipped")
             return

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 
+from memhooks.core import quick_json
 from memhooks.core.settings import CONFIG_FILE
 from memhooks.features.plugin.project import configured_root, find_project, own_launcher, ships
 from memhooks.hosts.claude import start_folder
@@ -56,7 +56,7 @@ def _offer_mem_unless_taken(host: Host, hooks_folder: str) -> None:
 
 def _is_session_start(raw: bytes, host: Host) -> bool:
     try:
-        event = host.read(json.loads(raw), "")
+        event = host.read(quick_json.loads(raw.decode()), "")
         return event is not None and event.name == "SessionStart"
     except (ValueError, LookupError, TypeError, RecursionError):
         return False  # The dispatcher logs it, if this repo is served.
