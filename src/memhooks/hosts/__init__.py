@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from memhooks.hosts.host import Host
 
 
-def host_of_hook(arguments: list[str]) -> Host:
-    """The client that runs `mem hook ARGUMENTS`."""
+def host_of_hook(arguments: list[str], raw: bytes = b"") -> Host:
+    """The client that runs `mem hook ARGUMENTS` with this input."""
     return ClaudeCode(in_background="async" in arguments)
 
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from memhooks.core.event import Event, Reply
+    from memhooks.core.event import Context, Event, Reply
     from memhooks.core.project import Project
     from memhooks.hosts.transcript import Message
 
@@ -16,6 +16,17 @@ class Host:
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
         """A hook's input as an event; None for a call that needs no answer."""
         raise NotImplementedError
+
+    def unfold(self, event: Event) -> list[Event]:
+        """The events that this call stands for, in order, now that its session is known.
+
+        None for a call that came twice; two where a start or a compaction has gone unanswered.
+        """
+        return [event]
+
+    def introduction(self, event: Event) -> list[Context]:
+        """What the model must be told at a start, because of the client that it runs in."""
+        return []
 
     def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
         """What the hook prints."""
