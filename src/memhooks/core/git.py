@@ -3,10 +3,23 @@
 from __future__ import annotations
 
 import subprocess
+from contextlib import contextmanager
 
-# No lock that could outlive a kill, and none of the programs that a config can name.
-GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+from memhooks.core.errors import MemError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import IO
+
+# No lock that could outlive a kill, none of the programs that a config can name, and no fetching
+# of what a partial clone lacks.
+GIT = (
+    *("git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"),
+    *("-c", "log.showSignature=false", "-c", "protocol.allow=never"),
+)
 NONE = "(none)"
+DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
 
 
 class Git:
@@ -17,7 +30,7 @@ class Git:
     def ask(self, *arguments: str) -> str | None:
         try:
             done = subprocess.run(
-                [*GIT, "--literal-pathspecs", *arguments],
+                [*GIT, *arguments],
                 cwd=self.root,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -26,6 +39,36 @@ class Git:
         except (OSError, subprocess.TimeoutExpired):
             return None
         return None if done.returncode else done.stdout.decode(errors="replace").rstrip("\n")
+
+    @contextmanager
+    def stream(self, *arguments: str, given: Iterable[str] = ()) -> Iterator[IO[bytes]]:
+        """A long answer, to be read as it comes, with no time limit. `given` are lines of input.
+
+        Leaving by an exception or a closed generator ends git. If git fails, that is an error.
+        """
+        from tempfile import TemporaryFile
+
+        # Files, not pipes: git must never wait for us to write or read anything but its answer.
+        with TemporaryFile() as question, TemporaryFile() as errors:
+            question.write("".join(f"{line}\n" for line in given).encode())
+            question.seek(0)
+            with subprocess.Popen(
+                [*GIT, *arguments],
+                cwd=self.root,
+                stdin=question,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            ) as process:
+                assert process.stdout
+                try:
+                    yield process.stdout
+                except BaseException:
+                    process.kill()
+                    raise
+            if process.returncode:
+                errors.seek(0)
+                cause = " ".join(errors.read(300).decode(errors="replace").split())
+                raise MemError(f"git {arguments[0]} failed in {self.root}: {cause}")
 
     def branch(self) -> str:
         name = self.ask("branch", "--show-current")
@@ -44,6 +87,15 @@ class Git:
             return None
         prefix = self.ask("rev-parse", "--show-prefix") or ""
         return [entry[3:].removeprefix(prefix) or "./" for entry in status.split("\0")[:-1]]
+
+    def branch_files(self) -> list[str]:
+        """What is being worked on: uncommitted files, then those that this branch has changed."""
+        bases = (self.ask("for-each-ref", "--format=%(refname)", *DEFAULT_BRANCHES) or "").split()
+        committed = []
+        if base := next((name for name in DEFAULT_BRANCHES if name in bases), ""):
+            options = ("--name-only", "--no-renames", "--relative")
+            committed = self.paths("diff", *options, f"{base}...HEAD", "--")
+        return list(dict.fromkeys([*(self.modified() or []), *committed]))
 
     def log(self, limit: int, since: str = "") -> list[str] | None:
         span = f"{since}..HEAD" if since else "HEAD"

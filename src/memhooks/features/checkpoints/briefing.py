@@ -38,6 +38,15 @@ def introduction(project: Project, memory: working_state.MemoryFile) -> str:
     return " ".join(sentences)
 
 
+def current_task(project: Project, memory: working_state.MemoryFile) -> str:
+    """The task and its next steps, unless they were saved on another branch."""
+    fields = memory.fields()
+    branch = fields.get("Checkpoint", "").partition(", on ")[2] or fields.get("Branch")
+    if "Task" not in fields or branch not in (None, Git(project.root, timeout=1).branch()):
+        return ""
+    return f"{fields['Task']} {fields.get('Next', '')}".strip()
+
+
 def resume(project: Project, chosen: Checkpoint | None, blockers: list[str]) -> dict[str, str]:
     """The briefing's parts, by title."""
     git = Git(project.root)

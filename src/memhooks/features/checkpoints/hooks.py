@@ -24,6 +24,7 @@ def on_session_start(event: Event) -> Outputs:
     if text := memory.for_model():
         introduction = briefing.introduction(event.project, memory)
         yield Context("MEMORY.md", introduction, stored=text, source=path)
+    event.shared["task"] = briefing.current_task(event.project, memory)
     if memory.line_count >= working_state.WARN_FROM_LINES:
         yield Notice(f"{path} has {memory.line_count} lines. Keep it under 200.", once=True)
     working_state.create_if_missing(event.project)
