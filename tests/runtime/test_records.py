@@ -28,7 +28,7 @@ def repo(make_repo):
 
 
 def edit(repo, record_id, **fields):
-    [path] = repo.root.glob(f"_memory/**/{record_id}.json")
+    [path] = repo.root.rglob(f"{record_id}.json")
     repo.write(path, {**repo.json(path), **fields})
 
 
@@ -40,7 +40,7 @@ def status_of(repo, record_id):
 def test_create_fills_in_a_valid_record(repo, category):
     record_id = create(repo, category, "Café rules")
     assert re.fullmatch("cafe-rules-[0-9a-f]{6}", record_id)
-    [path] = repo.root.glob(f"_memory/**/{record_id}.json")
+    [path] = repo.root.rglob(f"{record_id}.json")
     Draft202012Validator(record_schema()).validate(repo.json(path))
     assert '  "title": "Café rules"' in repo.read(path)
     assert bool(repo.status()) == (category != "session_summary")

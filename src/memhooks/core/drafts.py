@@ -31,16 +31,14 @@ class Draft:
         if not os.path.exists(self.path):
             raise MemError(f"{name}: no such draft. Write it first, in {folder}")
         try:
-            written = files.read_object(self.path, DRAFT_LIMIT)
-            self.data: dict[str, Any] = secrets.mask_all(written)
+            self.written = files.read_object(self.path, DRAFT_LIMIT)
+            self.data: dict[str, Any] = secrets.mask_all(self.written)
         except RecursionError:
             raise MemError(f"{self.path}: nested too deeply") from None
-        self.had_secrets = self.data != written
+        self.had_secrets = self.data != self.written
 
     def require(self, faults: list[str]) -> None:
-        """Refuse with every fault at once. The draft stays, to be mended."""
-        if faults:
-            raise MemError("\n  ".join([f"{self.path}: nothing was saved. Mend:", *faults[:60]]))
+        refuse(self.path, faults)
 
     def valid(self, draft_schema: dict[str, Any]) -> dict[str, Any]:
         data = {key: value for key, value in self.data.items() if value is not None}
@@ -50,6 +48,13 @@ class Draft:
     def discard(self) -> None:
         if self._is_ours:
             files.remove(self.path)
+
+
+def refuse(path: str, faults: list[str]) -> None:
+    """Refuse with every fault at once, if there is any. The draft at `path` stays, to be mended."""
+    if faults:
+        opening = f"{path}: nothing was saved. Mend:" if path else "Nothing was saved. Mend:"
+        raise MemError("\n  ".join([opening, *faults[:60]]))
 
 
 def outline(rule: dict[str, Any]) -> str:

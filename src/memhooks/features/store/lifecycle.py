@@ -8,6 +8,7 @@ import time
 from unicodedata import normalize
 
 from memhooks.core.errors import MemError
+from memhooks.features.store.listening import announce
 from memhooks.features.store.record import Record, title_key
 from memhooks.features.store.store import PERSONAL_ONLY, Store
 from memhooks.text.wording import DAY, one_line, timestamp
@@ -106,7 +107,7 @@ def promote(store: Store, record_id: str, share: bool) -> Record:
         if share and record.private:
             path = os.path.join(store.folder(record.category, False), f"{record.id}.json")
             record = Record(path, personal.data, private=False)
-        if record is not personal or record.data.get("unreviewed"):
+        if record is not personal or record.unreviewed:
             _drop(record, UNREVIEWED_FIELDS)
             _log(record, "Shared" if share else "Reviewed")
             store.write(record)
@@ -131,6 +132,7 @@ def set_status(store: Store, record: Record, status: str, reason: str, **marks: 
             f"{status}_reason": reason or "No reason given",
         }
     store.write(record)
+    announce(store, "on_status_changed", record)
 
 
 def _new_id(store: Store, draft: dict[str, Any]) -> str:
@@ -148,13 +150,13 @@ def just_retired(store: Store, draft: dict[str, Any]) -> Record | None:
     paths = store.index().with_key(title_key(draft["category"], draft["title"]))
     for old in store.read_hits(paths):
         is_recent = old.status == "retired" and time.time() - (old.seconds("retired_at") or 0) < DAY
-        if is_recent and not (old.source or old.data.get("superseded_by")):
+        if is_recent and not (old.source or old.superseded_by):
             return old
     return None
 
 
 def _retire_superseded(store: Store, record: Record) -> None:
-    old_id = record.data.get("supersedes")
+    old_id = record.supersedes
     if old_id and old_id != record.id and store.paths_of(old_id):
         old = store.find(old_id)
         # A personal record replaces one of the team's only once it is shared.
@@ -174,7 +176,7 @@ def _roll_window(store: Store, newest: Record) -> None:
 
 def _log(record: Record, summary: str, **details: object) -> None:
     entry = {"date": timestamp(), "summary": summary, **details}
-    record.data["changes"] = [*(record.data.get("changes") or []), entry][-KEPT_CHANGES:]
+    record.data["changes"] = [*record.changes, entry][-KEPT_CHANGES:]
     record.data["updated_at"] = entry["date"]
 
 

@@ -125,6 +125,7 @@ class _Text:
 class Record:
     """`source` names another repo, whose records are read-only; it is empty for our own."""
 
+    is_document = False
     title = _Text()
     created_at = _Text()
     updated_at = _Text()

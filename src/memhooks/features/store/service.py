@@ -1,0 +1,161 @@
+"""The store as the command line and the MCP server use it: plain values in, plain values out."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from memhooks.core.errors import MemError
+from memhooks.features.store import lifecycle, listening, upkeep
+from memhooks.features.store.recall import Recall, is_recall_on, line_of, listing
+from memhooks.features.store.record import FOLDERS, Record, document_of
+from memhooks.features.store.saving import Save, described
+from memhooks.features.store.store import Store
+from memhooks.text import secrets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.project import Project
+
+    Values = dict[str, Any]
+
+STATUSES = ("active", "retired", "archived")
+CANDIDATES = 5
+LINE_BUDGET = 400
+REVIEWED_AT_ONCE = 20
+
+
+class StoreService:
+    """A refusal is a MemError. What comes out is masked, but not yet fenced for a model.
+
+    Where a method takes `draft`, that is the file which the fields came from. Errors name it.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._store = Store(project)
+        self._warnings: list[str] = []
+        # What other features want the model to hear about the last new record.
+        self.remarks: list[str] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the caller should pass on, such as masked secrets and skipped files."""
+        return [secrets.mask(text) for text in [*self._store.problems, *self._warnings]]
+
+    def create(self, fields: Values, private: bool = False, draft: str = "") -> Values:
+        save = Save(self._store, fields, draft)
+        record = save.create(save.new_fields(), private)
+        self._warnings += upkeep.crowding(self._store) + save.warnings
+        self.remarks = save.remarks
+        return described(record)
+
+    def update(
+        self,
+        record_id: str,
+        fields: Values,
+        if_version: str | None = None,
+        summary: str = "",
+        draft: str = "",
+    ) -> Values:
+        """Change the given fields only. Inside `content`, null removes a field."""
+        save = Save(self._store, fields, draft)
+        record = save.update(record_id, if_version, summary)
+        self._warnings += save.warnings
+        return described(record)
+
+    def move(self, record_id: str, verb: str, reason: str = "") -> Values:
+        """`verb` is retire, restore, archive or unarchive."""
+        record = lifecycle.move(self._store, record_id, verb, reason)
+        return {"record_status": record.status, **described(record)}
+
+    def promote(self, record_id: str, share: bool) -> Values:
+        """Mark a record as reviewed; with `share`, also move it to the team."""
+        was_private = self._store.find(record_id).private
+        record = lifecycle.promote(self._store, record_id, share)
+        if was_private and not record.private:
+            listening.announce(self._store, "on_record_saved", record, "")
+        return described(record)
+
+    def collect_garbage(self) -> dict[str, list[str]]:
+        return upkeep.collect_garbage(self._store)
+
+    def show(self, record_id: str) -> Values:
+        return described(self._store.find(record_id, to_change=False))
+
+    def records(self, category: str | None = None, status: str = "active") -> list[Values]:
+        """Newest first. `status` may also be "all"."""
+        records = [r for r in self._store.records(category) if status in ("all", r.status)]
+        records.sort(key=lambda record: record.seconds("updated_at") or 0, reverse=True)
+        return list(map(described, records))
+
+    def status(self) -> Values:
+        records = self._store.records()
+        tally = Counter((record.category, record.status) for record in records)
+        self._warnings += upkeep.crowding(self._store)
+        return {
+            "categories": {name: {s: tally[name, s] for s in STATUSES} for name in FOLDERS},
+            "personal": sum(record.private for record in records),
+            "unreviewed": sum(record.unreviewed for record in records),
+            "problems": self.warnings,
+        }
+
+    def search(self, query: str, limit: int | None = None, explain: bool = False) -> Values:
+        """Gives `results`, a line for each as `text`, a `tally`, and an `explanation`."""
+        store = self._store
+        store.index(deep=True)
+        limit = max(limit or store.settings["retrieval.max_inject"] or CANDIDATES, 1)
+        recall = Recall(store, query, limit)
+        # Someone who searches would rather see a weak match than nothing; the hook would not.
+        is_widened = not recall.records and not explain
+        if is_widened:
+            recall = Recall(store, query, limit, gate=False)
+        recall.note("search")
+        weak = " (weak matches only)" if is_widened and recall.records else ""
+        return {
+            **self._found(recall.records),
+            "tally": recall.tally() + weak,
+            "explanation": _reasons(recall) if explain else [],
+        }
+
+    def candidates(self, fields: Values, draft: str = "") -> Values:
+        """What these fields may duplicate or replace: `results`, and a line for each as `text`."""
+        document = document_of(Save(self._store, fields, draft).new_fields())
+        scores = {hit.path: hit.score for hit in self._store.index().similar(document, CANDIDATES)}
+        # A capture is no rival: saving the draft takes its place.
+        like = [r for r in self._store.read_hits(list(scores)) if not (r.is_capture or r.source)]
+        found = self._found(like)
+        for row in found["results"]:
+            row["similarity"] = round(scores[row["path"]], 2)
+        return found
+
+    def review(self) -> dict[str, dict[str, str]]:
+        due = upkeep.due_for_review(self._store)
+        return {
+            reason: {record.id: line_of(self._store, record) for record in records}
+            for reason, records in due.items()
+        }
+
+    def rebuild_index(self) -> int:
+        """Returns the number of active records."""
+        index = self._store.index_as_it_is()
+        with self._store.lock():
+            index.rebuild()
+        return sum(map(index.count, FOLDERS))
+
+    def validate_index(self) -> None:
+        if differences := self._store.index().validate():
+            raise MemError("\n".join([*differences, "Run `mem index rebuild`."]))
+
+    def _found(self, records: list[Record]) -> Values:
+        text = listing(self._store, records, LINE_BUDGET * len(records))
+        return {"results": list(map(described, records)), "text": text}
+
+
+def _reasons(recall: Recall) -> list[str]:
+    lines = recall.result.explain()
+    lines += [f"{record.id}: left out, as it has expired" for record in recall.expired]
+    lines += [f"The category {name} is off." for name in FOLDERS if name not in recall.categories]
+    if not is_recall_on(recall.store.settings):
+        lines.append("Prompts get nothing: retrieval.enabled is off, or max_inject is 0.")
+    return [secrets.mask(line) for line in lines]
