@@ -6,6 +6,17 @@ command: >-
   [ "$MEMSETUP_DISABLE" != 1 ] && cd "$CLAUDE_PROJECT_DIR" &&
   { until [ -f .claude/hooks/mem ]; do [ -n "$(git rev-parse --show-cdup 2>/dev/null)" ] &&
   cd -P .. || exit 0; done; sh .claude/hooks/mem hook; } || true
+# For personal settings only, beside the command above, where that one cannot find the set-up: in a
+# worktree of a repository that ignores .claude/, and in a submodule. It goes on to the main
+# checkout or the superproject, and does nothing where the first command acts.
+command_from_outside: >-
+  [ "$MEMSETUP_DISABLE" != 1 ] && cd "$CLAUDE_PROJECT_DIR" &&
+  { far=; until [ -f .claude/hooks/mem ]; do
+  if [ -n "$(git rev-parse --show-cdup 2>/dev/null)" ]; then cd -P .. || exit 0; else
+  here=$(pwd -P); far=$(git rev-parse --show-superproject-working-tree 2>/dev/null);
+  [ -n "$far" ] || far=$(git rev-parse --git-common-dir 2>/dev/null)/..;
+  [ "$far" != /.. ] && cd -P "$far" && [ "$(pwd -P)" != "$here" ] && [ -e .git ] || exit 0; fi; done;
+  [ -n "$far" ] && sh .claude/hooks/mem hook; } || true
 # Seconds after which the client ends a hook of ours. None should come near it.
 timeout: 10
 # A hook whose command holds this text is ours.
@@ -56,6 +67,7 @@ features:
       - {event: PreToolUse, matcher: Read, if: Read(//**/_memory/**)}
       - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
       - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
+      - {event: PreToolUse, matcher: PowerShell}
 
   checkpoints:
     help: Working State, checkpoint files, and the graph

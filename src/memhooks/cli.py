@@ -132,7 +132,7 @@ def run(project: Project, arguments: list[str]) -> int:
 
 def _by_hand(project: Project) -> str:
     """How a person runs `mem`. A plugin's launcher lies outside the project."""
-    return f"sh {project.shown(os.path.join(project.hooks_folder, 'mem'))}"
+    return f"sh {project.shown(project.launcher)}"
 
 
 def _off(call: Call) -> None:

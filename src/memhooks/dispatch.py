@@ -6,7 +6,7 @@ import os
 
 from memhooks.core import budget, files, journal, quick_json
 from memhooks.core.errors import MemError
-from memhooks.core.event import Briefing, Context, Event, Notice, Permission, Reply
+from memhooks.core.event import Briefing, Command, Context, Event, Notice, Permission, Reply
 from memhooks.core.migration import move_personal_data
 from memhooks.core.project import Project, feature_module
 
@@ -26,25 +26,16 @@ def answer(project: Project, raw: bytes, host: Host) -> str:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         journal.log_error(project, "input", f"unreadable hook input ({type(error).__name__})")
         return ""
-    if event is None or not (features := project.handlers(event.name)):
+    if event is None:
         return ""
-    if event.name in ("PreToolUse", "PostToolUse") and event.cwd:
-        project = project.in_worktree_of(event.cwd)
+    # A session may have started in a worktree, or moved to one for its tool calls.
+    place = event.cwd if event.name in ("PreToolUse", "PostToolUse") else event.start_folder
+    project = project.in_worktree_of(place or project.root)
     event.attach(project)
-    outputs: list[Output] = []
-    try:
-        outputs += _keep_house(event)
-        move_personal_data(project)
-    except Exception as error:
-        outputs.append(_failure(event, "saving state", error))
-    for feature in features:
-        try:
-            # What a handler yielded before it failed still counts.
-            outputs += feature_module(feature, "hooks").HANDLERS[event.name](event) or ()
-        except files.BusyError as error:
-            _log(event, f"{feature} left its work for later: {error}")
-        except Exception as error:
-            outputs.append(_failure(event, feature, error))
+    events = host.unfold(event)
+    if not events:
+        return ""
+    outputs = [output for each in events for output in _ask_features(each)]
     if project.problems:
         outputs.append(Notice(f"{project.problems[0]}. Run `memsetup check`.", once=True))
     reply = _reply(event, outputs)
@@ -58,6 +49,26 @@ def answer(project: Project, raw: bytes, host: Host) -> str:
     return host.write(event, payload, reply)
 
 
+def _ask_features(event: Event) -> list[Output]:
+    outputs: list[Output] = []
+    if features := event.project.handlers(event.name):
+        try:
+            outputs += _keep_house(event)
+        except files.BusyError as error:
+            _log(event, str(error))
+        except Exception as error:
+            outputs.append(_failure(event, "saving state", error))
+    for feature in features:
+        try:
+            # What a handler yielded before it failed still counts.
+            outputs += feature_module(feature, "hooks").HANDLERS[event.name](event) or ()
+        except files.BusyError as error:
+            _log(event, f"{feature} left its work for later: {error}")
+        except Exception as error:
+            outputs.append(_failure(event, feature, error))
+    return [*outputs, *event.host.introduction(event)]
+
+
 def _keep_house(event: Event) -> Outputs:
     if event.name == "SessionStart":
         from memhooks.core import startup
@@ -69,6 +80,7 @@ def _keep_house(event: Event) -> Outputs:
         seen = [os.path.getsize(event.transcript), len(event.reply)]
         event.is_repeated = seen == event.session.get("last_stop", [])
         event.session.set("last_stop", seen)
+    move_personal_data(event.project)
     journal.mark_run(event.project, event.name)
 
 
@@ -96,7 +108,7 @@ def _log(event: Event, message: str) -> None:
 
 def _reply(event: Event, outputs: list[Output]) -> Reply:
     reply = Reply()
-    contexts = [output for output in outputs if isinstance(output, Context)]
+    contexts = list({(o.text, o.stored): o for o in outputs if isinstance(o, Context)}.values())
     if contexts and (event.name != "Stop" or event.may_continue):
         reply.context = budget.fit(contexts)
         if event.name == "Stop":
@@ -105,6 +117,7 @@ def _reply(event: Event, outputs: list[Output]) -> Reply:
     # A refusal wins.
     reply.permission = min(permissions, key=lambda permission: permission.allow, default=None)
     reply.briefing = "\n\n".join(output.text for output in outputs if isinstance(output, Briefing))
+    reply.command = next((output.text for output in outputs if isinstance(output, Command)), "")
     notices = _fresh_notices(event, [output for output in outputs if isinstance(output, Notice)])
     if notices:
         reply.notice = budget.clipped("memsetup: " + "\n".join(notices), NOTICE_LIMIT)

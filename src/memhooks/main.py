@@ -44,7 +44,8 @@ def _run_command(hooks_folder: str, arguments: list[str], is_plugin: bool) -> in
 def _answer_hook(hooks_folder: str, arguments: list[str], is_plugin: bool) -> str:
     from memhooks.hosts import host_of_hook
 
-    raw, host = sys.stdin.buffer.read(), host_of_hook(arguments)
+    raw = sys.stdin.buffer.read()
+    host = host_of_hook(arguments, raw)
     if is_plugin:
         from memhooks.features.plugin.entry import answer_hook
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     ToolKind = Literal["read", "write", "edit", "shell", "agent", "task", "skill", "other"]
     Start = Literal["new", "resume", "compact"]
-    Output = Union["Context", "Notice", "Permission", "Briefing"]
+    Output = Union["Context", "Notice", "Permission", "Briefing", "Command"]
     Outputs = Iterator[Output]
 
 
@@ -28,6 +28,7 @@ class Tool:
     # The text that a write or an edit puts into its file.
     new_text = ""
     command = ""
+    is_powershell = False
     leaves_sandbox = False
     # Which agent or skill is called.
     name = ""
@@ -56,6 +57,8 @@ class Event:
     project: Project
     session: Session
 
+    # Where the session started, if the client says so, and where its model is now.
+    start_folder = ""
     cwd = ""
     # Whether the context is new, taken up again, or what a compaction left.
     start: Start = "new"
@@ -139,10 +142,18 @@ class Briefing:
         self.text = text
 
 
+class Command:
+    """What the shell is to run in place of the model's command."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
 class Reply:
     """All that the features said on one event, for a host to put into its client's form."""
 
     context = ""
     notice = ""
     briefing = ""
+    command = ""
     permission: Permission | None = None

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 TEXT_LIMIT = 4_000_000
-TEMPORARY_SUFFIX = ".tmp"
 POLL_SECONDS = 0.01
 COMMAND_WAIT_SECONDS = 60.0
 HOOK_WAIT_SECONDS = 0.7
@@ -116,7 +115,7 @@ def write_bytes(path: str, content: bytes, durable: bool = True) -> None:
 
 
 def _write_through(folder: str, path: str, content: bytes, durable: bool) -> None:
-    temporary = os.path.join(folder, f".memsetup-{os.urandom(6).hex()}{TEMPORARY_SUFFIX}")
+    temporary = os.path.join(folder, f".memsetup-{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
             file.write(content)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SHARED_BY_WORKTREES = (
     *("decisions", "runbooks", "constraints", "tech-debt", "preferences", "sessions"),
-    *("checkpoints", "outbox", "quarantine"),
+    *("checkpoints", "outbox", "quarantine", "removed"),
     *("graph.jsonl", "log.jsonl", "statistics.jsonl", "settled-facts.txt"),
 )
 # The older part of a log, and the graph's unreadable lines.

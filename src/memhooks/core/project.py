@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 RULES_FILE = ".claude/rules/memsetup.md"
+SETUP = ".claude/hooks/memhooks/setup.json"
 
 # With setup.json unreadable, the rules must still arrive.
 RULES_ONLY = {
@@ -27,12 +28,13 @@ RULES_ONLY = {
 
 
 class Project:
-    # Rules files that the client does not load by itself: a plugin's.
+    # Rules files that the client does not load by itself: a plugin's, or the main checkout's.
     outside_rules: tuple[str, ...] = ()
 
     def __init__(self, root: str, hooks_folder: str | None = None) -> None:
         self.root = os.path.abspath(root)
         self.hooks_folder = hooks_folder or os.path.join(self.root, ".claude", "hooks")
+        self.launcher = os.path.join(self.hooks_folder, "mem")
         self.problems: list[str] = []
         try:
             self.setup = files.read_object(os.path.join(self.hooks_folder, "memhooks/setup.json"))
@@ -45,7 +47,10 @@ class Project:
         # The generator also opens projects whose hooks are still those of version 0.1.0.
         self.is_first_format = "features" in self.setup and "format" not in self.setup
         self.personal_folder = "" if self.is_first_format else _personal_folder(self.checkout)
-        self.settings = Settings(self.root, self.main_root, self.setup.get("settings", {}))
+        self.home = self._home()
+        if self.home != self.root:
+            self.outside_rules = (os.path.join(self.home, RULES_FILE),)
+        self.settings = Settings(self.home, self.main_root, self.setup.get("settings", {}))
         self.problems += self.settings.problems
 
     @classmethod
@@ -55,13 +60,20 @@ class Project:
 
     def in_worktree_of(self, folder: str) -> Project:
         """The same project in the linked worktree that a session has moved to, if it has."""
-        top, own_top = git_root(os.path.abspath(folder)), git_root(self.root)
+        top, own_top = git_root(os.path.abspath(folder)), self.checkout.top
         if top and own_top and top != own_top:
-            root = os.path.normpath(os.path.join(top, os.path.relpath(self.root, own_top)))
-            is_set_up = os.path.exists(os.path.join(root, ".claude/hooks/memhooks/setup.json"))
-            if is_set_up and self.shares_repository_with(root):
+            root = os.path.normpath(os.path.join(top, self.checkout.prefix))
+            if _is_set_up(root) and self.shares_repository_with(root):
                 return Project(root, self.hooks_folder)
         return self
+
+    def _home(self) -> str:
+        """The checkout whose `.claude/` serves this one: a worktree has none if git ignores it."""
+        is_borrowed = self.checkout.is_linked and not os.path.exists(os.path.join(self.root, SETUP))
+        return self.main_root if is_borrowed and self._launcher_is_in(self.main_root) else self.root
+
+    def _launcher_is_in(self, root: str) -> bool:
+        return os.path.realpath(self.launcher) == os.path.realpath(f"{root}/.claude/hooks/mem")
 
     def shares_repository_with(self, folder: str) -> bool:
         """Whether a folder lies in this project, in any of its worktrees."""
@@ -134,6 +146,16 @@ def feature_module(feature: str, name: str) -> Any:
     module = f"memhooks.features.{feature}.{name}"
     __import__(module)
     return sys.modules[module]
+
+
+def _is_set_up(root: str) -> bool:
+    """Where git ignores `.claude/`, only the answers file shows it in a new worktree."""
+    answers = (os.path.join(root, f".copier-answers{name}.yml") for name in ("", ".memsetup"))
+    return os.path.exists(os.path.join(root, SETUP)) or any(
+        "\nmemsetup:" in files.read_text(path, errors="replace")
+        for path in answers
+        if os.path.isfile(path)
+    )
 
 
 def _personal_folder(checkout: Checkout) -> str:

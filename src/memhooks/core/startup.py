@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import time
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.core.event import Event, Notice
-from memhooks.core.project import RULES_FILE
+from memhooks.core.event import Context, Event, Notice
+from memhooks.core.project import RULES_FILE, Project
+from memhooks.core.repository import Checkout
 from memhooks.core.session import forget_old_sessions
-from memhooks.text.wording import some
+from memhooks.text.wording import DAY, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +21,40 @@ if TYPE_CHECKING:
 def prepare(event: Event) -> Outputs:
     yield from _conflict(event)
     yield from _missing_files(event)
+    yield from _rules_for_a_bare_worktree(event)
     forget_old_sessions(event.project)
+    _clear_leftovers(event.project)
+
+
+def _rules_for_a_bare_worktree(event: Event) -> Outputs:
+    """Where git ignores our rules file, the client finds none in a new worktree."""
+    project = event.project
+    start = Checkout(event.start_folder or project.root)
+    path = os.path.join(project.home, RULES_FILE)
+    if start.is_linked and start.top != Checkout(project.home).top and os.path.isfile(path):
+        lines = files.read_lines(path, errors="replace")
+        # The CORE blocks come with each prompt.
+        text = "\n".join(lines).rpartition("-->")[2].strip()
+        if text and not os.path.exists(
+            os.path.join(start.top, project.checkout.prefix, RULES_FILE)
+        ):
+            yield Context("memsetup's rules", text, source=path)
+
+
+def _clear_leftovers(project: Project) -> None:
+    """What killed writes left in the git folder, and the index of each worktree that is gone."""
+    common = project.checkout.common
+    if not (project.personal_folder and os.access(common, os.W_OK)):
+        return
+    for entry in os.scandir(common):
+        is_ours = entry.name.startswith(".memsetup-") and entry.name.endswith(".tmp")
+        if is_ours and time.time() - entry.stat().st_mtime > DAY:
+            files.remove(entry.path)
+    worktrees = project.personal_path("worktrees")
+    for name in os.listdir(worktrees) if os.path.isdir(worktrees) else ():
+        if not os.path.exists(os.path.join(common, "worktrees", name)):
+            for path in files.listing(os.path.join(worktrees, name, "cache"), ""):
+                files.remove(path)
 
 
 def _conflict(event: Event) -> Outputs:

@@ -39,6 +39,7 @@ class ClaudeCode(Host):
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
         name = payload["hook_event_name"] + ("Async" if self._in_background else "")
         event = Event(self, name, text_at(payload, "session_id"))
+        event.start_folder = start_folder()
         event.cwd = text_at(payload, "cwd")
         event.start = STARTS.get(text_at(payload, "source"), "new")
         prompt = text_at(payload, "prompt")
@@ -71,6 +72,8 @@ class ClaudeCode(Host):
         if reply.briefing:
             prompt = f"{event.tool.text}\n\n{reply.briefing}"
             specific["updatedInput"] = {**payload["tool_input"], "prompt": prompt}
+        elif reply.command:
+            specific["updatedInput"] = {**payload["tool_input"], "command": reply.command}
         answer: dict[str, Any] = {}
         if specific:
             answer["hookSpecificOutput"] = {"hookEventName": payload["hook_event_name"], **specific}
@@ -93,6 +96,13 @@ class ClaudeCode(Host):
 
         define_mem(launcher)
 
+    def with_mem(self, tool: Tool, launcher: str) -> tuple[str, bool] | None:
+        if not (tool.is_powershell and "mem" in tool.command):
+            return None
+        from memhooks.hosts.claude_powershell import with_mem
+
+        return with_mem(tool.command, launcher)
+
     def shell_session_id(self) -> str:
         return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
 
@@ -113,6 +123,11 @@ def _tool(payload: dict[str, Any], folder: str) -> Tool:
     tool.paths = absolute(folder, first("file_path", "notebook_path"))
     tool.new_text = first("content", "new_string", "new_source")
     tool.command = first("command")
+    tool.is_powershell = payload["tool_name"] == "PowerShell"
+    if tool.command and payload["hook_event_name"] == "PostToolUse":
+        from memhooks.hosts.shell_reads import files_read
+
+        tool.paths = files_read(tool.command, folder)
     tool.leaves_sandbox = bool(given.get("dangerouslyDisableSandbox"))
     tool.name = first("subagent_type", "skill")
     if tool.kind == "agent":

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from memhooks.core.event import Context, Event, Reply
+    from memhooks.core.event import Context, Event, Reply, Tool
     from memhooks.core.project import Project
     from memhooks.hosts.transcript import Message
 
@@ -53,6 +53,10 @@ class Host:
 
     def offer_mem(self, launcher: str) -> None:
         """At a session's start: put the `mem` command into the model's shell, where possible."""
+
+    def with_mem(self, tool: Tool, launcher: str) -> tuple[str, bool] | None:
+        """Where a call's shell lacks `mem`: a command that has it, and whether it only calls it."""
+        return None
 
     def shell_session_id(self) -> str:
         """The session whose model runs this command, if the client says so."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.core import files
-from memhooks.core.event import Event, Permission
+from memhooks.core.event import Command, Event, Permission
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,10 +13,20 @@ if TYPE_CHECKING:
 
 
 def on_session_start(event: Event) -> None:
-    event.host.offer_mem(os.path.join(event.project.hooks_folder, "mem"))
+    event.host.offer_mem(event.project.launcher)
 
 
 def on_tool(event: Event) -> Outputs:
+    if event.tool.kind != "shell":
+        yield from _spare_a_prompt(event)
+    elif call := event.host.with_mem(event.tool, event.project.launcher):
+        command, is_only_mem = call
+        yield Command(command)
+        if is_only_mem and not event.tool.leaves_sandbox:
+            yield Permission(True, "memsetup's memory")
+
+
+def _spare_a_prompt(event: Event) -> Outputs:
     """Allow rules with a path fail in a session that started in a subfolder. This does not."""
     project, tool = event.project, event.tool
     targets = tool.real_paths()

@@ -44,6 +44,7 @@ def on_tool(event: Event) -> Outputs:
 def _is_plain_mem_call(event: Event) -> bool:
     return (
         "access" in event.project.features
+        and not event.tool.is_powershell
         and re.fullmatch(PLAIN_MEM_COMMAND, event.tool.command.strip(" \n")) is not None
         and not event.tool.leaves_sandbox
     )
