@@ -66,11 +66,20 @@ def outline(rule: dict[str, Any]) -> str:
             f'"{key}"{"" if key in rule.get("required", []) else "?"}: {outline(field)}'
             for key, field in rule["properties"].items()
         )
-        return "{" + ", ".join(fields) + "}"
+        return "\n".join(["{" + ", ".join(fields) + "}", *map(_case, rule.get("allOf", ()))])
     if "items" in rule:
         return f"[{outline({'description': rule.get('description'), **rule['items']})}]"
     kind = rule["type"] if isinstance(rule["type"], str) else rule["type"][0]
     return json.dumps(rule.get("description") or "text") if kind == "string" else kind
+
+
+def _case(rule: dict[str, Any]) -> str:
+    """A part of the format that depends on another field's value."""
+    [condition], [(key, field)] = (
+        rule["if"]["properties"].values(),
+        rule["then"]["properties"].items(),
+    )
+    return f"{key} of {outline(condition)}: {outline(field)}"
 
 
 def text_field(description: str = "") -> dict[str, Any]:

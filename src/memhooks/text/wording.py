@@ -6,6 +6,10 @@ import re
 import time
 
 DAY = 86400
+TIME = (
+    r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:[.,]\d+)?"
+    r" ?(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?)?"
+)
 # Joiners shape words in Persian and the Indic scripts. Other invisible characters only hide text.
 JOINERS = "\u200c\u200d"
 
@@ -36,12 +40,21 @@ def timestamp(seconds: float | None = None) -> str:
 
 
 def seconds_of(stamp: str) -> float | None:
-    """The time of an ISO 8601 date or timestamp; UTC unless it says otherwise."""
+    """The time of a date or a timestamp, as people and tools write them; UTC unless it says."""
     from datetime import datetime, timezone
 
+    text, offset = stamp.strip().upper(), 0
+    # Python 3.9 reads little more than our own form, so the others are brought into it.
+    if len(text) == 20 and text[19] == "Z":
+        text = text[:19]
+    elif found := re.fullmatch(TIME, text, re.ASCII):
+        day, clock, sign, hours, minutes = found.groups("")
+        text = f"{day}T{clock or '00:00'}"
+        offset = int(f"{sign}1") * (int(hours or 0) * 3600 + int(minutes or 0) * 60)
+    else:
+        return None
     try:
-        moment = datetime.fromisoformat(stamp.strip().upper().replace("Z", "+00:00"))
-        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+        return datetime.fromisoformat(text).replace(tzinfo=timezone.utc).timestamp() - offset
     except ValueError:
         return None
 

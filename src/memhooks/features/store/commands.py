@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from memhooks.cli import Call, Commands
+from memhooks.core.errors import MemError
 from memhooks.features.store import views
 from memhooks.features.store.record import FOLDERS
-from memhooks.features.store.service import STATUSES, StoreService
-from memhooks.features.store.validation import draft_schema
+from memhooks.features.store.service import STATUSES, SimilarError, StoreService
+from memhooks.features.store.validation import any_draft_schema, draft_schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +27,11 @@ def register(commands: Commands) -> None:
         "create", served(create), "Save a draft as a record; prints its id.", "draft"
     )
     parser.add_argument("--private", action="store_true", help="keep it out of git")
+    parser.add_argument(
+        "--unless-similar",
+        action="store_true",
+        help="save nothing if a record is much like it, and list those records",
+    )
     parser = commands.add(
         "update", served(update), "Change the fields that a draft gives.", "id", "draft"
     )
@@ -64,7 +70,7 @@ def register(commands: Commands) -> None:
 
 
 def draft_schemas() -> dict[str, Any]:
-    return {category: draft_schema(category) for category in FOLDERS}
+    return {**{name: draft_schema(name) for name in FOLDERS}, "record": any_draft_schema()}
 
 
 def served(action: Callable[[Call, StoreService], None]) -> Callable[[Call], None]:
@@ -80,7 +86,14 @@ def served(action: Callable[[Call, StoreService], None]) -> Callable[[Call], Non
 
 def create(call: Call, service: StoreService) -> None:
     draft = call.read_draft()
-    record = service.create(draft.written, call.private, draft.path)
+    try:
+        record = service.create(draft.written, call.private, draft.path, call.unless_similar)
+    except SimilarError as error:
+        if not call.json:
+            call.show_stored(None, error.listing)
+        raise MemError(
+            f"{error} If it is a different fact, run this without --unless-similar."
+        ) from None
     draft.discard()
     call.show(record, "\n".join([record["id"], *(service.remarks if call.by_agent else [])]))
 

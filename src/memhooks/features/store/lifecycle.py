@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+EXPIRED = "Expired"
 KEPT_CHANGES = 50
 LOGGED_VALUE_LIMIT = 500
 UNREVIEWED_FIELDS = ("unreviewed", "expires_at", "fact")
@@ -45,7 +46,7 @@ def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) 
                 f"To bring it back: mem restore {old.id}"
             )
         if draft.get("supersedes"):
-            store.find(draft["supersedes"])
+            _require_replaceable(store, "", draft["supersedes"])
         record_id = _new_id(store, draft)
         data = {"schema_version": "1.0", "category": category, "id": record_id}
         data |= {"title": draft["title"], "created_at": now, "updated_at": now}
@@ -67,8 +68,8 @@ def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> 
     changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
     if not changed:
         return read
-    if fields.get("supersedes"):
-        store.find(fields["supersedes"])
+    if "supersedes" in changed and fields["supersedes"]:
+        _require_replaceable(store, read.id, fields["supersedes"])
     read.data = {key: value for key, value in {**read.data, **fields}.items() if value is not None}
     for name in changed:
         values = {"old_value": _logged(old.get(name)), "new_value": _logged(new.get(name))}
@@ -94,6 +95,8 @@ def move(store: Store, record_id: str, verb: str, reason: str = "") -> Record:
                 raise MemError(
                     f"{record_id} is {record.status}. First run `mem {way_back} {record_id}`."
                 )
+            if result == "active" and (record.seconds("expires_at") or time.time()) < time.time():
+                _drop(record, ("expires_at",))  # Or the next session would retire it again.
             set_status(store, record, result, reason)
     return record
 
@@ -107,6 +110,7 @@ def promote(store: Store, record_id: str, share: bool) -> Record:
         if share and record.private:
             path = os.path.join(store.folder(record.category, False), f"{record.id}.json")
             record = Record(path, personal.data, private=False)
+            record.moved_from = personal.path
         if record is not personal or record.unreviewed:
             _drop(record, UNREVIEWED_FIELDS)
             _log(record, "Shared" if share else "Reviewed")
@@ -117,13 +121,28 @@ def promote(store: Store, record_id: str, share: bool) -> Record:
     return record
 
 
+def confirm(store: Store, record: Record, related_files: list[str]) -> None:
+    """Note that a record still holds, with these paths. The caller has the lock."""
+    details = {}
+    if related_files != record.related_files:
+        values = {"old_value": _logged(record.related_files), "new_value": _logged(related_files)}
+        details = {"field": "related_files", **values}
+        record.data["related_files"] = related_files
+    _log(record, "Confirmed", **details)
+    store.write(record)
+
+
 def set_status(store: Store, record: Record, status: str, reason: str, **marks: str) -> None:
     """The caller has the lock."""
     from memhooks.text.secrets import mask
 
-    reason = one_line(mask(reason), 300)
+    # `gc` carries the reason over from the retirement.
+    reason = reason if reason == record.retired_reason else one_line(mask(reason), 300)
+    was_updated_at = record.updated_at
     values = {"field": "record_status", "old_value": record.status, "new_value": status}
     _log(record, reason or f"Made {status}", **values)
+    if reason == EXPIRED:
+        record.data["updated_at"] = was_updated_at  # Retention counts from it.
     _drop(record, STATUS_FIELDS)
     record.data.update(record_status=status, **marks)
     if status != "active":
@@ -149,10 +168,26 @@ def just_retired(store: Store, draft: dict[str, Any]) -> Record | None:
     """The record of this category and title that was retired in the last day, if any."""
     paths = store.index().with_key(title_key(draft["category"], draft["title"]))
     for old in store.read_hits(paths):
-        is_recent = old.status == "retired" and time.time() - (old.seconds("retired_at") or 0) < DAY
-        if is_recent and not (old.source or old.superseded_by):
+        is_recent = 0 <= time.time() - (old.seconds("retired_at") or 0) < DAY
+        if is_recent and old.status == "retired" and not (old.source or old.superseded_by):
             return old
     return None
+
+
+def _require_replaceable(store: Store, new_id: str, old_id: str) -> None:
+    if old_id == new_id:
+        raise MemError(
+            f"{new_id} cannot supersede itself. To reverse it, save the draft with `mem create`."
+        )
+    old = store.find(old_id)
+    if old.in_conflict:
+        raise MemError(f"{old_id} has a merge conflict. First run `mem resolve`.")
+    seen = {old_id}
+    while new_id and old.supersedes not in seen and store.paths_of(old.supersedes):
+        if old.supersedes == new_id:
+            raise MemError(f"{new_id} cannot supersede {old_id}, which itself replaced it")
+        seen.add(old.supersedes)
+        old = store.find(old.supersedes, to_change=False)
 
 
 def _retire_superseded(store: Store, record: Record) -> None:
@@ -166,7 +201,7 @@ def _retire_superseded(store: Store, record: Record) -> None:
 
 def _roll_window(store: Store, newest: Record) -> None:
     others = [r for r in store.records(PERSONAL_ONLY) if r.status == "active" and r.id != newest.id]
-    others = [record for record in others if not record.is_capture]
+    others = [record for record in others if not (record.is_capture or record.in_conflict)]
     others.sort(
         key=lambda r: (r.seconds("created_at") or 0, os.path.getmtime(r.path)), reverse=True
     )
@@ -190,10 +225,9 @@ def _flat(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _logged(value: Any) -> Any:
-    from memhooks.text.secrets import mask
+    """Masked, so that the history does not keep a secret which an update has taken out."""
+    from memhooks.text.secrets import mask_all
 
-    return (
-        value
-        if len(str(value)) <= LOGGED_VALUE_LIMIT
-        else one_line(mask(str(value)), LOGGED_VALUE_LIMIT)
-    )
+    value = mask_all(value)
+    is_short = len(str(value)) <= LOGGED_VALUE_LIMIT
+    return value if is_short else one_line(str(value), LOGGED_VALUE_LIMIT)

@@ -25,6 +25,8 @@ FOLDERS = {
     "session_summary": "sessions",
 }
 FILE_LIMIT = 1_000_000
+# A key of the data that was read from one side of a merge conflict. It is never written.
+IN_CONFLICT = "in_conflict"
 UNREVIEWED_WEIGHT = 0.5
 # What a capture says where the format wants more than its excerpt.
 NOT_STATED = "Not stated."
@@ -142,6 +144,8 @@ class Record:
         self.data = data
         self.private = private
         self.source = source
+        # While it is being shared: the personal file that it comes from.
+        self.moved_from = ""
         self.id: str = data["id"]
         self.category: str = data["category"]
 
@@ -170,6 +174,10 @@ class Record:
     @property
     def unreviewed(self) -> bool:
         return bool(self.data.get("unreviewed"))
+
+    @property
+    def in_conflict(self) -> bool:
+        return bool(self.data.get(IN_CONFLICT))
 
     @property
     def status(self) -> str:
@@ -202,8 +210,9 @@ class Record:
 
     def is_expired(self, settings: Settings) -> bool:
         ends = [self.seconds("expires_at")]
-        if last_day := seconds_of(self.content.get("expires") or ""):
-            ends.append(last_day + DAY)
+        expires = self.content.get("expires") or ""
+        if end := seconds_of(expires):
+            ends.append(end if ":" in expires else end + DAY)  # A bare date is the last day.
         if days := settings[f"categories.{self.category}.retention_days"]:
             ends.append((self.seconds("updated_at") or time.time()) + days * DAY)
         return any(end is not None and end < time.time() for end in ends)

@@ -6,10 +6,12 @@ from collections import Counter
 
 from memhooks.core.errors import MemError
 from memhooks.features.store import lifecycle, listening, upkeep
+from memhooks.features.store.advice import REVERSAL
 from memhooks.features.store.recall import Recall, is_recall_on, line_of, listing
 from memhooks.features.store.record import FOLDERS, Record, document_of
 from memhooks.features.store.saving import Save, described
 from memhooks.features.store.store import Store
+from memhooks.search.similarity import NEAR_DUPLICATE
 from memhooks.text import secrets
 
 TYPE_CHECKING = False
@@ -24,6 +26,17 @@ STATUSES = ("active", "retired", "archived")
 CANDIDATES = 5
 LINE_BUDGET = 400
 REVIEWED_AT_ONCE = 20
+
+
+class SimilarError(MemError):
+    """Nothing was saved, because these memories are much like the new record."""
+
+    def __init__(self, ids: list[str], lines: str) -> None:
+        super().__init__(
+            f"Nothing was saved, because it is much like {', '.join(ids)}. "
+            f"If that says the same, stop. {REVERSAL}"
+        )
+        self.listing = lines
 
 
 class StoreService:
@@ -43,9 +56,14 @@ class StoreService:
         """What the caller should pass on, such as masked secrets and skipped files."""
         return [secrets.mask(text) for text in [*self._store.problems, *self._warnings]]
 
-    def create(self, fields: Values, private: bool = False, draft: str = "") -> Values:
+    def create(
+        self, fields: Values, private: bool = False, draft: str = "", unless_similar: bool = False
+    ) -> Values:
         save = Save(self._store, fields, draft)
-        record = save.create(save.new_fields(), private)
+        valid = save.new_fields()
+        if unless_similar and (rivals := self._rivals(valid)):
+            raise SimilarError([rival.id for rival in rivals], self._found(rivals)["text"])
+        record = save.create(valid, private)
         self._warnings += upkeep.crowding(self._store) + save.warnings
         self.remarks = save.remarks
         return described(record)
@@ -120,13 +138,10 @@ class StoreService:
 
     def candidates(self, fields: Values, draft: str = "") -> Values:
         """What these fields may duplicate or replace: `results`, and a line for each as `text`."""
-        document = document_of(Save(self._store, fields, draft).new_fields())
-        scores = {hit.path: hit.score for hit in self._store.index().similar(document, CANDIDATES)}
-        # A capture is no rival: saving the draft takes its place.
-        like = [r for r in self._store.read_hits(list(scores)) if not (r.is_capture or r.source)]
-        found = self._found(like)
-        for row in found["results"]:
-            row["similarity"] = round(scores[row["path"]], 2)
+        like = self._similar(Save(self._store, fields, draft).new_fields())
+        found = self._found(list(like))
+        for row, score in zip(found["results"], like.values()):
+            row["similarity"] = round(score, 2)
         return found
 
     def review(self) -> dict[str, dict[str, str]]:
@@ -146,6 +161,20 @@ class StoreService:
     def validate_index(self) -> None:
         if differences := self._store.index().validate():
             raise MemError("\n".join([*differences, "Run `mem index rebuild`."]))
+
+    def _similar(self, fields: Values) -> dict[Record, float]:
+        hits = self._store.index().similar(document_of(fields), CANDIDATES)
+        scores = {hit.path: hit.score for hit in hits}
+        # A capture is no rival: saving the draft takes its place.
+        like = self._store.read_hits(list(scores))
+        return {each: scores[each.path] for each in like if not (each.is_capture or each.source)}
+
+    def _rivals(self, fields: Values) -> list[Record]:
+        """A draft that names what it supersedes has been compared, so only a copy stops it."""
+        replaced = fields.get("supersedes")
+        least = NEAR_DUPLICATE if replaced else 0
+        like = self._similar(fields).items()
+        return [each for each, score in like if score >= least and each.id != replaced]
 
     def _found(self, records: list[Record]) -> Values:
         text = listing(self._store, records, LINE_BUDGET * len(records))

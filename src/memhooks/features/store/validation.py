@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cache
 
 from memhooks.core import files, schema
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 REQUIRED_IN_DRAFT = ["category", "title", "tags", "content"]
 DRAFT_FIELDS = [*REQUIRED_IN_DRAFT, "related_files", "commands", "confidence", "supersedes"]
 CONTENT_LIMIT = 64_000
+DEPTH_LIMIT = 50
+OUTSIDE = r"^[/\\]|^[A-Za-z]:[/\\]|(^|[/\\])\.\.($|[/\\])"
 
 
 @cache
@@ -29,7 +32,7 @@ def draft_schema(category: str | None = None) -> dict[str, Any]:
     whole = record_schema()
     properties = {field: whole["properties"][field] for field in DRAFT_FIELDS}
     for rule in whole["allOf"]:
-        if rule["if"]["properties"]["category"]["enum"] == [category]:
+        if _categories(rule) == [category]:
             properties.update(rule["if"]["properties"], **rule["then"]["properties"])
     return {
         "type": "object",
@@ -39,6 +42,20 @@ def draft_schema(category: str | None = None) -> dict[str, Any]:
     }
 
 
+def any_draft_schema() -> dict[str, Any]:
+    """A draft of any category that a team keeps, with the content that each of them takes."""
+    rules = [
+        rule for rule in record_schema()["allOf"] if "session_summary" not in _categories(rule)
+    ]
+    whole = draft_schema()
+    whole["properties"]["category"] = {"enum": [name for r in rules for name in _categories(r)]}
+    return {**whole, "allOf": rules}
+
+
+def _categories(rule: dict[str, Any]) -> list[str]:
+    return list(rule["if"]["properties"]["category"]["enum"])
+
+
 def draft_faults(draft: dict[str, Any]) -> list[str]:
     category = draft.get("category")
     faults = schema.faults(draft, draft_schema(category if isinstance(category, str) else None))
@@ -46,13 +63,27 @@ def draft_faults(draft: dict[str, Any]) -> list[str]:
         faults.append(f"content: a record may hold at most {CONTENT_LIMIT:,} bytes")
     related = draft.get("related_files")
     for path in related if isinstance(related, list) else ():
-        if isinstance(path, str) and (os.path.isabs(path) or ".." in path.split("/")):
+        if isinstance(path, str) and re.search(OUTSIDE, path):
             faults.append(f"related_files: {path} must be a path from the project's root")
     return faults
 
 
 def file_faults(path: str, data: dict[str, Any]) -> list[str]:
-    return schema.faults(data, record_schema()) or placement_faults(path, data)
+    """What keeps the store from reading a record. `data` has its labels made plain."""
+    return (
+        _depth_faults(data) or schema.faults(data, record_schema()) or placement_faults(path, data)
+    )
+
+
+def _depth_faults(data: dict[str, Any]) -> list[str]:
+    """Fields of the user's own and the history may hold any JSON, and readers recurse."""
+    level: list[Any] = [data]
+    for _ in range(DEPTH_LIMIT):
+        inner = (each.values() if type(each) is dict else each for each in level)
+        level = [item for items in inner for item in items if type(item) in (dict, list)]
+        if not level:
+            return []
+    return [f"nested deeper than the limit of {DEPTH_LIMIT} levels"]
 
 
 def placement_faults(path: str, data: dict[str, Any]) -> list[str]:
