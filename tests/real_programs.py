@@ -9,32 +9,38 @@ from pathlib import Path
 
 import pytest
 
-from memsetup.harness import Client
+from memsetup.harness import AGENTS, Client
 
 NODE_FOLDER = Path(__file__).parent / "node"
-MODULES = NODE_FOLDER / "node_modules"
+# The other agents' clients take over a gigabyte, so they are installed only when asked for.
+AGENTS_FOLDER = NODE_FOLDER / "agents"
+ASK_FOR_AGENTS = ("MEMSETUP_AGENTS", "MEMSETUP_REQUIRE_CLIENT")
+# Without their install scripts, these clients' entries in .bin are only stubs.
+BINARIES = {"claude": "@anthropic-ai/claude-code-*/claude", "opencode": "opencode-*/bin/opencode"}
 INSTALL = ["install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund"]
 
 
 @functools.cache
 def node_program(name):
-    """The path of "claude", "mcp-server-memory" or "claudelint"."""
-    with open(NODE_FOLDER / "package.json") as lock:
+    """The path of a client, of "mcp-server-memory" or of "claudelint"."""
+    folder = AGENTS_FOLDER if name in AGENTS and name != Client.name else NODE_FOLDER
+    with open(folder / "package.json") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not _installed(name):
-            _install(name)
-    return _installed(name) or _unavailable(f"npm has no build of {name} for this platform")
+        if not _installed(folder, name):
+            _install(folder, name)
+    return _installed(folder, name) or _unavailable(f"npm has no build of {name} for this platform")
 
 
-def _installed(name):
-    # Without its install script, the client's entry in .bin is only a stub.
-    pattern = "@anthropic-ai/claude-code-*/claude" if name == "claude" else f".bin/{name}"
-    return min(MODULES.glob(pattern), default=None)
+def _installed(folder, name):
+    found = folder.glob("node_modules/" + BINARIES.get(name, f".bin/{name}"))
+    return min((path for path in found if "opencode-ai" not in path.parts), default=None)
 
 
-def _install(name):
+def _install(folder, name):
+    if folder == AGENTS_FOLDER and "1" not in map(os.environ.get, ASK_FOR_AGENTS):
+        pytest.skip(f"set MEMSETUP_AGENTS=1 to install {name}")
     npm = shutil.which("npm") or _unavailable(f"npm is needed to install {name}")
-    done = subprocess.run([npm, *INSTALL], cwd=NODE_FOLDER, capture_output=True, text=True)
+    done = subprocess.run([npm, *INSTALL], cwd=folder, capture_output=True, text=True)
     if done.returncode:
         pytest.fail(f"npm install failed:\n{done.stderr}")
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from memsetup.harness.agent import DEFAULT_REPLY, SERVER, Agent
 from memsetup.harness.model import ScriptedModel, serve
 from memsetup.harness.process import Event, converse
-from memsetup.harness.replies import Step
+from memsetup.harness.replies import Call, Step
 from memsetup.harness.request import Request
 
 _STREAM_JSON = ["-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"]
@@ -47,12 +48,14 @@ class Run:
         return [event for event in self.events if event["type"] == "result"]
 
 
-@dataclass(frozen=True)
-class Client:
-    """The client at `binary`, with the scratch folder `home` as its HOME."""
+class Client(Agent):
+    name, title = "claude", "Claude Code"
 
-    binary: Path
-    home: Path
+    def missing_trust(self, root: Path) -> list[str]:
+        projects = self.stored(".claude.json").get("projects", {})
+        answers = (projects.get(each.as_posix(), {}) for each in (root, *root.parents))
+        is_trusted = any(answer.get("hasTrustDialogAccepted") for answer in answers)
+        return [] if is_trusted else ["Start `claude` in the project, and trust the folder."]
 
     def run(
         self,
@@ -65,7 +68,7 @@ class Client:
         attended: bool = False,
         env: Mapping[str, str] | None = None,
         args: Sequence[str] = (),
-        default_reply: str = "Done. [✓ rules]",
+        default_reply: str = DEFAULT_REPLY,
         trusted: bool = True,
         timeout: float = 60,
     ) -> Run:
@@ -97,6 +100,18 @@ class Client:
         if model.script_errors:
             raise model.script_errors[0]
         return Run(model.requests, events)
+
+    def shell(self, command: str) -> Call:
+        return Call("Bash", {"command": command})
+
+    def read(self, path: Path) -> Call:
+        return Call("Read", {"file_path": str(path)})
+
+    def write(self, path: Path, text: str) -> Call:
+        return Call("Write", {"file_path": str(path), "content": text})
+
+    def memory_tool(self, tool: str, arguments: dict[str, Any]) -> Call:
+        return Call(f"mcp__{SERVER}__{tool}", arguments)
 
     def _set_trust(self, cwd: Path, trusted: bool) -> None:
         self.home.mkdir(parents=True, exist_ok=True)

@@ -1,10 +1,11 @@
-"""A scripted model that serves the Messages API on loopback."""
+"""A scripted model that serves a client on loopback."""
 
 import json
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
 from urllib.parse import urlsplit
 
 from memsetup.harness.replies import Block, Say, Step, blocks_of, event_stream
@@ -45,21 +46,35 @@ class ScriptedModel:
         return Say(SUMMARY if request.kind == "compaction" else "Done.")
 
 
+class Wire:
+    """A model's API. This one is Anthropic's Messages API."""
+
+    def request(self, path: str, body: dict[str, Any]) -> Request | None:
+        """None where the client only wants its tokens counted."""
+        return Request(body) if path == "/v1/messages" else None
+
+    def response(self, blocks: list[Block], request: Request) -> tuple[str, str]:
+        """The content type and the content."""
+        return "text/event-stream", event_stream(blocks, request.model)
+
+    def token_count(self, size: int) -> dict[str, int]:
+        return {"input_tokens": size // 4}
+
+
+MESSAGES = Wire()
+
+
 @contextmanager
-def serve(model: ScriptedModel) -> Iterator[str]:
+def serve(model: ScriptedModel, wire: Wire = MESSAGES) -> Iterator[str]:
     """Serve `model` on a port that the OS picks, and give its URL."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             body = self.rfile.read(int(self.headers["Content-Length"]))
-            path = urlsplit(self.path).path
-            if path == "/v1/messages":
-                request = Request(json.loads(body))
-                self._send("text/event-stream", event_stream(model.answer(request), request.model))
-            elif path.endswith("/count_tokens"):
-                self._send("application/json", json.dumps({"input_tokens": len(body) // 4}))
+            if request := wire.request(urlsplit(self.path).path, json.loads(body)):
+                self._send(*wire.response(model.answer(request), request))
             else:
-                self.send_error(404)
+                self._send("application/json", json.dumps(wire.token_count(len(body))))
 
         def _send(self, content_type: str, text: str) -> None:
             data = text.encode()

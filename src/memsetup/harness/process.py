@@ -1,4 +1,4 @@
-"""One process of the client, spoken to in stream-json."""
+"""One process of a client: run to its end, or spoken to in Claude Code's stream-json."""
 
 import json
 import os
@@ -20,6 +20,26 @@ class HostError(Exception):
     """The client did not start, failed or ran out of time."""
 
 
+def complete(
+    title: str, command: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float
+) -> str:
+    """Run a client that needs no input, and return all that it printed."""
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as stderr:
+        with _start(title, command, cwd, env, stderr) as process:
+            try:
+                stdout, _ = process.communicate(timeout=timeout)
+                cause = f"exited with {process.returncode}" if process.returncode else ""
+            except subprocess.TimeoutExpired:
+                stdout, cause = "", f"took over {timeout} s"
+            finally:
+                kill(process)
+        stderr.seek(0)
+        output = stdout + stderr.read()
+    if cause:
+        raise HostError(f"{title} {cause}.\n{output}".strip())
+    return output
+
+
 def converse(
     command: Sequence[str],
     prompts: Sequence[str],
@@ -30,15 +50,15 @@ def converse(
     """Send each prompt once the one before has its result; return every event."""
     # A file, because a pipe that nobody reads would block the client once it is full.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as stderr:
-        with _start(command, cwd, env, stderr) as process:
+        with _start("Claude Code", command, cwd, env, stderr) as process:
             deadline = time.monotonic() + timeout
-            watchdog = threading.Timer(timeout, _kill, [process])
+            watchdog = threading.Timer(timeout, kill, [process])
             watchdog.start()
             try:
                 events = _exchange(process, prompts)
                 process.wait()
             except BaseException:
-                _kill(process)
+                kill(process)
                 raise
             finally:
                 watchdog.cancel()
@@ -53,7 +73,7 @@ def converse(
 
 
 def _start(
-    command: Sequence[str], cwd: Path, env: Mapping[str, str], stderr: IO[str]
+    title: str, command: Sequence[str], cwd: Path, env: Mapping[str, str], stderr: IO[str]
 ) -> subprocess.Popen[str]:
     try:
         return subprocess.Popen(
@@ -68,7 +88,7 @@ def _start(
             start_new_session=True,
         )
     except OSError as error:
-        raise HostError(f"Claude Code did not start: {error}") from error
+        raise HostError(f"{title} did not start: {error}") from error
 
 
 def _exchange(process: subprocess.Popen[str], prompts: Sequence[str]) -> list[Event]:
@@ -87,7 +107,7 @@ def _exchange(process: subprocess.Popen[str], prompts: Sequence[str]) -> list[Ev
     return [*events, *stream]
 
 
-def _kill(process: subprocess.Popen[str]) -> None:
+def kill(process: subprocess.Popen[str]) -> None:
     if sys.platform == "win32":
         process.kill()
         return

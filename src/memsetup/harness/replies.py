@@ -17,6 +17,11 @@ class Say:
 
 
 @dataclass(frozen=True)
+class Full(Say):
+    """Text that fills the context, so that a client with no /compact of its own compacts."""
+
+
+@dataclass(frozen=True)
 class Call:
     """A call of one of the client's tools."""
 

@@ -11,6 +11,8 @@ _COMPACTION_PROMPT = "Your entire response must be plain text: a <summary> block
 @dataclass(frozen=True)
 class Request:
     body: dict[str, Any] = field(repr=False)
+    # Where the API that it came by tells what it is.
+    known_kind: Kind | None = None
 
     @property
     def model(self) -> str:
@@ -38,6 +40,8 @@ class Request:
 
     @property
     def kind(self) -> Kind:
+        if self.known_kind:
+            return self.known_kind
         # A compaction reuses the conversation's system prompt and tools: only its words differ.
         if _COMPACTION_PROMPT in self.latest:
             return "compaction"
