@@ -89,7 +89,7 @@ def test_folders_may_be_missing_and_come_and_go(store, tmp_path):
 def test_own_writes_need_no_rescan(store, monkeypatch):
     store.write("old", "Redis lag")
     store.age()
-    monkeypatch.setattr(os, "listdir", lambda _: pytest.fail("rescanned"))
+    monkeypatch.setattr(os, "scandir", lambda _: pytest.fail("rescanned"))
     with store.index.writing(str(store.path("a"))):
         store.write("a", "Kafka lag")
     with store.index.writing(str(store.path("old"))):

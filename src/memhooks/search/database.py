@@ -3,40 +3,49 @@
 from __future__ import annotations
 
 import os
-import sqlite3
+
+from memhooks.core import files
 
 from . import schema
+from .driver import sqlite3
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Iterable, Iterator
 
 MEMORY = ":memory:"
+# The Markdown files lie anywhere, so they are stored by their whole paths in this one "folder".
+DOCUMENTS = ""
+# UTF-8 has no such byte.
+PASSAGE_END = b"\xff"
 _LOCK_WAIT_SECONDS = 5.0
 # These bound the cost of fetching candidates, whatever the size of the store or of the query.
 _MOST_PROBES = 32
 _MOST_POSTINGS = 1000
+_MOST_POINTERS = 200
 
 
 class Entry:
     """An indexed document; its three fields are terms joined by spaces."""
 
-    __slots__ = ("body", "folder", "name", "path", "stamp", "tags", "title", "weight")
-
     def __init__(
         self,
+        number: int,
         folder: bytes,
         name: bytes,
         stamp: str,
+        group: bytes,
         weight: float,
         title: str,
         tags: str,
         body: str,
     ) -> None:
+        self.id = number
         self.folder = os.fsdecode(folder)
-        self.name = os.path.basename(os.fsdecode(name))
-        self.path = os.path.join(self.folder, self.name)
+        self.path = _path(folder, name)
+        self.name = os.path.basename(self.path)
         self.stamp = stamp
+        self.group = as_text(group)
         self.weight = weight
         self.title = title
         self.tags = tags
@@ -44,17 +53,40 @@ class Entry:
 
 
 class Database:
-    def __init__(self, path: str, use_fts: bool) -> None:
-        self.connection = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+    def __init__(self, path: str, use_fts: bool, copy_of: Database | None = None) -> None:
+        self.connection = sqlite3.connect(path, isolation_level=None)
         try:
+            self.limit_waiting()
+            if copy_of:
+                with copy_of.snapshot():
+                    copy_of.size()  # Takes the read lock, for which a backup would wait for ever.
+                    copy_of.connection.backup(self.connection)
             self.has_fts = schema.prepare(self.connection, use_fts)
         except BaseException:
             self.connection.close()
             raise
 
+    def limit_waiting(self) -> None:
+        """A wait for a lock gets a part of the patience that is left, as more may follow."""
+        seconds = min(files.patience() / 3, _LOCK_WAIT_SECONDS)
+        self.connection.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+
+    def size(self) -> int:
+        """About how many files are indexed."""
+        return int(self.connection.execute("SELECT total(documents) FROM groups").fetchone()[0])
+
     def folder_stamps(self) -> dict[str, str]:
         rows = self.connection.execute("SELECT path, stamp FROM folders")
-        return {os.fsdecode(path): stamp for path, stamp in rows}
+        return {os.fsdecode(path): os.fsdecode(stamp) for path, stamp in rows}
+
+    def file_stamps(self, folder: str) -> Iterator[tuple[str, str]]:
+        """A page at a time, so that no writer waits for the reader of a large folder."""
+        query = """SELECT name, stamp FROM files WHERE name > ?
+            AND folder = (SELECT id FROM folders WHERE path = ?) ORDER BY name LIMIT 2000"""
+        last = b""
+        while rows := self.connection.execute(query, [last, os.fsencode(folder)]).fetchall():
+            yield from ((os.fsdecode(name), stamp) for name, stamp in rows)
+            last = rows[-1][0]
 
     def totals(self) -> tuple[int, float]:
         """The number of active documents, and their mean length."""
@@ -66,12 +98,52 @@ class Database:
         query = "SELECT total(documents) FROM groups WHERE name = ?"
         return int(self.connection.execute(query, [as_blob(group)]).fetchone()[0])
 
-    def with_key(self, key: str) -> list[tuple[str, str]]:
-        """The folder and name of each file whose document has this key."""
+    def with_key(self, key: str | None) -> list[tuple[str, str]]:
+        """The folder and path of each file whose document has this key; a bad file has None."""
         query = """SELECT path, name FROM files JOIN folders ON folders.id = folder
-            WHERE key = ? ORDER BY path, name"""
-        rows = self.connection.execute(query, [as_blob(key)])
-        return [(os.fsdecode(path), os.path.basename(os.fsdecode(name))) for path, name in rows]
+            WHERE key IS ? ORDER BY path, name"""
+        rows = self.connection.execute(query, [None if key is None else as_blob(key)])
+        return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
+
+    def in_group(self, group: str, limit: int) -> list[tuple[str, str]]:
+        """The folder and path of a group's active documents, the last changed first."""
+        query = """SELECT path, name FROM files JOIN folders ON folders.id = folder
+            WHERE group_name = ? AND EXISTS (SELECT 1 FROM texts WHERE texts.id = files.id)
+            ORDER BY modified DESC, name LIMIT ?"""
+        rows = self.connection.execute(query, [as_blob(group), min(limit, 2**31)])
+        return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
+
+    def pointers(self, key: str, kind: str) -> list[tuple[int, str]]:
+        """The id and target of the pointers under a key; of very many, the newest."""
+        query = (
+            "SELECT id, target FROM pointers WHERE key = ? AND kind = ? ORDER BY id DESC LIMIT ?"
+        )
+        rows = self.connection.execute(query, [as_blob(key), kind, _MOST_POINTERS])
+        return [(number, as_text(target)) for number, target in rows]
+
+    def card(self, entry: Entry) -> tuple[str, list[bytes]]:
+        """An entry's card, and its passages."""
+        query = "SELECT card, passages FROM cards WHERE id = ?"
+        card, passages = self.connection.execute(query, [entry.id]).fetchone() or (b"", b"")
+        return as_text(card), passages.split(PASSAGE_END)
+
+    def cards(self, paths: Iterable[str]) -> dict[str, str]:
+        query = """SELECT card FROM files JOIN cards USING (id)
+            WHERE folder = (SELECT id FROM folders WHERE path = x'') AND name = ?"""
+        return {
+            path: as_text(card)
+            for path in paths
+            for (card,) in self.connection.execute(query, [os.fsencode(path)]).fetchall()
+        }
+
+    def entries(self, ids: Iterable[int], skip_groups: Collection[str] = ()) -> Iterator[Entry]:
+        query = """SELECT files.id, path, name, files.stamp, group_name, weight, title, tags, body
+            FROM files JOIN texts USING (id) JOIN folders ON folders.id = folder
+            WHERE files.id = ?"""
+        for file_id in ids:
+            for row in self.connection.execute(query, [file_id]).fetchall():
+                if as_text(row[4]) not in skip_groups:
+                    yield Entry(*row)
 
     def frequencies(self, terms: Collection[str]) -> dict[str, int]:
         """How many active documents hold each term; a term that none holds is left out."""
@@ -94,16 +166,7 @@ class Database:
         # Skipped documents may take the first places, so look that much further.
         depth = min(limit + sum(map(self.count, skip_groups)), 2**31)
         ids = self._by_bm25(weights, depth) if self.has_fts else self._by_keywords(weights, depth)
-        query = """SELECT path, name, files.stamp, weight, title, tags, body, group_name FROM files
-            JOIN texts USING (id) JOIN folders ON folders.id = folder WHERE files.id = ?"""
-        skipped = set(map(as_blob, skip_groups))
-        entries: list[Entry] = []
-        for file_id in ids:
-            rows = self.connection.execute(query, [file_id])
-            entries += [Entry(*row) for *row, group in rows if group not in skipped]
-            if len(entries) == limit:
-                break
-        return entries
+        return [entry for _, entry in zip(range(limit), self.entries(ids, skip_groups))]
 
     def _by_bm25(self, terms: Collection[str], limit: int) -> list[int]:
         query = """SELECT rowid FROM matches WHERE matches MATCH ?
@@ -146,3 +209,12 @@ def match_expression(terms: Collection[str]) -> str:
 def as_blob(text: str) -> bytes:
     """JSON can hold lone surrogates, which SQLite refuses as text."""
     return text.encode(errors="surrogatepass")
+
+
+def as_text(blob: bytes) -> str:
+    return str(blob, "utf-8", "surrogatepass")
+
+
+def _path(folder: bytes, name: bytes) -> str:
+    """A record's name leads nowhere but into its folder, whatever the index file says."""
+    return os.fsdecode(os.path.join(folder, os.path.basename(name)) if folder else name)

@@ -1,16 +1,20 @@
-"""What the index knows about a record."""
+"""What the index knows about a record or a Markdown file."""
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 
 class Document:
-    """The searchable view of one record.
+    """The searchable view of one memory.
 
     `group` is its category, `key` an opaque string for exact look-up, and a `weight` below 1 ranks
-    it under documents that are otherwise equal.
+    it under documents that are otherwise equal. `files` are the paths, folders and globs that it
+    cites, `commands` those that bring it up, and `links` the names of the notes that it links to.
+    `passages` are searched like the body, and a hit gives back the best of them, with the `card`.
     """
-
-    __slots__ = ("active", "body", "group", "key", "tags", "title", "weight")
 
     def __init__(
         self,
@@ -21,6 +25,12 @@ class Document:
         key: str,
         active: bool,
         weight: float = 1.0,
+        *,
+        files: Sequence[str] = (),
+        commands: Sequence[str] = (),
+        links: Sequence[str] = (),
+        passages: Sequence[str] = (),
+        card: str = "",
     ) -> None:
         self.title = title
         self.tags = tags
@@ -29,3 +39,8 @@ class Document:
         self.key = key
         self.active = active
         self.weight = weight
+        self.files = files
+        self.commands = commands
+        self.links = links
+        self.passages = passages
+        self.card = card

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from math import log
 
+from .results import Hit
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .database import Entry
+    from .database import Database, Entry
     from .query import Query, Term
 
 _SATURATION = 1.2  # BM25's k1
@@ -22,8 +24,6 @@ _PRIOR_DOCUMENTS = 10
 
 class Match:
     """`forms` maps each matched term to its form in the document; `heading` is title and tags."""
-
-    __slots__ = ("entry", "forms", "heading", "score", "text", "title_coverage")
 
     def __init__(self, entry: Entry, query: Query, documents: int, mean_length: float) -> None:
         self.entry = entry
@@ -42,10 +42,14 @@ class Match:
                 if score > scores.get(term, 0):
                     scores[term] = score
                     self.forms[term] = form
+        self.weights = {form: weight_of(term, form, documents) for term, form in self.forms.items()}
         matched = set(self.forms.values())
         self.title_coverage = sum(term in matched for term in title) / max(len(title), 1)
         bonus = 1 + _TITLE_COVERAGE_BONUS * self.title_coverage
         self.score = sum(scores.values()) * (_SATURATION + 1) * bonus * entry.weight
+
+    def as_hit(self, database: Database) -> Hit:
+        return Hit(self.entry, self.score, self.words()).add_card(database, self.weights)
 
     def words(self) -> list[str]:
         """The matched terms as the query spelt them, in lower case."""

@@ -6,11 +6,11 @@ from .database import rarest
 from .gate import Gate
 from .match import Match, weight_of
 from .query import Query
-from .results import Hit, Result
+from .results import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Sequence
 
     from .database import Database
 
@@ -22,7 +22,12 @@ _CLOSE_SHARE = 0.5
 
 
 def search(
-    database: Database, text: str, limit: int, skip_groups: Collection[str], gated: bool
+    database: Database,
+    text: str,
+    limit: int,
+    skip_groups: Collection[str],
+    gated: bool,
+    files: Sequence[str],
 ) -> Result:
     limit = max(limit, 0)
     query = Query(text, database)
@@ -31,6 +36,13 @@ def search(
     pool = max(limit, _JUDGED) + _SPARE_CANDIDATES
     entries = database.candidates(_probes(query, documents, gated), pool, skip_groups)
     matches = [Match(entry, query, documents, mean_length) for entry in entries]
+    if files:
+        from .ties import ties_to
+
+        ties = ties_to(database, files[-20:])
+        for match in matches:
+            if match.entry.id in ties:
+                match.score *= 1 + 0.3 * min(ties[match.entry.id].strength, 1)
     matches.sort(key=lambda match: (-match.score, match.entry.path))
     gate = Gate(query, documents)
     reasons = _passes(matches, gate) if gated else dict.fromkeys(matches, "matches a term")
@@ -41,7 +53,8 @@ def search(
 
         return explanation(query, gate, matches[: max(limit, _JUDGED) + 3], reasons, shown)
 
-    return Result([Hit(match.entry, match.score, match.words()) for match in shown], explain)
+    known = [term.word for term in query.terms.values() if term.frequency]
+    return Result([match.as_hit(database) for match in shown], explain, known)
 
 
 def _probes(query: Query, documents: int, gated: bool) -> dict[str, float]:

@@ -2,33 +2,56 @@
 
 from __future__ import annotations
 
+from .database import as_text
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
-    from .database import Entry
+    from .database import Database, Entry
 
 
 class Hit:
     """A document that was found; `matched` holds the query's words that it shares."""
 
-    __slots__ = ("entry", "matched", "path", "score")
+    # The document's card, and the passage that matches best, if any does.
+    card = ""
+    passage = ""
+    # What ties it to a file or a command: "file", "folder", "glob", "text" or "command".
+    link = ""
+    # The path, glob or command that it cites or names.
+    cited = ""
 
     def __init__(self, entry: Entry, score: float, matched: list[str]) -> None:
         self.entry = entry
         self.path = entry.path
+        self.group = entry.group
         self.score = score
         self.matched = matched
+
+    def add_card(self, database: Database, weights: dict[str, float]) -> Hit:
+        """`weights` are those of the terms that choose the passage."""
+        self.card, passages = database.card(self.entry)
+        scores = [
+            sum(weight for term, weight in weights.items() if f" {term} " in terms)
+            for terms in f"{self.entry.body} ".split("\n")[1:]
+        ]
+        if any(scores):
+            self.passage = as_text(passages[scores.index(max(scores))])
+        return self
 
     def __repr__(self) -> str:
         return f"Hit({self.path!r}, {self.score:.2f}, {self.matched})"
 
 
 class Result:
-    __slots__ = ("_explain", "hits")
+    """`known` holds the query's words that some memory holds too; joined, they are a query again."""
 
-    def __init__(self, hits: list[Hit], explain: Callable[[], list[str]]) -> None:
+    def __init__(
+        self, hits: list[Hit], explain: Callable[[], list[str]] = list, known: Sequence[str] = ()
+    ) -> None:
         self.hits = hits
+        self.known = list(known)
         self._explain = explain
 
     def explain(self) -> list[str]:

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import os
-import sqlite3
+
+from .driver import sqlite3
 
 # Raise it when the tables or the terms of a text change: older indexes then rebuild themselves.
-FORMAT = 2
+FORMAT = 3
 _TABLES = (
-    "CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT)",
+    "CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp BLOB)",
     # A bad file has a row too, with no key, so that it is not read again until it changes.
     """CREATE TABLE files (id INTEGER PRIMARY KEY, folder INTEGER, name BLOB, stamp TEXT,
-        key BLOB, group_name BLOB, weight REAL, UNIQUE (folder, name))""",
+        key BLOB, group_name BLOB, weight REAL, modified REAL, UNIQUE (folder, name))""",
     "CREATE INDEX files_by_key ON files (key)",
     # The rest cover active documents only.
     "CREATE TABLE texts (id INTEGER PRIMARY KEY, title TEXT, tags TEXT, body TEXT)",
+    "CREATE TABLE cards (id INTEGER PRIMARY KEY, card BLOB, passages BLOB)",
+    """CREATE TABLE pointers (key BLOB, id INTEGER, kind TEXT, target BLOB,
+        PRIMARY KEY (key, kind, id, target)) WITHOUT ROWID""",
+    "CREATE INDEX pointers_by_id ON pointers (id)",
     "CREATE TABLE terms (term TEXT PRIMARY KEY, documents INTEGER) WITHOUT ROWID",
     "CREATE TABLE groups (name BLOB PRIMARY KEY, documents INTEGER, length INTEGER) WITHOUT ROWID",
 )
@@ -54,6 +59,8 @@ def prepare(connection: sqlite3.Connection, use_fts: bool) -> bool:
 def begin_writing(connection: sqlite3.Connection) -> None:
     # The journal alone survives a kill. What a power cut damages is rebuilt from the records.
     connection.execute("PRAGMA synchronous = OFF")
+    # Spilling would lock readers out long before the commit.
+    connection.execute("PRAGMA cache_spill = OFF")
     connection.execute("BEGIN IMMEDIATE")
 
 

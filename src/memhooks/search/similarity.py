@@ -8,6 +8,8 @@ from .terms import fields_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from .database import Database
     from .document import Document
 
@@ -18,7 +20,9 @@ _TITLE_ALONE = 0.7
 _SPARE_CANDIDATES = 30
 
 
-def similar(database: Database, document: Document, limit: int) -> list[Hit]:
+def similar(
+    database: Database, document: Document, limit: int, skip_groups: Collection[str]
+) -> list[Hit]:
     if limit <= 0:
         return []
     fields = fields_of(document)
@@ -32,12 +36,13 @@ def similar(database: Database, document: Document, limit: int) -> list[Hit]:
         for term in rarest({term: frequencies[term] for term in wanted if term in frequencies})
     }
     hits = []
-    for entry in database.candidates(probes, limit + _SPARE_CANDIDATES):
+    for entry in database.candidates(probes, limit + _SPARE_CANDIDATES, skip_groups):
         other = set(f"{entry.title} {entry.tags} {entry.body}".split())
         score = max(overlap(terms, other), _TITLE_ALONE * overlap(title, set(entry.title.split())))
         if score >= _LEAST_SIMILARITY:
             hits.append(Hit(entry, score, sorted(terms & other)))
-    return sorted(hits, key=lambda hit: (-hit.score, hit.path))[:limit]
+    hits.sort(key=lambda hit: (-hit.score, hit.path))
+    return [hit.add_card(database, dict.fromkeys(hit.matched, 1.0)) for hit in hits[:limit]]
 
 
 def overlap(first: set[str], second: set[str]) -> float:

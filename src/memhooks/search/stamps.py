@@ -30,6 +30,29 @@ def stamp_to_keep(status: os.stat_result) -> str:
     return UNSETTLED if abs(time.time_ns() - status.st_mtime_ns) < two_ticks else stamp_of(status)
 
 
+def folder_stamp_to_keep(folder: str) -> str:
+    try:
+        return stamp_to_keep(os.stat(folder))
+    except OSError:
+        return MISSING
+
+
+def joint_stamp(paths: list[str]) -> str:
+    """One stamp to keep for many files: it changes when any of them does, or the list."""
+    numbers = []
+    now = time.time_ns()
+    for path in paths:
+        try:
+            status = os.lstat(path)
+        except OSError:
+            continue
+        numbers.append((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))
+        if abs(now - status.st_mtime_ns) < 4 * _SECOND and stamp_to_keep(status) == UNSETTLED:
+            return UNSETTLED
+    # Unlike that of a string, the hash of numbers is the same in every process.
+    return "\n".join([str(hash(tuple(numbers))), *paths])
+
+
 def settle(folder: str) -> str:
     """A stamp that can be kept at once, for a folder that we have just changed.
 

@@ -1,106 +1,134 @@
-"""Brings the index in line with the files."""
+"""Brings the index in line with the files, in short transactions that a kill cannot undo."""
 
 from __future__ import annotations
 
 import os
 import stat
+import time
 
 from . import stamps
-from .writer import Writer
+from .database import DOCUMENTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection, Iterable, Iterator
+    from typing import TypeVar
 
     from .database import Database
-    from .document import Document
+    from .rows import Load, Row
 
-    Load = Callable[[str], Document | None]
+    T = TypeVar("T")
+    # Told how many of a folder's files have been looked at, and how many there are.
+    Progress = Callable[[int, int], None]
 
-
-def sync_folders(database: Database, folders: list[str], load: Load, deep: bool) -> None:
-    """Rescan the folders that changed (all of them if `deep`), and forget those not listed."""
-    with Writer(database) as writer:
-        # Read under the lock: another process may have done the work while we waited.
-        known = database.folder_stamps()
-        for folder in known.keys() - folders:
-            writer.remove_folder(folder)
-        for folder in folders:
-            if deep or known.get(folder) != stamps.current_stamp(folder):
-                _scan(database, writer, folder, load, known.get(folder))
+# How long files are read before they are stored. Storing takes less, and only it holds the lock.
+_BATCH_SECONDS = 0.3
+# A removal costs nothing to prepare, so time alone would not end its batch.
+_BATCH_FILES_A_SECOND = 4000
 
 
-def sync_files(database: Database, files: list[tuple[str, str]], load: Load) -> None:
-    """Read these files again, each given as folder and name."""
-    with Writer(database) as writer:
-        for folder, name in files:
-            _reload(writer, folder, name, load)
+class OutOfTimeError(Exception):
+    """The deadline has passed. What was stored until then is kept."""
 
 
-def sync_own_write(database: Database, folder: str, name: str, load: Load, before: str) -> None:
-    """Take in one write, made when the folder's stamp was `before`."""
-    after = stamps.settle(folder)
-    with Writer(database) as writer:
-        _reload(writer, folder, name, load)
-        if database.folder_stamps()[folder] == before:
-            writer.stamp_folder(writer.folder_id(folder), after)
+class Sync:
+    def __init__(
+        self, database: Database, load: Load, deadline: float, progress: Progress | None = None
+    ) -> None:
+        self._database = database
+        self._load = load
+        self._deadline = deadline
+        self._progress = progress
+
+    def folder(self, folder: str) -> None:
+        # Each stamp is taken before the reads that it vouches for.
+        stamp = stamps.folder_stamp_to_keep(folder)
+        self._follow(folder, set(self._in_time(record_names(folder))), stamp)
+
+    def documents(self, paths: Collection[str], stamp: str) -> None:
+        self._follow(DOCUMENTS, set(paths), stamp)
+
+    def forget(self, folder: str) -> None:
+        from .writer import Writer
+
+        self._follow(folder, set(), stamps.UNSETTLED)
+        with Writer(self._database, folder) as writer:
+            writer.forget_folder()
+
+    def file(self, folder: str, name: str, folder_stamps: tuple[str, str] | None = None) -> None:
+        """Read one file again. If our own write changed it, give the stamps before and after."""
+        from .writer import Writer
+
+        row = self._row(folder, name)
+        with Writer(self._database, folder) as writer:
+            writer.replace({name: row})
+            if folder_stamps and self._database.folder_stamps()[folder] == folder_stamps[0]:
+                writer.stamp_folder(folder_stamps[1])
+
+    def _follow(self, folder: str, names: set[str], stamp: str) -> None:
+        indexed = dict(self._in_time(self._database.file_stamps(folder)))
+        # New files go first: with too little time for all, they are what a pull brought.
+        queue = [*sorted(names - indexed.keys()), *(name for name in indexed if name not in names)]
+        certain = len(queue)
+        queue += [name for name in indexed if name in names]
+        prefix = os.path.join(folder, "")
+        batch: dict[str, Row | None] = {}
+        seconds, started = self._batch_seconds(), time.monotonic()
+        for done, name in enumerate(queue):
+            if done < certain or indexed[name] != stamps.current_stamp(prefix + name, False):
+                batch[name] = self._row(folder, name) if name in names else None
+            if max(time.monotonic() - started, len(batch) / _BATCH_FILES_A_SECOND) >= seconds:
+                if batch:
+                    self._store(folder, batch, stamps.UNSETTLED)
+                    if self._progress:
+                        self._progress(done + 1, len(queue))
+                self._check_time()
+                batch, seconds, started = {}, self._batch_seconds(), time.monotonic()
+        if batch or self._database.folder_stamps().get(folder) != stamp:
+            self._store(folder, batch, stamp)
+
+    def _batch_seconds(self) -> float:
+        """Near the deadline, half of the time that is left is kept for storing."""
+        return min(_BATCH_SECONDS, max((self._deadline - time.monotonic()) / 2, 0.02))
+
+    def _store(self, folder: str, rows: dict[str, Row | None], stamp: str) -> None:
+        from .writer import Writer
+
+        with Writer(self._database, folder) as writer:
+            writer.replace(rows)
+            writer.stamp_folder(stamp)
+
+    def _row(self, folder: str, name: str) -> Row | None:
+        from .rows import Row
+
+        status = regular_file(os.path.join(folder, name))
+        return Row(folder, name, status, self._load) if status else None
+
+    def _in_time(self, items: Iterable[T]) -> Iterator[T]:
+        for count, item in enumerate(items, 1):
+            if count % 1000 == 0:
+                self._check_time()
+            yield item
+
+    def _check_time(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise OutOfTimeError
 
 
-def record_files(folder: str) -> dict[str, os.stat_result]:
-    """The files that belong in the index, by name."""
+def record_names(folder: str) -> Iterator[str]:
     try:
-        names = os.listdir(folder)
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                name = entry.name
+                if name[-5:] == ".json" and name[0] != "." and entry.is_file(follow_symlinks=False):
+                    yield name
     except OSError:
-        return {}
-    prefix = os.path.join(folder, "")
-    return {name: status for name in names if (status := _status(prefix, name))}
+        return
 
 
-def read(load: Load, folder: str, name: str) -> Document | None:
-    path = os.path.join(folder, name)
+def regular_file(path: str) -> os.stat_result | None:
     try:
-        return load(path)
-    except Exception as error:
-        # Left as it is, the caller's fault could be taken for damage to the index.
-        raise RuntimeError(f"could not index {path}: {error!r}") from error
-
-
-def _status(prefix: str, name: str) -> os.stat_result | None:
-    if name.startswith(".") or not name.endswith(".json"):
-        return None
-    try:
-        status = os.lstat(prefix + name)
+        status = os.lstat(path)
     except OSError:
         return None
     return status if stat.S_ISREG(status.st_mode) else None
-
-
-def _scan(database: Database, writer: Writer, folder: str, load: Load, old: str | None) -> None:
-    # Each stamp is taken before the read that it vouches for, so a change in between shows later.
-    try:
-        folder_stamp = stamps.stamp_to_keep(os.stat(folder))
-    except OSError:
-        folder_stamp = stamps.MISSING
-    folder_id = writer.folder_id(folder)
-    query = "SELECT name, stamp FROM files WHERE folder = ? ORDER BY id"
-    rows = database.connection.execute(query, [folder_id])
-    indexed = {os.fsdecode(name): stamp for name, stamp in rows}
-    present = {name: stamps.stamp_to_keep(status) for name, status in record_files(folder).items()}
-    # Removals go first and in order of id, since FTS5 flushes whenever an id goes backwards.
-    for name, stamp in indexed.items():
-        if stamp != stamps.UNSETTLED and stamp == present.get(name):
-            del present[name]
-        else:
-            writer.remove(folder_id, name)
-    for name in sorted(present):
-        writer.add(folder_id, name, present[name], read(load, folder, name))
-    if folder_stamp != old:
-        writer.stamp_folder(folder_id, folder_stamp)
-
-
-def _reload(writer: Writer, folder: str, name: str, load: Load) -> None:
-    folder_id = writer.folder_id(folder)
-    writer.remove(folder_id, name)
-    status = _status(os.path.join(folder, ""), name)
-    if status:
-        writer.add(folder_id, name, stamps.stamp_to_keep(status), read(load, folder, name))

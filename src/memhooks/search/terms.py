@@ -37,7 +37,10 @@ _TERMS_OF_WORDS = _TermsOfWords()
 
 
 def fields_of(document: Document) -> tuple[str, str, str]:
-    return terms_of(document.title), terms_of(" ".join(document.tags)), terms_of(document.body)
+    """The terms of the title, the tags and the body, in which a line break opens each passage."""
+    body = " ".join([document.body, *document.files, *document.commands])
+    passages = " \n ".join(map(terms_of, [body, *document.passages]))
+    return terms_of(document.title), terms_of(" ".join(document.tags)), passages
 
 
 def terms_of(text: str) -> str:
@@ -46,7 +49,22 @@ def terms_of(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
+    if "++" in text or "#" in text:
+        text = _with_languages_spelt_out(text)
     return text.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).decode().split()
+
+
+def _with_languages_spelt_out(text: str) -> str:
+    """C++ and C# become cpp and csharp, which is also how people type them."""
+    for sign, letters, ending in (("++", "cCgG", "pp"), ("#", "cCfF", "sharp")):
+        parts = text.split(sign)
+        for at, part in enumerate(parts[:-1]):
+            before = part[-2:-1]
+            is_in_a_word = before.isascii() and (before.isalnum() or before in ("_", "."))
+            if part and part[-1] in letters and not is_in_a_word:
+                parts[at] = f"{part[:-1]} {part[-1].lower()}{ending}"
+        text = " ".join(parts)
+    return text
 
 
 def pieces(word: str) -> list[list[str]]:

@@ -5,51 +5,59 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from .database import as_blob
-from .sync import read, record_files
-from .terms import fields_of
+from .database import DOCUMENTS, as_blob
+from .rows import Row
+from .sync import record_names, regular_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .database import Database
-    from .document import Document
-    from .sync import Load
+    from .rows import Load
 
 
-def differences(database: Database, folders: list[str], load: Load) -> list[str]:
-    query = """SELECT path, name, key, group_name, weight, title, tags, body
-        FROM files JOIN folders ON folders.id = folder LEFT JOIN texts ON texts.id = files.id"""
+def differences(
+    database: Database, folders: list[str], documents: list[str], load: Load
+) -> list[str]:
+    query = """SELECT files.id, path, name, key, group_name, weight, title, tags, body,
+        coalesce(card, x''), coalesce(passages, x'') FROM files JOIN folders ON folders.id = folder
+        LEFT JOIN texts ON texts.id = files.id LEFT JOIN cards ON cards.id = files.id"""
+    execute = database.connection.execute
+    pointers = "SELECT key, kind, target FROM pointers WHERE id = ?"
     with database.snapshot():
         indexed = {
-            os.fsdecode(os.path.join(folder, name)): tuple(row)
-            for folder, name, *row in database.connection.execute(query)
+            os.fsdecode(os.path.join(folder, name)): hash(
+                (*row, frozenset(execute(pointers, [number])))
+            )
+            for number, folder, name, *row in execute(query)
         }
         found = [] if _is_sound(database) else ["the index is damaged"]
-    for folder in folders:
-        for name in sorted(record_files(folder)):
+    names = {folder: sorted(record_names(folder)) for folder in folders} | {DOCUMENTS: documents}
+    for folder in names:
+        for name in names[folder]:
             path = os.path.join(folder, name)
+            if not (status := regular_file(path)):
+                continue
             if path not in indexed:
                 found.append(f"{path}: not in the index")
-            elif indexed.pop(path) != _row(read(load, folder, name)):
+            elif indexed.pop(path) != hash(_columns(Row(folder, name, status, load))):
                 found.append(f"{path}: changed since it was indexed")
     return found + [f"{path}: in the index, but gone" for path in sorted(indexed)]
 
 
-def _row(document: Document | None) -> tuple[object, ...]:
-    if document is None:
-        return (None,) * 6
-    fields = fields_of(document) if document.active else (None,) * 3
-    return (as_blob(document.key), as_blob(document.group), document.weight, *fields)
+def _columns(row: Row) -> tuple[object, ...]:
+    if row.fields is None:
+        return (*row.labels, None, None, None, b"", b"", frozenset())
+    pointers = ((as_blob(key), kind, as_blob(target)) for key, kind, target in row.pointers)
+    return (*row.labels, *row.fields, row.card, row.passages, frozenset(pointers))
 
 
 def _is_sound(database: Database) -> bool:
     execute = database.connection.execute
     frequencies: Counter[str] = Counter()
-    texts = execute("SELECT title || ' ' || tags || ' ' || body FROM texts").fetchall()
-    for (text,) in texts:
+    for (text,) in execute("SELECT title || ' ' || tags || ' ' || body FROM texts"):
         frequencies.update(set(text.split()))
     return (
         execute("PRAGMA quick_check").fetchall() == [("ok",)]
         and dict(execute("SELECT term, documents FROM terms")) == dict(frequencies)
-        and database.totals()[0] == len(texts)
+        and [(database.size(),)] == execute("SELECT count(*) FROM texts").fetchall()
     )

@@ -7,28 +7,33 @@ from collections import Counter
 
 from .database import as_blob
 from .schema import begin_writing
-from .stamps import UNSETTLED
-from .terms import fields_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from .database import Database
-    from .document import Document
+    from .rows import Row
 
 
 class Writer:
-    """One transaction, used as a context manager."""
+    """One transaction on the files of one folder, used as a context manager."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, folder: str) -> None:
+        self._database = database
         self._connection = database.connection
         self._execute = database.connection.execute
-        self._has_fts = database.has_fts
+        self._folder = os.fsencode(folder)
         self._term_changes: Counter[str] = Counter()
         self._document_changes: Counter[bytes] = Counter()
         self._length_changes: Counter[bytes] = Counter()
 
     def __enter__(self) -> Writer:
+        self._database.limit_waiting()
         begin_writing(self._connection)
+        self._execute("INSERT OR IGNORE INTO folders VALUES (NULL, ?, x'')", [self._folder])
+        query = "SELECT id FROM folders WHERE path = ?"
+        (self._folder_id,) = self._execute(query, [self._folder]).fetchone()
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
@@ -39,52 +44,54 @@ class Writer:
         finally:
             self._connection.rollback()
 
-    def folder_id(self, folder: str) -> int:
-        path = os.fsencode(folder)
-        self._execute("INSERT OR IGNORE INTO folders VALUES (NULL, ?, ?)", [path, UNSETTLED])
-        return int(self._execute("SELECT id FROM folders WHERE path = ?", [path]).fetchone()[0])
+    def stamp_folder(self, stamp: str) -> None:
+        self._execute(
+            "UPDATE folders SET stamp = ? WHERE id = ?", [os.fsencode(stamp), self._folder_id]
+        )
 
-    def stamp_folder(self, folder_id: int, stamp: str) -> None:
-        self._execute("UPDATE folders SET stamp = ? WHERE id = ?", [stamp, folder_id])
+    def forget_folder(self) -> None:
+        self._execute(
+            "DELETE FROM folders WHERE id = :id AND id NOT IN (SELECT folder FROM files)",
+            {"id": self._folder_id},
+        )
 
-    def remove_folder(self, folder: str) -> None:
-        folder_id = self.folder_id(folder)
-        query = "SELECT name FROM files WHERE folder = ? ORDER BY id"
-        for (name,) in self._execute(query, [folder_id]).fetchall():
-            self.remove(folder_id, os.fsdecode(name))
-        self._execute("DELETE FROM folders WHERE id = ?", [folder_id])
+    def replace(self, rows: dict[str, Row | None]) -> None:
+        """Store each name's row; None stands for a file that is gone."""
+        self._remove(rows)
+        for row in filter(None, rows.values()):
+            self._add(row)
 
-    def add(self, folder_id: int, name: str, stamp: str, document: Document | None) -> None:
-        insert = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        file = (folder_id, os.fsencode(name), stamp)
-        if document is None:
-            self._execute(insert, (*file, None, None, None))
+    def _add(self, row: Row) -> None:
+        file = (self._folder_id, os.fsencode(row.name), row.stamp, *row.labels, row.modified)
+        file_id = self._execute("INSERT INTO files VALUES (NULL,?,?,?,?,?,?,?)", file).lastrowid
+        group = row.labels[1]
+        if row.fields is None or group is None:
             return
-        group = as_blob(document.group)
-        cursor = self._execute(insert, (*file, as_blob(document.key), group, document.weight))
-        if document.active:
-            fields = fields_of(document)
-            row = (cursor.lastrowid, *fields)
-            self._execute("INSERT INTO texts VALUES (?, ?, ?, ?)", row)
-            if self._has_fts:
-                self._execute(
-                    "INSERT INTO matches (rowid, title, tags, body) VALUES (?,?,?,?)", row
-                )
-            terms = " ".join(fields).split()
-            self._term_changes.update(set(terms))
-            self._document_changes[group] += 1
-            self._length_changes[group] += len(terms)
+        texts = (file_id, *row.fields)
+        self._execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
+        if self._database.has_fts:
+            self._execute("INSERT INTO matches (rowid, title, tags, body) VALUES (?,?,?,?)", texts)
+        if row.card or row.passages:
+            self._execute("INSERT INTO cards VALUES (?, ?, ?)", [file_id, row.card, row.passages])
+        for key, kind, target in row.pointers:
+            pointer = (as_blob(key), file_id, kind, as_blob(target))
+            self._execute("INSERT INTO pointers VALUES (?, ?, ?, ?)", pointer)
+        terms = " ".join(row.fields).split()
+        self._term_changes.update(set(terms))
+        self._document_changes[group] += 1
+        self._length_changes[group] += len(terms)
 
-    def remove(self, folder_id: int, name: str) -> None:
+    def _remove(self, names: Iterable[str]) -> None:
         query = """SELECT id, group_name, title, tags, body FROM files LEFT JOIN texts USING (id)
             WHERE folder = ? AND name = ?"""
-        rows = self._execute(query, [folder_id, os.fsencode(name)]).fetchall()
-        for file_id, group, *fields in rows:
-            self._execute("DELETE FROM files WHERE id = ?", [file_id])
+        found = (self._execute(query, [self._folder_id, os.fsencode(name)]) for name in names)
+        # In order of id, since FTS5 flushes whenever an id goes backwards.
+        for file_id, group, *fields in sorted(row for rows in found for row in rows):
+            for table in ("files", "texts", "cards", "pointers"):
+                self._execute(f"DELETE FROM {table} WHERE id = ?", [file_id])
             if fields[0] is None:
                 continue
-            self._execute("DELETE FROM texts WHERE id = ?", [file_id])
-            if self._has_fts:
+            if self._database.has_fts:
                 self._execute(
                     """INSERT INTO matches (matches, rowid, title, tags, body)
                     VALUES ('delete', ?, ?, ?, ?)""",

@@ -1,0 +1,45 @@
+"""Ranks the memories that are tied to a file or a command."""
+
+from __future__ import annotations
+
+from .match import Match
+from .query import Query
+from .terms import terms_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from .database import Database
+    from .results import Hit
+    from .ties import Tie
+
+_SPARE_CANDIDATES = 40
+
+
+def rank(
+    database: Database,
+    ties: dict[int, Tie],
+    prompt: str,
+    limit: int,
+    skip_groups: Collection[str],
+    skip_paths: Collection[str],
+) -> list[Hit]:
+    query = Query(prompt, database)
+    documents, mean_length = database.totals()
+    closest = sorted(ties, key=lambda number: -ties[number].strength)
+    entries = (e for e in database.entries(closest, skip_groups) if e.path not in skip_paths)
+    matches = []
+    for _, entry in zip(range(limit + _SPARE_CANDIDATES), entries):
+        match = Match(entry, query, documents, mean_length)
+        match.score = (entry.weight + match.score / 5) * ties[entry.id].strength
+        matches.append(match)
+    matches.sort(key=lambda match: (-match.score, match.entry.path))
+    hits = []
+    for match in matches[: max(limit, 0)]:
+        tie = ties[match.entry.id]
+        # The passage that names the file is the one to show.
+        match.weights.update(dict.fromkeys(terms_of(tie.cited.rpartition("/")[2]).split(), 100.0))
+        hits.append(match.as_hit(database))
+        hits[-1].link, hits[-1].cited = tie.link, tie.cited
+    return hits

@@ -1,0 +1,51 @@
+"""Which memories point at a file, and how closely."""
+
+from __future__ import annotations
+
+from .paths import folders_above, matches, normal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from .database import Database
+
+_STRENGTHS = {"file": 2.0, "glob": 1.0, "folder": 1.0, "text": 1.0}
+
+
+class Tie:
+    """The closest link from one memory to some files; `strength` adds up over the files."""
+
+    def __init__(self, link: str, cited: str, strength: float) -> None:
+        self.link = link
+        self.cited = cited
+        self.strength = strength
+
+
+def ties_to(database: Database, files: Iterable[str]) -> dict[int, Tie]:
+    """By the id of the memory's entry."""
+    ties: dict[int, Tie] = {}
+    for path in dict.fromkeys(map(normal, files)):
+        closest: dict[int, Tie] = {}
+        for number, link, cited in _pointers_at(database, path):
+            closest.setdefault(number, Tie(link, cited, _STRENGTHS[link]))
+        for number, tie in closest.items():
+            if ties.setdefault(number, tie) is not tie:
+                ties[number].strength += tie.strength
+    return ties
+
+
+def _pointers_at(database: Database, path: str) -> Iterator[tuple[int, str, str]]:
+    """The closest first."""
+    for number, cited in database.pointers(path, "path"):
+        yield number, "file", cited
+    for number, named in database.pointers(path.rpartition("/")[2], "text"):
+        # The text may give the path's end alone, or put a checkout's or a web address before it.
+        if f"/{path}".endswith(f"/{named}") or ("/" in path and named.endswith(f"/{path}")):
+            yield number, "text", named
+    for folder in reversed(folders_above(path)):
+        for number, glob in database.pointers(folder, "glob"):
+            if matches(glob, path):
+                yield number, "glob", glob
+        for number, cited in database.pointers(folder, "path"):
+            yield number, "folder", cited
