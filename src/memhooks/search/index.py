@@ -176,7 +176,9 @@ class Index:
                 if not stale or not keeper.read_again(database, [hit.entry for hit in stale]):
                     break
                 just_read.update(hit.path for hit in stale)
-            result.hits = [h for h in result.hits if h not in stale and keeper.covers(h.entry.folder)]
+            result.hits = [
+                h for h in result.hits if h not in stale and keeper.covers(h.entry.folder)
+            ]
             return result
 
         return self._run(find_current)

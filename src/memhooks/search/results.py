@@ -45,7 +45,7 @@ class Hit:
 
 
 class Result:
-    """`known` holds the query's words that some memory holds too; joined, they are a query again."""
+    """`known` has the query's words that some memory holds; joined, they are a query again."""
 
     def __init__(
         self, hits: list[Hit], explain: Callable[[], list[str]] = list, known: Sequence[str] = ()
