@@ -64,9 +64,14 @@ def register(commands: Commands) -> None:
     commands.add(
         "gc", served(collect_garbage), "Clear out what was retired before the grace period."
     )
-    group = commands.group("index", "The search index. It follows the files by itself.")
-    group.add("rebuild", served(rebuild_index), "Build it anew.")
-    group.add("validate", served(validate_index), "Compare it with the files.")
+    group = commands.group(
+        "index", "The index updates itself. Use these if search results look wrong."
+    )
+    group.add(
+        "update", served(update_index), "Add the files that changed. Hooks start this themselves."
+    )
+    group.add("rebuild", served(rebuild_index), "Build the index anew.")
+    group.add("validate", served(validate_index), "Compare the index with the files.")
 
 
 def draft_schemas() -> dict[str, Any]:
@@ -124,6 +129,11 @@ def collect_garbage(call: Call, service: StoreService) -> None:
 def rebuild_index(call: Call, service: StoreService) -> None:
     count = service.rebuild_index()
     call.show({"active": count}, f"The index has {count} active records.")
+
+
+def update_index(call: Call, service: StoreService) -> None:
+    service.update_index()
+    call.show({"updated": True}, "The index is up to date.")
 
 
 def validate_index(call: Call, service: StoreService) -> None:

@@ -41,7 +41,7 @@ def sides(text: str) -> tuple[str, str, str] | None:
     import re
 
     # Counting first keeps a file of nothing but opening markers from taking quadratic time.
-    marks = [len(re.findall(f"(?m)^{sign}{{7}}", text)) for sign in "<=>"]
+    marks = [len(re.findall(f"(?m)^{sign * 7}", text)) for sign in "<=>"]
     if len(set(marks)) > 1 or not 0 < marks[0] <= 100:
         return None
     ours, base, theirs = (re.sub(CONFLICT, f"\\{group}", text) for group in (1, 2, 3))

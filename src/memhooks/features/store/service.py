@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from memhooks.core.errors import MemError
-from memhooks.features.store import lifecycle, listening, upkeep
+from memhooks.features.store import indexing, lifecycle, listening, upkeep
 from memhooks.features.store.advice import REVERSAL
 from memhooks.features.store.recall import Recall, is_recall_on, line_of, listing
 from memhooks.features.store.record import FOLDERS, Record, document_of
@@ -118,11 +118,19 @@ class StoreService:
             "problems": self.warnings,
         }
 
-    def search(self, query: str, limit: int | None = None, explain: bool = False) -> Values:
+    def search(
+        self, query: str, limit: int | None = None, explain: bool = False, file: str = ""
+    ) -> Values:
         """Gives `results`, a line for each as `text`, a `tally`, and an `explanation`."""
         store = self._store
         store.index(deep=True)
         limit = max(limit or store.settings["retrieval.max_inject"] or CANDIDATES, 1)
+        if file:
+            citing = [
+                r for r in store.records() if r.status == "active" and file in r.related_files
+            ]
+            tally = f"Found {len(citing[:limit])} about that file"
+            return {**self._found(citing[:limit]), "tally": tally, "explanation": []}
         recall = Recall(store, query, limit)
         # Someone who searches would rather see a weak match than nothing; the hook would not.
         is_widened = not recall.records and not explain
@@ -154,9 +162,11 @@ class StoreService:
     def rebuild_index(self) -> int:
         """Returns the number of active records."""
         index = self._store.index_as_it_is()
-        with self._store.lock():
-            index.rebuild()
+        indexing.rebuild(self._store.project, index)
         return sum(map(index.count, FOLDERS))
+
+    def update_index(self) -> None:
+        indexing.update(self._store.project, self._store.index_as_it_is())
 
     def validate_index(self) -> None:
         if differences := self._store.index().validate():
