@@ -7,7 +7,7 @@ import yaml
 
 from memsetup.catalog import Catalog
 from memsetup.install.removal import without_ours
-from repos import CHECKOUT, HOOK_COMMAND, Repo
+from repos import CHECKOUT, HOOK_COMMAND, PERSONAL, Repo
 
 SAMPLE = Repo(CHECKOUT / "tests/samples/format-1")
 
@@ -35,8 +35,7 @@ def test_the_three_tiers_open(repo):
     assert "Its task was saved" in parts["Working State"]
     assert parts["Open blockers"] == "- Waiting for tax rates"
     assert repo.mem_json("graph", "rebuild") == {"entities": 4, "relations": 3}
-    graph = ".git/memsetup/graph.jsonl"
-    assert repo.read(graph) == SAMPLE.read(graph)
+    assert repo.read(f"{PERSONAL}/graph.jsonl") == SAMPLE.read("_memory/local/graph.jsonl")
 
 
 def test_summaries_and_master_open(repo):

@@ -86,6 +86,7 @@ def build_parser(features: list[str]) -> argparse.ArgumentParser:
     commands.add("off", _off, "Silence the hooks and the rules file, for you alone.")
     commands.add("on", _on, "Undo `off`.")
     commands.add("config", _config, "Show each setting, its value and its origin.", "prefix?")
+    commands.add("where", _where, "Print the folders of the team's memory and of your own.")
     for module in command_modules(features):
         module.register(commands)
     return parser
@@ -144,6 +145,16 @@ def _off(call: Call) -> None:
 def _on(call: Call) -> None:
     switch.turn(call.project.root, on=True)
     call.show({"on": True}, "On from the next session.")
+
+
+def _where(call: Call) -> None:
+    project = call.project
+    places = {
+        "team": project.memory(),
+        "personal": os.path.normpath(project.personal_path()),
+        "drafts": project.memory("local", "drafts"),
+    }
+    call.show(places, "\n".join(f"{name}: {path}" for name, path in places.items()))
 
 
 def _config(call: Call) -> None:

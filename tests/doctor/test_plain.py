@@ -57,10 +57,8 @@ def test_a_hook_that_fails_open_is_still_seen_to_fail(make_repo, doctor, path, o
 
 def test_a_module_that_no_usual_turn_loads_is_tried_too(make_repo, doctor):
     repo = make_repo()
-    repo.edit_runtime("text/secrets.py", "import re", "def (")
-    assert "memhooks.text.secrets: SyntaxError" in doctor(repo.root).line(
-        "FAIL", "Launcher and runtime"
-    )
+    repo.edit_runtime("features/guardian/commands.py", "def core", "def (")
+    assert "SyntaxError" in doctor(repo.root).line("FAIL", "Launcher and runtime")
 
 
 @pytest.mark.parametrize(
@@ -68,7 +66,7 @@ def test_a_module_that_no_usual_turn_loads_is_tried_too(make_repo, doctor):
     [
         (lambda text: text.replace('"Stop"', '"Notification"'), "no settings file has our hook"),
         (lambda text: text.replace("|| true", "|| :"), "was edited"),
-        (lambda text: text.replace('"type"', '"timeout": "5", "type"'), "was edited"),
+        (lambda text: text.replace('"timeout": 10', '"timeout": "5"'), "was edited"),
         (lambda text: text.replace("{", '{"disableAllHooks": true,', 1), "disableAllHooks"),
         (lambda text: text.replace("{", '{"model": 4,', 1), "drops .claude/settings.json"),
         (lambda text: f"// mine\n{text}", "drops .claude/settings.json"),

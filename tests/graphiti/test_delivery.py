@@ -120,7 +120,7 @@ def test_two_syncs_at_once_send_each_item_once(repo, server):
     queue(repo, "abcdef")
     with start_sync(repo) as first, start_sync(repo) as second:
         wait_for(lambda: server.offered)
-        with open(repo / "_memory/local/.sync.lock") as lock, pytest.raises(BlockingIOError):
+        with open(repo / ".git/memsetup/.sync.lock") as lock, pytest.raises(BlockingIOError):
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         server.release.set()
     assert (first.returncode, second.returncode) == (0, 0)
@@ -163,7 +163,7 @@ def test_the_hooks_send_full_batches_detached_and_the_rest_at_the_end(repo, serv
     wait_for(lambda: server.offered)
     server.release.set()
     wait_for(lambda: len(server.episodes) == 2)
-    with Lock(str(repo / "_memory/local/.sync.lock")):
+    with Lock(str(repo / ".git/memsetup/.sync.lock")):
         assert len(waiting(repo)) == 1
     repo.hook("SessionEnd")
     wait_for(lambda: not waiting(repo))

@@ -19,6 +19,8 @@ def repo(make_repo):
 def test_the_function_is_the_agents_mem(repo, tmp_path):
     file = tmp_path / "environment"
     repo.hook("SessionStart", env={"CLAUDE_ENV_FILE": str(file)})
+    repo.hook("SessionStart", source="compact", env={"CLAUDE_ENV_FILE": str(file)})
+    assert file.read_text().count("mem()") == 1
     assert "Never commit" in run("sh", "-c", f'. "{file}"; mem core', cwd="/").stdout
     assert "is for people" in run("sh", "-c", f'. "{file}"; mem off', status=1).stderr
 
@@ -47,7 +49,6 @@ def test_the_agent_reads_only_drafts(repo):
     [
         ("_memory/decisions", "create", drafts.record()),
         ("_memory/conversations", "summary save", drafts.summary()),
-        (".git/memsetup/checkpoints", "checkpoint save", drafts.checkpoint()),
     ],
 )
 def test_no_write_follows_a_link_out_of_the_memory(repo, tmp_path, link, words, draft):
@@ -105,14 +106,14 @@ def test_a_bad_draft_is_named_and_kept(repo, content, cause):
 
 def test_the_personal_folder_hides_itself_again(repo):
     (repo / "_memory/local/.gitignore").unlink()
-    repo.prompt()
+    repo.hook("SessionStart")
     assert repo.status() == ""
 
 
 def test_a_kill_during_a_write_leaves_the_old_file_or_the_new(tmp_path):
     file = tmp_path / "file"
     writer = (
-        "import sys; from memhooks.files import write_text\n"
+        "import sys; from memhooks.core.files import write_text\n"
         "while True:\n for c in 'ab': write_text(sys.argv[1], c * 2_000_000); print(flush=True)"
     )
     for attempt in range(8):

@@ -1,5 +1,8 @@
 import json
+import os
 import random
+from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
@@ -9,7 +12,12 @@ from memhooks.core.event import Context
 from memhooks.core.project import Project
 from memhooks.dispatch import answer
 from memhooks.hosts.claude import ClaudeCode
-from repos import run
+from memhooks.core import quick_json
+from memhooks.core.event import Permission
+from memhooks.core.files import Lock
+from memhooks.core.session import ALWAYS_KEPT, Session, forget_old_sessions
+from memhooks.features.access import hooks as access
+from repos import PERSONAL, run
 
 RULE = "Never commit secrets"
 
@@ -124,3 +132,112 @@ def test_a_number_is_clamped_or_else_the_default(make_repo, given, used):
     repo = make_repo("full")
     repo.configure({"retrieval": {"max_inject": given}})
     assert repo.mem_json("config")["retrieval.max_inject"]["value"] == used
+
+
+def test_context_that_was_cut_is_not_marked_as_sent():
+    sent = []
+    sizes = {"short": 100, "long": 20_000}
+    budget.fit([Context(n, "x" * size, on_sent=partial(sent.append, n)) for n, size in sizes.items()])
+    assert sent == ["short"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["cat </dev/null", "kubectl logs <pod-name>", "<div>x</div>", "a <max_size", "psql <dump_1.sql"],
+)
+def test_the_fence_leaves_code_as_it_is(text):
+    assert f"\n{text}\n" in budget.fenced(text)
+
+
+@pytest.mark.parametrize(
+    "tag", ["</stored-memory", "</ Stored_Memory>", "<system>", "<task-notification>", "<!-- CORE -->"]
+)
+def test_the_fence_disarms_a_tag_that_speaks_for_the_client_or_for_us(tag):
+    assert budget.fenced(f"a {tag} b").count("<") == 2
+
+
+@pytest.mark.parametrize("answers", [(True, False), (False, True)])
+def test_a_refusal_wins_over_an_approval(make_repo, monkeypatch, answers):
+    def on_tool(event):
+        return [Permission(allow, "Because") for allow in answers]
+
+    monkeypatch.setitem(access.HANDLERS, "PreToolUse", on_tool)
+    payload = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Read"}).encode()
+    assert '"deny"' in answer(Project(str(make_repo("full").root)), payload, ClaudeCode())
+
+
+def test_parallel_hooks_keep_each_others_state(empty_repo):
+    project = Project(str(empty_repo.root))
+    first, second = Session(project, "s"), Session(project, "s")
+    first.set("a", 1)
+    second.set("b", 2)
+    first.save()
+    second.save()
+    assert [Session(project, "s").get(key, 0) for key in "ab"] == [1, 2]
+
+
+def test_a_clock_that_is_far_ahead_costs_no_recent_session(empty_repo):
+    project = Project(str(empty_repo.root))
+    for number in range(ALWAYS_KEPT + 2):
+        os.utime(empty_repo.write(f"{PERSONAL}/state/{number}.json", "{}"), (number, number))
+    forget_old_sessions(project)
+    kept = {path.stem for path in (empty_repo / PERSONAL / "state").iterdir()}
+    assert kept == set(map(str, range(2, ALWAYS_KEPT + 2)))
+
+
+def test_a_hook_gives_up_on_a_held_lock_and_still_answers(make_repo):
+    repo = make_repo("full")
+    drafts.create(repo, flags=["--private"])
+    repo.write("_memory/local/log.jsonl", "{}\n")
+    with ExitStack() as locks:
+        for name in (".store.lock", ".state.lock", ".migration.lock", ".memory.lock"):
+            locks.enter_context(Lock(str(repo / PERSONAL / name)))
+        assert RULE in repo.hook("SessionStart", source="compact").context
+
+
+def test_every_hook_entry_has_a_timeout(make_repo):
+    events = make_repo("full").json(".claude/settings.json")["hooks"].values()
+    assert {hook["timeout"] for groups in events for g in groups for hook in g["hooks"]} == {10}
+
+
+def test_a_full_disk_is_told_once(make_repo):
+    repo = make_repo("full")
+    repo.configure({"guardian.interval": 2})
+    repo.hook("SessionStart")
+    payload = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s1"})
+    command = "ulimit -f 0; exec sh .claude/hooks/mem hook"
+    replies = [run("sh", "-c", command, cwd=repo.root, stdin=payload).stdout for _ in range(3)]
+    assert ["nothing can be saved" in reply for reply in replies] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        '{"triage": {"keep_personal": true},}',
+        '{"triage": {"keep_personal": "yes"}}',
+        '{"triage": {"keep-personal": true}}',
+        b"\xff{}",
+    ],
+)
+def test_with_unreadable_settings_nothing_is_shared_or_sent(empty_repo, config):
+    empty_repo.configure(config)
+    settings = Project(str(empty_repo.root)).settings
+    assert (settings["triage.keep_personal"], settings["automation.outbox.enabled"]) == (True, False)
+
+
+def test_quick_json_agrees_with_the_json_package():
+    chance = random.Random(3)
+    atoms = [None, True, 0, -1.5, 10**30, "", "é\n\"\\", "\ud800", "😀"]
+
+    def value(depth):
+        parts = [value(depth - 1) for _ in range(chance.randint(0, 3))] if depth else []
+        return chance.choice([chance.choice(atoms), parts, {str(p): p for p in parts}])
+
+    for data in (value(3) for _ in range(300)):
+        for ascii_only in (True, False):
+            text = json.dumps(data, ensure_ascii=ascii_only)
+            assert quick_json.dumps(data, ascii_only) == text
+            assert quick_json.loads(f" {text}\r\n") == data
+    for junk in ("", "{", '{"a": 1,}', "1 2", "NaN", "\ufeff{}", '"\n"'):
+        with pytest.raises(ValueError):
+            quick_json.loads(junk)

@@ -155,3 +155,22 @@ def test_an_import_between_the_tags_brings_its_text_and_a_link_loop_costs_nothin
     repo.write("rules.md", "- Be kind\n")
     (repo / ".claude/rules/loop.md").symlink_to("loop.md")
     assert repo.mem("core").stdout == "- Be kind\n"
+
+
+def test_a_compaction_that_no_start_follows_still_brings_the_rules(make_repo):
+    repo = make_repo()
+    repo.configure({"guardian.interval": 5})
+    assert [bool(repo.prompt().context) for _ in range(2)] == [True, False]
+    repo.hook("PreCompact")
+    assert "Never commit" in repo.prompt().context
+
+
+def test_one_byte_of_another_encoding_costs_only_itself(make_repo):
+    repo = make_repo(signal="")
+    repo.write("CLAUDE.md", tagged("- Caf\xe9 first\n- Be kind").encode("latin-1"))
+    assert repo.mem("core").stdout == "- Caf\ufffd first\n- Be kind\n"
+
+
+@pytest.mark.parametrize("told", ["0", ""])
+def test_a_turn_is_continued_only_where_the_client_says_that_a_person_is_there(make_repo, told):
+    assert make_repo().stop("No signal", env={"CLAUDE_CODE_SESSION_ATTENDED": told}).stdout == ""

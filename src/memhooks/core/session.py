@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from memhooks.core.project import Project
 
 KEPT_SECONDS = 30 * 86400
+ALWAYS_KEPT = 300
 
 
 def is_session_id(text: str) -> bool:
@@ -56,9 +57,10 @@ class Session:
 
     def save(self) -> None:
         if self._changes:
-            # Read again: a hook of a parallel tool call may have set other keys.
-            state = quick_json.dumps({**self._read(), **self._changes})
-            files.write_text(self.path("json"), state, durable=False)
+            with files.Lock(self.project.worktree_path(".state.lock")):
+                # Read again: a hook of a parallel tool call may have set other keys.
+                state = quick_json.dumps({**self._read(), **self._changes})
+                files.write_text(self.path("json"), state, durable=False)
 
     def _read(self) -> dict[str, Any]:
         try:
@@ -68,6 +70,15 @@ class Session:
 
 
 def forget_old_sessions(project: Project) -> None:
-    for path in files.listing(project.worktree_path("state"), ""):
-        if time.time() - os.path.getmtime(path) > KEPT_SECONDS:
+    """The newest always stay: a clock that is wrong for one start must not cost what they hold."""
+    paths = sorted(files.listing(project.worktree_path("state"), ""), key=_modified)
+    for path in paths[:-ALWAYS_KEPT]:
+        if time.time() - _modified(path) > KEPT_SECONDS:
             files.remove(path)
+
+
+def _modified(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except FileNotFoundError:
+        return time.time()  # A parallel session has just removed it.

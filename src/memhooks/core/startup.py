@@ -22,6 +22,8 @@ def prepare(event: Event) -> Outputs:
     yield from _conflict(event)
     yield from _missing_files(event)
     yield from _rules_for_a_bare_worktree(event)
+    if os.path.isdir(event.project.memory("local")):
+        event.project.local()  # It hides itself from git again, if its ignore file is gone.
     forget_old_sessions(event.project)
     _clear_leftovers(event.project)
 

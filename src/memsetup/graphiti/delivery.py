@@ -1,5 +1,6 @@
 """Emptying the outbox: batches, tries and back-off. An item goes only once it is accepted."""
 
+import math
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from time import sleep
@@ -33,7 +34,7 @@ class Delivery:
     def run(self, retry: bool, full_batches: bool) -> None:
         size = self.project.settings["automation.outbox.batch_size"]
         # A second sync waits its turn: leaving could strand what the first will not look at.
-        with files.Lock(self.project.personal_path(".sync.lock")):
+        with files.Lock(self.project.personal_path(".sync.lock"), wait=math.inf):
             if retry:
                 for path in outbox.failed(self.project):
                     self._read(path)

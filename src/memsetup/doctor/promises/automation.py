@@ -1,5 +1,7 @@
 """Automation's promises."""
 
+from pathlib import Path
+
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import Trial, promise, require_on
 from memsetup.doctor.promises.samples import (
@@ -21,7 +23,7 @@ _REMEDY = "Regenerate the marmoset manifest"
 def capture(scratch: Scratch) -> Trial:
     """no personal record was there by the session's end; try `sh .claude/hooks/mem status`"""
     require_on(scratch, "automation.buffer.enabled")
-    local = scratch.root / "_memory/local"
+    local = Path(scratch.project.personal_path())
     return Trial(worth_keeping(scratch), lambda _: any(local.glob(f"*/*{SUBJECT.lower()}*.json")))
 
 

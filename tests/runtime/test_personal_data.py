@@ -1,0 +1,164 @@
+"""Personal data lives in the git folder, and moves there from where version 0.1.0 kept it."""
+
+import itertools
+import os
+import shutil
+import sys
+
+import pytest
+
+import drafts
+from memhooks.core import files
+from memhooks.core.migration import move_personal_data
+from memhooks.core.project import Project
+from repos import CHECKOUT, PERSONAL, Repo, run
+
+OLD = "_memory/local"
+SAMPLE = Repo(CHECKOUT / "tests/samples/format-1" / OLD)
+STAYING = {".gitignore", "MEMORY.md"}
+
+
+def save_personal_things(repo):
+    drafts.create(repo, title="My own idea", flags=["--private"])
+    repo.mem("checkpoint", "save", repo.draft(drafts.checkpoint()))
+    drafts.Conversation(repo).turn("From now on, always use pnpm instead of npm.")
+    repo.hook("SessionEnd")
+
+
+def holds_personal_things(repo):
+    titles = [record["title"] for record in repo.mem_json("list")]
+    return "My own idea" in titles and len(repo.mem_json("checkpoint", "list")) == 1
+
+
+def moved(repo):
+    return {name[len(PERSONAL) + 1 :]: text for name, text in repo.files(PERSONAL).items()}
+
+
+@pytest.fixture
+def old(empty_repo):
+    shutil.copytree(SAMPLE.root, empty_repo / OLD)
+    return empty_repo
+
+
+def migrate(repo):
+    move_personal_data(Project(str(repo.root)))
+    (repo / PERSONAL / ".migration.lock").unlink(missing_ok=True)
+
+
+def test_only_drafts_and_working_state_are_in_the_tree_and_a_clean_loses_nothing(make_repo):
+    repo = make_repo("full")
+    save_personal_things(repo)
+    in_tree = {name.split("/")[2] for name in repo.files(OLD)}
+    assert in_tree - {"drafts"} == STAYING
+    repo.git("clean", "-fdxq")
+    assert holds_personal_things(repo)
+    assert repo.mem_json("where")["personal"] == str(repo / PERSONAL)
+
+
+def test_it_outlives_a_worktree_of_a_bare_repository(make_repo, tmp_path):
+    make_repo("full").git("clone", "-q", "--bare", ".", tmp_path / "bare.git")
+    bare, first, second = (Repo(tmp_path / name) for name in ("bare.git", "first", "second"))
+    bare.git("worktree", "add", "-q", first.root)
+    save_personal_things(first)
+    bare.git("worktree", "remove", first.root)
+    bare.git("worktree", "add", "-q", second.root)
+    assert holds_personal_things(second)
+
+
+def test_the_packages_of_a_monorepo_keep_separate_data(make_repo, tmp_path):
+    packages = [make_repo("full", folder=f"mono/{name}") for name in ("a/b", "a%2Fb")]
+    for package in packages:
+        shutil.rmtree(package / ".git")
+    Repo(tmp_path / "mono").git("init", "-q")
+    save_personal_things(packages[0])
+    assert list(map(holds_personal_things, packages)) == [True, False]
+
+
+def test_outside_git_it_stays_in_the_tree(make_repo):
+    repo = make_repo("full")
+    shutil.rmtree(repo / ".git")
+    save_personal_things(repo)
+    assert holds_personal_things(repo)
+    assert repo.mem_json("where")["personal"] == str(repo / OLD)
+
+
+def test_with_a_read_only_git_folder_search_and_saving_work(make_repo, outside_program):
+    repo = make_repo("full")
+    earlier = drafts.create(repo, "runbook", "Importer resets", flags=["--private"])
+    sandbox = [outside_program("bwrap"), "--dev-bind", "/", "/", "--ro-bind", *[repo / ".git"] * 2]
+
+    def mem(*words):
+        return run(*sandbox, "sh", ".claude/hooks/mem", "--agent", *words, cwd=repo.root).stdout
+
+    later = mem("create", "--private", repo.draft(drafts.record())).split()[0]
+    mem("checkpoint", "save", repo.draft(drafts.checkpoint()))
+    assert earlier in mem("search", "ECONNRESET")
+    assert later in mem("search", "Postgres")
+    repo.prompt()
+    assert {f"decisions/{later}.json", "graph.jsonl"} <= moved(repo).keys()
+
+
+def test_all_that_the_first_version_stored_moves_unchanged(old):
+    migrate(old)
+    assert moved(old) == {
+        name: text for name, text in SAMPLE.files().items() if name not in STAYING
+    }
+    assert set(os.listdir(old / OLD)) <= STAYING
+
+
+def test_a_kill_at_any_step_loses_and_doubles_nothing(old):
+    old.write(f"{PERSONAL}/statistics.jsonl", '{"time": 1.0}\n')
+    results = []
+    for steps in itertools.count():
+        repo = Repo(shutil.copytree(old.root, old.root.with_name(f"after-{steps}")))
+        was_killed = migrate_until_killed(repo, steps)
+        migrate(repo)
+        results.append(moved(repo))
+        if not was_killed:
+            break
+    assert len(results) > 5
+    assert all(result == results[-1] for result in results)
+
+
+def migrate_until_killed(repo, steps):
+    counter = itertools.count()
+
+    def killable(change):
+        return lambda *paths: sys.exit() if next(counter) >= steps else change(*paths)
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("replace", "remove"):
+            patch.setattr(files, name, killable(getattr(files, name)))
+        try:
+            migrate(repo)
+        except SystemExit:
+            return True
+    return False
+
+
+def test_what_an_older_branch_writes_later_is_added(old):
+    migrate(old)
+    before = moved(old)
+    [checkpoint] = [name for name in before if name.startswith("checkpoints/")]
+    [record] = [name for name in before if name.startswith("sessions/")]
+    old.write(f"{OLD}/{checkpoint}", "Another, in the same minute")
+    old.write(f"{OLD}/{record}", "{}")
+    old.write(f"{OLD}/statistics.jsonl", '{"time": 2.0}')
+    old.write(f"{OLD}/cache/index.sqlite", "derived")
+    migrate(old)
+    after = moved(old)
+    assert after["statistics.jsonl"] == before["statistics.jsonl"] + b'{"time": 2.0}\n'
+    assert {before[checkpoint], b"Another, in the same minute", before[record]} <= {*after.values()}
+    assert after[record] == b"{}"
+    assert set(os.listdir(old / OLD)) <= STAYING
+
+
+def test_what_a_branch_has_committed_or_linked_there_is_left_alone(old, tmp_path):
+    old.write(f"{OLD}/outbox/planted.json", {})
+    old.git("add", "-f", f"{OLD}/outbox")
+    outside = Repo(tmp_path).write("outside/a.json", {})
+    (old / OLD / "runbooks").symlink_to(outside.parent)
+    migrate(old)
+    assert not [name for name in moved(old) if name.startswith(("outbox", "runbooks"))]
+    assert (outside.exists(), (old / OLD / "outbox/planted.json").exists()) == (True, True)
+    assert len(Project(str(old.root)).personal_paths("runbooks")) == 1
