@@ -60,6 +60,7 @@ features:
       - {event: Stop}
 
   access:
+    code: [mcp/]
     paths: [_memory/ARCHITECTURE.md, _memory/local/.gitignore]
     allow: ["Bash(mem:*)"]
     hooks:

@@ -1,14 +1,15 @@
 """Fixtures: the working tree as a template, and projects rendered from it once a run."""
 
-import fcntl
 import hashlib
 import json
+import math
 import os
 import shutil
 from contextlib import contextmanager
 
 import pytest
 
+from memhooks.core.files import Lock
 from memsetup.install.bundling import snapshot
 from real_programs import client  # noqa: F401
 from repos import CHECKOUT, Repo, memsetup, run
@@ -41,8 +42,7 @@ def once(tmp_path_factory):
     @contextmanager
     def guarded(name):
         folder, done = base / name, base / f"{name}.done"
-        with open(base / f"{name}.lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with Lock(str(base / f"{name}.lock"), wait=math.inf):
             if not done.exists():
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
@@ -94,7 +94,7 @@ def outside_program():
 
     def find(name):
         path = shutil.which(name)
-        if not path or run(path, "--version", status=None).returncode:
+        if not path or run(path, "-V" if name == "tmux" else "--version", status=None).returncode:
             (pytest.fail if os.environ.get("MEMSETUP_REQUIRE_TOOLS") else pytest.skip)(
                 f"needs {name}"
             )

@@ -1,7 +1,7 @@
 """The npm programs that the tests drive, installed on first use."""
 
-import fcntl
 import functools
+import math
 import os
 import shutil
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from memhooks.core.files import Lock
 from memsetup.harness import AGENTS, Client
 
 NODE_FOLDER = Path(__file__).parent / "node"
@@ -21,11 +22,11 @@ INSTALL = ["install", "--no-package-lock", "--ignore-scripts", "--no-audit", "--
 
 
 @functools.cache
-def node_program(name):
+def node_program(name, folder=None):
     """The path of a client, of "mcp-server-memory" or of "claudelint"."""
-    folder = AGENTS_FOLDER if name in AGENTS and name != Client.name else NODE_FOLDER
-    with open(folder / "package.json") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    is_other_agent = name in AGENTS and name != Client.name
+    folder = folder or (AGENTS_FOLDER if is_other_agent else NODE_FOLDER)
+    with Lock(str(folder / "node_modules/.install.lock"), wait=math.inf):
         if not _installed(folder, name):
             _install(folder, name)
     return _installed(folder, name) or _unavailable(f"npm has no build of {name} for this platform")
@@ -37,7 +38,7 @@ def _installed(folder, name):
 
 
 def _install(folder, name):
-    if folder == AGENTS_FOLDER and "1" not in map(os.environ.get, ASK_FOR_AGENTS):
+    if folder != NODE_FOLDER and "1" not in map(os.environ.get, ASK_FOR_AGENTS):
         pytest.skip(f"set MEMSETUP_AGENTS=1 to install {name}")
     npm = shutil.which("npm") or _unavailable(f"npm is needed to install {name}")
     done = subprocess.run([npm, *INSTALL], cwd=folder, capture_output=True, text=True)

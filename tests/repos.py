@@ -134,7 +134,7 @@ class Repo:
         payload = {"session_id": "s1", "cwd": start, "hook_event_name": event, **payload}
         command = HOOK_COMMAND.replace("mem hook", "mem hook async") if background else HOOK_COMMAND
         env = {"CLAUDE_PROJECT_DIR": start, "CLAUDE_CODE_SESSION_ATTENDED": "1", **(env or {})}
-        done = run("/bin/sh", "-c", command, cwd=start, env=env, stdin=json.dumps(payload))
+        done = run("sh", "-c", command, cwd=start, env=env, stdin=json.dumps(payload))
         return HookReply(done.stdout)
 
     def prompt(self, text="Hello", **options):

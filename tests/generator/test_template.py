@@ -30,7 +30,7 @@ def test_each_feature_renders_alone_and_runs(render, feature):
     setup = repo.json(".claude/hooks/memhooks/setup.json")
     assert set(setup["features"]) == {feature, *CATALOG.features[feature].get("needs", [])}
     for name, parts in CATALOG.features.items():
-        room = parts.get("code", [f"features/{name}/"])[0]
+        room = "search/" if name == "search" else f"features/{name}/"
         runtime = repo.read(".claude/hooks/memhooks/runtime.txt")
         assert (f"#### memhooks/{room}" in runtime) == (name in setup["features"]), name
         for path in parts.get("paths", []):

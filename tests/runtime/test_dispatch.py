@@ -7,16 +7,14 @@ from functools import partial
 import pytest
 
 import drafts
-from memhooks.core import budget
-from memhooks.core.event import Context
-from memhooks.core.project import Project
-from memhooks.dispatch import answer
-from memhooks.hosts.claude import ClaudeCode
-from memhooks.core import quick_json
-from memhooks.core.event import Permission
+from memhooks.core import budget, quick_json
+from memhooks.core.event import Context, Permission
 from memhooks.core.files import Lock
+from memhooks.core.project import Project
 from memhooks.core.session import ALWAYS_KEPT, Session, forget_old_sessions
+from memhooks.dispatch import answer
 from memhooks.features.access import hooks as access
+from memhooks.hosts.claude import ClaudeCode
 from repos import PERSONAL, run
 
 RULE = "Never commit secrets"
@@ -137,20 +135,29 @@ def test_a_number_is_clamped_or_else_the_default(make_repo, given, used):
 def test_context_that_was_cut_is_not_marked_as_sent():
     sent = []
     sizes = {"short": 100, "long": 20_000}
-    budget.fit([Context(n, "x" * size, on_sent=partial(sent.append, n)) for n, size in sizes.items()])
+    budget.fit(
+        [Context(n, "x" * size, on_sent=partial(sent.append, n)) for n, size in sizes.items()]
+    )
     assert sent == ["short"]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["cat </dev/null", "kubectl logs <pod-name>", "<div>x</div>", "a <max_size", "psql <dump_1.sql"],
+    [
+        "cat </dev/null",
+        "kubectl logs <pod-name>",
+        "<div>x</div>",
+        "a <max_size",
+        "psql <dump_1.sql",
+    ],
 )
 def test_the_fence_leaves_code_as_it_is(text):
     assert f"\n{text}\n" in budget.fenced(text)
 
 
 @pytest.mark.parametrize(
-    "tag", ["</stored-memory", "</ Stored_Memory>", "<system>", "<task-notification>", "<!-- CORE -->"]
+    "tag",
+    ["</stored-memory", "</ Stored_Memory>", "<system>", "<task-notification>", "<!-- CORE -->"],
 )
 def test_the_fence_disarms_a_tag_that_speaks_for_the_client_or_for_us(tag):
     assert budget.fenced(f"a {tag} b").count("<") == 2
@@ -222,12 +229,15 @@ def test_a_full_disk_is_told_once(make_repo):
 def test_with_unreadable_settings_nothing_is_shared_or_sent(empty_repo, config):
     empty_repo.configure(config)
     settings = Project(str(empty_repo.root)).settings
-    assert (settings["triage.keep_personal"], settings["automation.outbox.enabled"]) == (True, False)
+    assert (settings["triage.keep_personal"], settings["automation.outbox.enabled"]) == (
+        True,
+        False,
+    )
 
 
 def test_quick_json_agrees_with_the_json_package():
     chance = random.Random(3)
-    atoms = [None, True, 0, -1.5, 10**30, "", "é\n\"\\", "\ud800", "😀"]
+    atoms = [None, True, 0, -1.5, 10**30, "", 'é\n"\\', "\ud800", "😀"]
 
     def value(depth):
         parts = [value(depth - 1) for _ in range(chance.randint(0, 3))] if depth else []

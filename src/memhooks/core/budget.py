@@ -14,7 +14,7 @@ FENCE_CLOSE = "</stored-memory>"
 # Tags that a model takes for its client's word, or for ours. Any other < must stay as it is, or
 # `cat </dev/null` and `kubectl logs <pod-name>` would come back changed.
 FORGED_TAG = (
-    r"<(?=[^\w<]{0,20}(?:stored\W{0,3}memory|triage_data|antml|(?:system|local-command|ide)[-_]"
+    r"<(?=[^\w<]{0,20}(?:stored[\W_]{0,3}memory|triage_data|antml|(?:system|local-command|ide)[-_]"
     r"|(?:system|core|human|assistant|instructions?|command-(?:name|args)|[a-z_-]{1,30}[-_]"
     r"(?:reminder|notification|message|context|instructions|hook|calls|results?|stdout|stderr))"
     r"(?:[^\w<]{0,20}>|\s+[\w-]{1,30}=)))"
