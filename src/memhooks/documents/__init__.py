@@ -1,0 +1,1 @@
+"""Finding and reading the Markdown that a team already keeps: decision records and notes."""

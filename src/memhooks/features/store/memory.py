@@ -1,0 +1,148 @@
+"""A Markdown document as a memory. It offers what a record offers, so most code takes either."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import quick_json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Union
+
+    from memhooks.core.settings import Settings
+    from memhooks.documents.page import Page
+    from memhooks.features.store.record import Record
+    from memhooks.search.document import Document
+
+    Memory = Union[Record, "DocumentFile"]
+
+# The index's key for the documents that replace another.
+REPLACING = "document:replaces"
+NO_LONGER_HOLDS = ("superseded", "rejected", "declined", "withdrawn", "abandoned", "deprecated")
+OUTDATED_WEIGHT = 0.7
+
+
+class DocumentFile:
+    """`card` is what the index keeps of a document, so that a hook need not parse the file."""
+
+    is_document = True
+    is_capture = unreviewed = in_conflict = False
+    # A record's life cycle does not apply. The document's own word is `stated_status`.
+    status = "active"
+    source = branch = ""
+
+    def __init__(self, path: str, document_id: str, card: dict[str, Any]) -> None:
+        self.path = path
+        self.id = document_id
+        self.card = card
+        self.private = os.path.isabs(document_id)
+        self.category: str = card["category"]
+        self.title: str = card["title"]
+        self.version: str = card["version"]
+        self.stated_status: str = card["status"]
+        self.tags: list[str] = card["tags"]
+        self.related_files: list[str] = []
+        self.commands: list[str] = []
+        # The part that matched the search that found it, and the document that replaces it.
+        self.passage = ""
+        self.successor: DocumentFile | None = None
+        self._page: Page | None = None
+
+    @classmethod
+    def read(cls, path: str, document_id: str) -> DocumentFile:
+        from zlib import crc32
+
+        from memhooks.documents.page import Page
+        from memhooks.features.store.record import plain
+
+        page = Page.read(path)
+        card = {
+            "category": page.format.category,
+            "title": plain(page.title),
+            "version": f"{crc32(page.text.encode(errors='replace')):08x}",
+            "status": page.standing.status,
+            "tags": [plain(tag) for tag in page.tags[:20]],
+            "date": page.date(),
+            "gist": page.gist(),
+            "replaced_by": page.standing.replaced_by,
+            "replaces": page.standing.replaces,
+        }
+        document = cls(path, document_id, card)
+        document._page = page
+        return document
+
+    @property
+    def page(self) -> Page:
+        from memhooks.documents.page import Page
+
+        self._page = self._page or Page.read(self.path)
+        return self._page
+
+    @property
+    def text(self) -> str:
+        """The whole Markdown, masked."""
+        return self.page.text
+
+    @property
+    def superseded_by(self) -> str:
+        return self.successor.id if self.successor else ""
+
+    @property
+    def updated_at(self) -> str:
+        from memhooks.text.wording import timestamp
+
+        return timestamp(self.seconds("updated_at"))
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """The document as `--json` gives it."""
+        return {
+            "id": self.id,
+            "category": self.category,
+            "title": self.title,
+            "status": self.stated_status,
+            "tags": self.tags,
+            "updated_at": self.updated_at,
+            "superseded_by": self.superseded_by or None,
+            "related_files": self.related_files,
+            "content": {"gist": self.gist(), "text": self.text},
+        }
+
+    def gist(self) -> str:
+        return str(self.card["gist"])
+
+    def seconds(self, field: str) -> float | None:
+        """The date that the document gives, or else that of its file."""
+        from memhooks.text.wording import seconds_of
+
+        if field not in ("created_at", "updated_at"):
+            return None
+        try:
+            return seconds_of(self.card["date"]) or os.path.getmtime(self.path)
+        except OSError:
+            return None
+
+    def is_expired(self, settings: Settings) -> bool:
+        return False
+
+    def missing_files(self, root: str) -> list[str]:
+        return []
+
+    def document(self) -> Document:
+        """The document as the index sees it."""
+        from memhooks.search.document import Document
+
+        page = self.page
+        return Document(
+            self.title,
+            [*self.tags, *filter(None, [page.description])],
+            "",
+            self.category,
+            REPLACING if page.standing.replaces else f"document:{self.id}",
+            active=True,
+            weight=OUTDATED_WEIGHT if self.stated_status in NO_LONGER_HOLDS else 1.0,
+            links=page.links(),
+            passages=page.passages(),
+            card=quick_json.dumps(self.card),
+        )
