@@ -5,28 +5,31 @@ from __future__ import annotations
 import os
 
 from memhooks.core import files
+from memhooks.core.errors import MemError
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.documents.names import is_document, is_markdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from memhooks.core.project import Project
+    from memhooks.documents.page import Page
 
 MOST_DOCUMENTS = 5000
 MOST_FOLDERS = 2000
+FOLDERS_NAMED = 6
 # A wildcard or a walk does not enter these, nor hidden folders. A pattern may still name them.
 NOT_ENTERED = ("node_modules", "_memory", "templates", "template", "vendor", "site-packages")
 SETTINGS = ("documents.paths", "documents.personal_paths")
 
 
 class Library:
-    """The files that the `documents.*` settings name. `problems` says what had to be left out."""
+    """The files that the `documents.*` settings name. `report` is told what is left out."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, report: Callable[[str], None]) -> None:
         self.project = project
-        self.problems: list[str] = []
+        self._report = report
         self._top = project.checkout.top or project.root
         self._listings: dict[str, list[os.DirEntry[str]]] = {}
         self._paths: list[str] | None = None
@@ -38,7 +41,7 @@ class Library:
                 for pattern in self.project.settings[key]:
                     found.update(dict.fromkeys(self._named_by(key, pattern)))
             if len(found) > MOST_DOCUMENTS or len(self._listings) >= MOST_FOLDERS:
-                self.problems.append(
+                self._report(
                     f"documents.paths: only the first {MOST_DOCUMENTS:,} documents in the first "
                     f"{MOST_FOLDERS:,} folders are read. Name fewer folders"
                 )
@@ -51,6 +54,38 @@ class Library:
             return path
         return os.path.relpath(path, self.project.root).replace(os.sep, "/")
 
+    def counts(self) -> dict[str, int]:
+        """How many documents each folder holds. This reads them, to leave out what is unfit."""
+        counts: dict[str, int] = {}
+        for path in self.paths():
+            if self.read(path):
+                folder = os.path.dirname(path)
+                counts[self.id_of(folder)] = counts.get(self.id_of(folder), 0) + 1
+        return counts
+
+    def summary(self) -> str:
+        """Such as "12 documents in docs/adr, 3 in .claude/memory"; empty if there are none."""
+        from memhooks.text.wording import counted, some
+
+        parts = [
+            f"{count if position else counted(count, 'document')} in {folder}"
+            for position, (folder, count) in enumerate(self.counts().items())
+        ]
+        return some(parts, FOLDERS_NAMED)
+
+    def read(self, path: str) -> Page | None:
+        """Nothing for an index, and for a file that cannot be read, which is reported."""
+        from memhooks.documents.page import Page
+
+        try:
+            page = Page.read(path)
+        except FileNotFoundError:
+            return None
+        except (OSError, MemError) as error:
+            self._report(str(error))
+            return None
+        return None if page.is_index() else page
+
     def _named_by(self, key: str, pattern: str) -> list[str]:
         origin = self.project.settings.origins[key]
         spelled = pattern.strip().replace("\\", "/")
@@ -58,7 +93,7 @@ class Library:
         boundary = self._top
         if not files.is_within(base, self._top):
             if origin != PERSONAL_FILE:
-                self.problems.append(
+                self._report(
                     f"{key}: {pattern} is outside the repository. "
                     f"Only {PERSONAL_FILE} may name such a folder"
                 )
@@ -68,7 +103,7 @@ class Library:
             boundary = base
         found = list(self._matching(base, parts, boundary)) if spelled else []
         if not found and origin != "default":
-            self.problems.append(f"{key}: {pattern} holds no Markdown document")
+            self._report(f"{key}: {pattern} holds no Markdown document")
         return found
 
     def _start_of(self, pattern: str) -> tuple[str, list[str]]:
@@ -107,7 +142,7 @@ class Library:
         if files.is_within(target, real_boundary) and ".git" not in inner.lower().split(os.sep):
             return os.path.normpath(os.path.join(boundary, inner)) if os.path.exists(link) else ""
         if is_markdown(link) or os.path.isdir(link):
-            self.problems.append(f"{link}: a link that leads out of {boundary} is not followed")
+            self._report(f"{link}: a link that leads out of {boundary} is not followed")
         return ""
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:

@@ -7,9 +7,9 @@ import re
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.documents.formats import FORMATS
+from memhooks.documents.names import name_of
 from memhooks.documents.outline import Outline, Section, labelled
 from memhooks.documents.status import Standing
-from memhooks.documents.names import name_of
 from memhooks.text.secrets import mask
 
 TYPE_CHECKING = False
@@ -18,11 +18,15 @@ if TYPE_CHECKING:
 
 FILE_LIMIT = 500_000
 LONGEST_TITLE = 200
+SHORTEST_GIST = 40
 LONGEST_GIST = 700
 PASSAGE_LENGTH = 400
 DATE_FIELDS = ("last updated", "updated", "modified", "last modified", "date", "created")
 # Sections about the document, not about its subject.
-PAPERWORK = ("status", "changelog", "change log", "revision history", "table of contents", "date")
+PAPERWORK = (
+    *("status", "date", "changelog", "change log", "revision history", "release history"),
+    *("revisions", "table of contents"),
+)
 PAPERWORK_LABELS = {*DATE_FIELDS, "status", "author", "authors", "deciders", "tags", "revision"}
 SHORTEST_INDEX = 3
 ISO_DATE = r"(?<!\d)((?:19|20)\d\d)[-/.]?(0[1-9]|1[0-2])[-/.]?(0[1-9]|[12]\d|3[01])(?!\d)"
@@ -82,9 +86,10 @@ class Page:
         """The decision or the description; failing those, how the text opens."""
         paragraphs = [self.description] if self.description else []
         paragraphs = paragraphs or self.outline.under(*self.format.gist_headings)
-        paragraphs = paragraphs or [
-            text for section in self._subject_sections() for text in _own_paragraphs(section)
-        ]
+        if not self.description and len(" ".join(paragraphs)) < SHORTEST_GIST:
+            sections = self._subject_sections()
+            opening = [text for section in sections for text in _own_paragraphs(section)]
+            paragraphs = list(dict.fromkeys([*paragraphs, *opening]))
         text = plain("\n".join(paragraphs[:30]))
         return text if len(text) <= LONGEST_GIST else f"{text[:LONGEST_GIST].rstrip()}…"
 

@@ -50,7 +50,7 @@ class Standing:
             for label in (*REPLACED_BY, *REPLACES)
             if outline.field(label)
         ]
-        self.status = _status_in(outline.front_matter.get("status") or section or stated)
+        self.status = _status_in(stated) or _status_in(section)
         self.replaced_by = _references_after(REPLACED_BY, statements)
         self.replaces = _references_after(REPLACES, statements)
         if self.replaced_by and self.status in ("", "accepted", "approved", "implemented"):
@@ -96,7 +96,7 @@ def _references_in(text: str) -> list[str]:
     """The documents that a text opens by naming. `None (extends ADR-7)` names none."""
     if not text or text.lstrip("(_*").startswith(("no", "n/a", "—", "- ")):
         return []
-    references = []
+    references: list[str] = []
     end = 0
     for match in re.finditer(REFERENCE, text.partition("\n")[0]):
         between = text[end : match.start()].replace("adr", "").replace("and", "")

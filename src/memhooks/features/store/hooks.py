@@ -1,64 +1,116 @@
-"""The store's part in each event."""
+"""The store's part in each event. Tool calls are many, so each handler imports what it needs."""
 
 from __future__ import annotations
 
-import os
-
-from memhooks.core.event import Event, Notice
+from memhooks.core.event import Event, Notice, Permission
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
+    from memhooks.features.store.recall import Recall
     from memhooks.features.store.store import Store
 
 
 def on_session_start(event: Event) -> Outputs:
-    from memhooks.features.store import upkeep
+    from memhooks.features.store import following, upkeep
+    from memhooks.features.store.ledger import Ledger
     from memhooks.features.store.store import Store
 
+    store, ledger = Store(event.project, lock_wait=0), Ledger(event)
     if event.start != "resume":
-        event.session.set("recalled", [])
-    store = Store(event.project)
+        ledger.begin_context(is_same_work=event.start == "compact")
     store.index(deep=True)
-    # Only personal records: a session that saves nothing must leave `git status` clean.
-    if any(os.path.isdir(folder) for folder, (private, _) in store.folders.items() if private):
-        upkeep.expire(store, private=True)
+    store.report_unread_files()
     yield from _problems(store)
+    if event.start != "resume" and _is_on(event):
+        yield from following.at_start(event, store, ledger)
+    # Only personal records: a session that saves nothing must leave `git status` clean.
+    upkeep.expire_personal(store)
 
 
 def on_prompt(event: Event) -> Outputs:
+    if not event.prompt or not _is_on(event):
+        return
+    from memhooks.features.store.ledger import Ledger
+    from memhooks.features.store.recall import Recall, hand_over_once
+    from memhooks.features.store.store import Store
+
     query = event.prompt.lstrip()
     command = query[:100].split(maxsplit=1)[0] if query.startswith("/") else ""
     if command.count("/") == 1:
         query = query[len(command) :].lstrip()
-    is_wanted = event.settings["retrieval.enabled"] and event.settings["retrieval.max_inject"]
-    if not is_wanted or not query:
+    ledger = Ledger(event)
+    if not query:
+        ledger.begin_turn([])
         return
-    from memhooks.features.store.recall import Recall, reports_numbers
-    from memhooks.features.store.store import Store
-
     store = Store(event.project)
-    recall = Recall(store, query)
-    if recall.records:
-        opening = recall.tally() if reports_numbers(store) else "Memories that may bear on this"
-        if context := recall.as_context(event.session, f"{opening}:"):
-            yield context
+    recall = Recall(store, query, touched=ledger.touched)
+    ledger.begin_turn(recall.result.known)
+    if outputs := list(hand_over_once(store, ledger, recall.records, _introduction(recall))):
+        event.shared["searched"] = recall.tally()
+        yield from outputs
     recall.note("prompt")
     yield from _problems(store)
 
 
 def before_tool(event: Event) -> Outputs:
-    if event.tool.changes_files:
+    if _may_write_memory(event):
         from memhooks.features.store.guard import before_write
 
-        yield from before_write(event)
+        for output in before_write(event):
+            yield output
+            if isinstance(output, Permission) and not output.allow:
+                return
+    has_effect = event.tool.changes_files or event.tool.kind == "shell"
+    if has_effect and _is_on(event) and event.settings["retrieval.hold_back"]:
+        from memhooks.features.store.following import hold_back
+        from memhooks.features.store.store import Store
+
+        yield from hold_back(event, Store(event.project))
 
 
 def after_tool(event: Event) -> Outputs:
-    if event.tool.changes_files:
+    if _may_write_memory(event):
         from memhooks.features.store.guard import after_write
 
         yield from after_write(event)
+    yield from after_failed_tool(event)
+    if event.tool.kind == "shell" and event.tool.output:
+        from memhooks.features.store.failures import hidden_error, runbooks_for
+
+        yield from runbooks_for(event, hidden_error(event.tool))
+
+
+def after_failed_tool(event: Event) -> Outputs:
+    """What is known about a call's files and command holds however it ended."""
+    if (event.tool.paths or event.tool.kind == "shell") and _is_on(event):
+        from memhooks.features.store.following import after_call
+        from memhooks.features.store.store import Store
+
+        yield from after_call(event, Store(event.project))
+
+
+def _is_on(event: Event) -> bool:
+    from memhooks.features.store.recall import is_recall_on
+
+    return is_recall_on(event.settings)
+
+
+def _may_write_memory(event: Event) -> bool:
+    """A quick look that spares most edits the guard's imports."""
+    paths = (*event.tool.paths, *event.tool.real_paths()) if event.tool.changes_files else ()
+    return any(
+        path.endswith(".json") or "_memory" in path or "memsetup" in path
+        for path in map(str.lower, paths)
+    )
+
+
+def _introduction(recall: Recall) -> str:
+    if not recall.listed:
+        return "Memories that may bear on this:"
+    total = sum(map(recall.store.index().count, recall.listed))
+    more = f" `mem search --limit {total} QUESTION` lists all." * (total > len(recall.records))
+    return f"The project's memory has {total} of the kind asked for. The newest come first.{more}"
 
 
 def _problems(store: Store) -> Outputs:
@@ -73,4 +125,5 @@ HANDLERS = {
     "UserPromptSubmit": on_prompt,
     "PreToolUse": before_tool,
     "PostToolUse": after_tool,
+    "PostToolUseFailure": after_failed_tool,
 }

@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 
 # The index's key for the documents that replace another.
 REPLACING = "document:replaces"
-NO_LONGER_HOLDS = ("superseded", "rejected", "declined", "withdrawn", "abandoned", "deprecated")
+NO_LONGER_HOLDS = (
+    "superseded",
+    "rejected",
+    "declined",
+    "withdrawn",
+    "abandoned",
+    "deprecated",
+    "obsolete",
+)
 OUTDATED_WEIGHT = 0.7
 
 
@@ -50,13 +58,11 @@ class DocumentFile:
         self._page: Page | None = None
 
     @classmethod
-    def read(cls, path: str, document_id: str) -> DocumentFile:
+    def of(cls, path: str, document_id: str, page: Page) -> DocumentFile:
         from zlib import crc32
 
-        from memhooks.documents.page import Page
         from memhooks.features.store.record import plain
 
-        page = Page.read(path)
         card = {
             "category": page.format.category,
             "title": plain(page.title),
@@ -83,6 +89,10 @@ class DocumentFile:
     def text(self) -> str:
         """The whole Markdown, masked."""
         return self.page.text
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.stated_status in NO_LONGER_HOLDS
 
     @property
     def superseded_by(self) -> str:
@@ -141,7 +151,7 @@ class DocumentFile:
             self.category,
             REPLACING if page.standing.replaces else f"document:{self.id}",
             active=True,
-            weight=OUTDATED_WEIGHT if self.stated_status in NO_LONGER_HOLDS else 1.0,
+            weight=OUTDATED_WEIGHT if self.is_outdated else 1.0,
             links=page.links(),
             passages=page.passages(),
             card=quick_json.dumps(self.card),

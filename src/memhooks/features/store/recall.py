@@ -1,27 +1,33 @@
-"""Finding the few records that bear on a text, and wording them for the model."""
+"""Finding the few memories that bear on a text, and handing them to the model."""
 
 from __future__ import annotations
 
 from memhooks.core import journal
-from memhooks.core.event import Context
-from memhooks.features.store.record import FOLDERS
-from memhooks.text.secrets import mask
-from memhooks.text.wording import age, one_line
+from memhooks.core.event import Context, Notice
+from memhooks.features.store.categories import DOCUMENT_CATEGORIES, FOLDERS
+from memhooks.features.store.memory import DocumentFile
+from memhooks.features.store.questions import category_asked_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.core.session import Session
+    from collections.abc import Callable, Collection, Sequence
+
+    from memhooks.core.event import Outputs
     from memhooks.core.settings import Settings
-    from memhooks.features.store.record import Record
+    from memhooks.features.store.ledger import Ledger
+    from memhooks.features.store.memory import Memory
     from memhooks.features.store.store import Store
     from memhooks.search.results import Result
 
 BUDGET = 1850
-SHORTEST_LINE = 150
-REMEMBERED_PER_SESSION = 500
+CATEGORIES = (*FOLDERS, *DOCUMENT_CATEGORIES)
+# A question about a category is answered from this many of its newest memories.
+LISTED_FROM = 50
 
 
 class Recall:
+    """One search. `records` holds the records and documents that it found, the best first."""
+
     def __init__(
         self,
         store: Store,
@@ -29,84 +35,123 @@ class Recall:
         limit: int | None = None,
         gate: bool = True,
         only: str | None = None,
+        touched: Sequence[str] = (),
     ) -> None:
-        settings = store.settings
         self.store = store
-        self.limit = settings["retrieval.max_inject"] if limit is None else limit
-        self.categories = [
-            name
-            for name in FOLDERS
-            if settings[f"categories.{name}.enabled"] and only in (None, name)
-        ]
-        skipped = [name for name in FOLDERS if name not in self.categories]
-        self.expired: list[Record] = []
-        asked = self.limit
-        while True:
-            self.result: Result = store.index().search(query, asked, skipped, gate)
-            found = store.read_hits([hit.path for hit in self.result.hits])
-            self.expired = [record for record in found if record.is_expired(settings)]
-            if len(found) < asked or asked >= self.limit + len(self.expired):
-                break
-            asked = 2 * (self.limit + len(self.expired))
-        current = [record for record in found if record not in self.expired]
-        self.records = sorted(current[: self.limit], key=lambda record: record.is_capture)
+        self.limit = store.settings["retrieval.max_inject"] if limit is None else limit
+        self.categories = [name for name in enabled(store.settings) if only in (None, name)]
+        self.expired: list[Memory] = []
+        # The categories that were asked for as a whole, and are listed rather than searched.
+        self.listed: list[str] = []
+        found = self._search(query, self.categories, gate, touched)
+        asked, subject = category_asked_for(query)
+        if asked := [name for name in asked if name in self.categories]:
+            found = (self._search(subject, asked, gate) if subject else self._list(asked)) or found
+        self.records = sorted(self._with_successors(found), key=lambda memory: memory.is_capture)
 
     def tally(self) -> str:
         searched = sum(map(self.store.index().count, self.categories))
         return f"Searched {searched} memories, found {len(self.records)} relevant"
 
     def note(self, trigger: str) -> None:
-        found = [record.id for record in self.records]
+        found = [memory.id for memory in self.records]
         journal.note(self.store.project, "search", trigger=trigger, found=found)
 
-    def as_context(self, session: Session, introduction: str) -> Context | None:
-        """Those of the records that this context has not had yet."""
-        recalled = session.get("recalled", [])
-        fresh = [record for record in self.records if _identity(record) not in recalled]
-        if not fresh:
-            return None
-        remembered = [*recalled, *map(_identity, fresh)][-REMEMBERED_PER_SESSION:]
-        return Context(
-            "recalled records",
-            introduction,
-            stored=listing(self.store, fresh),
-            source="`mem search`",
-            on_sent=lambda: session.set("recalled", remembered),
+    def as_context(self, session: object, introduction: str) -> Context | None:
+        stored = listing(self.store, self.records) if self.records else ""
+        return Context("recalled memories", introduction, stored) if stored else None
+
+    def _search(
+        self, query: str, categories: list[str], gate: bool, touched: Sequence[str] = ()
+    ) -> list[Memory]:
+        index, skipped = self.store.index(), all_but(categories)
+        asked = self.limit
+        while True:
+            self.result: Result = index.search(query, asked, skipped, gate, touched)
+            found = self.store.memories_of(self.result.hits)
+            self.expired = [memory for memory in found if memory.is_expired(self.store.settings)]
+            if len(found) < asked or asked >= self.limit + len(self.expired):
+                return [memory for memory in found if memory not in self.expired][: self.limit]
+            asked = 2 * (self.limit + len(self.expired))
+
+    def _list(self, categories: list[str]) -> list[Memory]:
+        index = self.store.index()
+        paths = [path for name in categories for path in index.in_group(name, LISTED_FROM)]
+        found = [
+            m for m in self.store.read_memories(paths) if not m.is_expired(self.store.settings)
+        ]
+        found.sort(
+            key=lambda m: (not still_holds(m), m.is_capture, -(m.seconds("updated_at") or 0))
         )
+        self.listed = categories if found else []
+        return found[: self.limit]
+
+    def _with_successors(self, found: list[Memory]) -> list[Memory]:
+        """Where there is room, what replaces a document stands before it."""
+        paths = {memory.path for memory in found}
+        ordered: list[Memory] = []
+        for memory in found:
+            successor = memory.successor if isinstance(memory, DocumentFile) else None
+            if successor and successor.path not in paths and len(paths) < self.limit:
+                paths.add(successor.path)
+                ordered.append(successor)
+            ordered.append(memory)
+        return ordered
 
 
 def is_recall_on(settings: Settings) -> bool:
     return bool(settings["retrieval.enabled"] and settings["retrieval.max_inject"])
 
 
-def reports_numbers(store: Store) -> bool:
-    return "automation" in store.project.features and store.settings["automation.rules.enabled"]
+def enabled(settings: Settings) -> list[str]:
+    records = [name for name in FOLDERS if settings[f"categories.{name}.enabled"]]
+    return [*records, *DOCUMENT_CATEGORIES]
 
 
-def listing(store: Store, records: list[Record], budget: int = BUDGET) -> str:
-    """A line for each record. Short lines leave their share of the budget to the long ones."""
-    lines = [line_of(store, record) for record in records]
-    for done, position in enumerate(sorted(range(len(lines)), key=lambda p: len(lines[p]))):
-        share = max(budget // (len(lines) - done), SHORTEST_LINE)
-        lines[position] = one_line(lines[position], share)
-        budget -= len(lines[position]) + 1
-    return "\n".join(lines)
+def all_but(categories: Collection[str]) -> list[str]:
+    return [name for name in CATEGORIES if name not in categories]
 
 
-def line_of(store: Store, record: Record) -> str:
-    marks = [record.category, age(record.seconds("updated_at"))]
-    if record.data.get("branch"):
-        marks.append(f"on {one_line(record.data['branch'], 60)}")
-    if record.source:
-        marks.append(f"from {record.source}")
-    if record.data.get("unreviewed"):
-        marks.append("unreviewed")
-    if record.missing_files(store.project.root):
-        marks.append("possibly stale: its files are gone")
-    gist = record.gist()
-    text = gist if record.title.rstrip("….") in gist[:130] else f"{record.title}. {gist}"
-    return f"- {record.id} ({', '.join(marks)}): {one_line(mask(text))}"
+def still_holds(memory: Memory) -> bool:
+    if isinstance(memory, DocumentFile):
+        return not (memory.is_outdated or memory.successor)
+    is_closed = memory.content.get("status") in ("resolved", "wont_fix", "deprecated", "superseded")
+    return not is_closed and memory.content.get("active") is not False
 
 
-def _identity(record: Record) -> str:
-    return f"{record.id}:{record.version}"
+def listing(store: Store, memories: Sequence[Memory], budget: int = BUDGET) -> str:
+    from memhooks.features.store import lines
+
+    return lines.listing(store, memories, budget)
+
+
+def line_of(store: Store, memory: Memory) -> str:
+    return listing(store, [memory], 100_000)
+
+
+def hand_over(
+    store: Store,
+    memories: list[Memory],
+    introduction: str,
+    on_sent: Callable[[], object] | None = None,
+) -> Outputs:
+    """The memories for the model, and a line that names them for the user."""
+    if memories:
+        stored = listing(store, memories)
+        yield Context("recalled memories", introduction, stored, "`mem search`", on_sent)
+        yield from tell_user(store, "Recalled", memories)
+
+
+def hand_over_once(
+    store: Store, ledger: Ledger, memories: list[Memory], introduction: str
+) -> Outputs:
+    """Those that the context has not had. If the reply has no room for them, they come again."""
+    fresh = [memory for memory in memories if not ledger.has_had(memory)]
+    return hand_over(store, fresh, introduction, lambda: ledger.give(fresh))
+
+
+def tell_user(store: Store, opening: str, memories: list[Memory]) -> Outputs:
+    from memhooks.features.store.lines import titles
+
+    if store.settings["notices.enabled"]:
+        yield Notice(f"{opening} {titles(memories)}")

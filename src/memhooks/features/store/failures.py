@@ -1,0 +1,64 @@
+"""The runbook for an error that a command printed."""
+
+from __future__ import annotations
+
+from memhooks.features.store.ledger import Ledger
+from memhooks.features.store.recall import Recall, hand_over, is_recall_on
+from memhooks.features.store.store import Store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.core.event import Event, Outputs, Tool
+
+RUNBOOKS_LIMIT = 2
+OUTPUT_READ = 8000
+LINES_SEARCHED = 6
+ERROR_SIGNS = (
+    *("error", "err!", "exception", "fail", "fatal", "panic", "abort", "segmentation fault"),
+    *("denied", "refused", "rejected", "forbidden", "unauthorized", "not found", "no such"),
+    *("cannot", "can't", "could not", "couldn't", "unable to", "timed out", "is locked", "killed"),
+    *("out of memory", "no space left", "already in use", "no module named", "exceeded"),
+)
+ALL_CLEAR = (" 0 error", " 0 fail", "no error", "errors: 0", "failures: 0", "failed: 0", "xfail")
+# What these print is a file's or the history's text, where "error" is only a word.
+READERS = (
+    *("cat ", "grep ", "rg ", "ag ", "sed ", "awk ", "head ", "nl ", "find ", "ls ", "mem "),
+    *("git log", "git diff", "git show", "git grep", "git blame", "git status"),
+)
+
+
+def hidden_error(tool: Tool) -> str:
+    """The error lines of a command whose status a pipe, `;` or `|| true` has replaced with 0."""
+    command = tool.command.strip()
+    if not any(sign in command for sign in "|;\n"):
+        return ""
+    steps = command.replace("&&", "\n").replace(";", "\n").split("\n")
+    programs = [f"{step.strip()} " for step in steps if step.strip()]
+    if all(program.startswith(("cd ", *READERS)) for program in programs):
+        return ""
+    lines = [line for line in tool.output[-OUTPUT_READ:].splitlines() if _is_error(line)]
+    return "\n".join(list(dict.fromkeys(lines))[-LINES_SEARCHED:])
+
+
+def runbooks_for(event: Event, error: str) -> Outputs:
+    is_ours = event.tool.command.startswith("mem ")
+    if not error or is_ours or event.tool.was_interrupted or not is_recall_on(event.settings):
+        return
+    store, ledger = Store(event.project), Ledger(event)
+    limit = min(RUNBOOKS_LIMIT, event.settings["retrieval.max_inject"])
+    recall = Recall(store, error, limit, only="runbook")
+    recall.note("failure")
+    if recall.records:
+        with ledger:
+            fresh = [memory for memory in recall.records if not ledger.has_had(memory)]
+            ledger.give(fresh, counts=False)
+        yield from hand_over(store, fresh, "Runbooks that may match this error:")
+
+
+def _is_error(line: str) -> bool:
+    text = f" {line.lower()}"
+    for words in ALL_CLEAR:
+        text = text.replace(words, " ")
+    # A test that passed may have any word in its name.
+    has_passed = "PASSED" in line or line.lstrip().startswith(("ok ", "✓", "PASS "))
+    return not has_passed and any(sign in text for sign in ERROR_SIGNS)
