@@ -1,0 +1,148 @@
+"""Comparing memories' claims with the commits at which the memories were written.
+
+A claim counts only if it held then. So a plan, an example or another project's name marks nothing.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter, defaultdict
+from contextlib import closing
+from functools import cached_property
+from typing import NamedTuple
+
+from memhooks.features.store.staleness import names
+from memhooks.features.store.staleness.claims import Claims
+from memhooks.features.store.staleness.files_log import FilesLog
+from memhooks.features.store.staleness.marks import DELETED, NAME, RENAMED, Mark
+from memhooks.features.store.staleness.tree import Tree, joined
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks.features.store.staleness.history import History
+
+
+class Moment(NamedTuple):
+    """When something was written outside git. The time serves where the commit is not known."""
+
+    commit: str
+    seconds: float
+
+
+class Subject(NamedTuple):
+    """A memory to check. Unless it `is_committed` as it stands, only `moments` date it."""
+
+    file: str
+    claims: Claims
+    is_committed: bool = True
+    moments: tuple[Moment, ...] = ()
+
+
+class Comparison:
+    def __init__(self, history: History, prefix: str = "") -> None:
+        """`prefix` is the project's folder in the repository."""
+        self.history = history
+        self.prefix = prefix
+
+    @cached_property
+    def now(self) -> Tree:
+        return Tree(self.history.files)
+
+    def meanings(self, subject: Subject, cited: str, tree: Tree) -> list[str]:
+        if cited in subject.claims.listed:
+            return [path for path in [joined(self.prefix, cited)] if path in tree]
+        return tree.meanings(cited, (self.prefix, posixpath.dirname(subject.file), ""))
+
+    def marks(self, subjects: list[Subject]) -> list[list[Mark]]:
+        """The marks of each subject."""
+        if not any(subject.claims.paths or subject.claims.names for subject in subjects):
+            return [[] for _ in subjects]
+        with closing(FilesLog(self.history, self.now)) as log:
+            paths, quoted, changed_files = self._claims_that_held(subjects, log)
+            marks = [self._path_marks(*each, log) for each in zip(subjects, paths)]
+        gone = names.absent(self.history, set().union(*quoted), changed_files)
+        removers = names.removers(self.history, gone)
+        for found, held in zip(marks, quoted):
+            found += (Mark(NAME, name, removers.get(name, "")) for name in sorted(held & gone))
+        return marks
+
+    def _claims_that_held(
+        self, subjects: list[Subject], log: FilesLog
+    ) -> tuple[list[dict[str, tuple[str, list[str]]]], list[set[str]], list[str]]:
+        """Walk back from the head, through each commit at which a subject was written.
+
+        For each subject: its lost paths, as {cited: (path then, a folder's files)}, and its names
+        that stood in a file which has changed since. Then all such files.
+        """
+        written_at = defaultdict(list)
+        for number, subject in enumerate(subjects):
+            for commit in self._baselines(subject, log) - {self.history.head}:
+                written_at[commit].append(number)
+        stops = [c for c in (*self.history.commits, self.history.floor) if c in written_at]
+        steps = self.history.differences(list(zip([self.history.head, *stops], stops)))
+        code = [change for step in steps for change in step if names.is_code(change.path)]
+        wanted = names.Names(name for subject in subjects for name in subject.claims.names)
+        names_in = wanted.by_blob(self.history, (change.blob for change in code))
+
+        paths: list[dict[str, tuple[str, list[str]]]] = [{} for _ in subjects]
+        quoted: list[set[str]] = [set() for _ in subjects]
+        then, uses = Tree(self.history.files), Counter[str]()
+        counted: dict[str, set[str]] = {}
+        for commit, step in zip(stops, steps):
+            for change in step:
+                uses.subtract(counted.pop(change.old_path, ()))
+                if names.is_code(change.path):
+                    uses.update(counted.setdefault(change.path, names_in.get(change.blob, set())))
+                if not change.path:
+                    then.remove(change.old_path)
+                elif not change.old_path:
+                    then.add(change.path)
+            for number in written_at[commit]:
+                paths[number].update(self._lost_paths(subjects[number], then))
+                quoted[number].update(n for n in subjects[number].claims.names if uses[n] > 0)
+        return paths, quoted, [change.path for change in code if change.blob in names_in]
+
+    def _baselines(self, subject: Subject, log: FilesLog) -> set[str]:
+        commits, floor = self.history.commits, self.history.floor
+        found = {log.writer(subject.file) or floor} if subject.is_committed else set()
+        for moment in subject.moments:
+            earlier = (name for name, each in commits.items() if each.seconds <= moment.seconds)
+            is_known = moment.commit and (moment.commit in commits or moment.commit == floor)
+            base = moment.commit if is_known else next(earlier, floor)
+            # The code that it describes was often still uncommitted, and came with the next commit.
+            following = (name for name in reversed(commits) if base in commits[name].parents)
+            found |= {base, next(following if base else reversed(commits), "")}
+        return found - {""}
+
+    def _lost_paths(self, subject: Subject, then: Tree) -> dict[str, tuple[str, list[str]]]:
+        lost = {}
+        for cited in subject.claims.paths:
+            meant = self.meanings(subject, cited, then)
+            if len(meant) == 1 and meant[0] not in self.now:
+                lost[cited] = (meant[0], [] if meant[0] in then.files else then.under(meant[0]))
+        return lost
+
+    def _path_marks(
+        self, subject: Subject, lost: dict[str, tuple[str, list[str]]], log: FilesLog
+    ) -> list[Mark]:
+        for cited in subject.claims.listed:
+            # A listed path is meant to exist, also if it had gone before the memory's last edit.
+            path = joined(self.prefix, cited)
+            if cited not in lost and path not in self.now and not self.history.floor:
+                if log.fate(path)[0]:
+                    lost[cited] = (path, [])
+                elif files := log.ever_under(path):
+                    lost[cited] = (path, files)
+        marks: dict[str, Mark] = {}
+        for cited in filter(lost.__contains__, subject.claims.paths):
+            path, files = lost[cited]
+            commit, last = log.folder_fate(path, files) if files else log.fate(path)
+            still_fits = last in self.meanings(subject, cited, self.now)
+            if not still_fits:
+                kind = RENAMED if last in self.now else DELETED
+                now = self.from_root(last) if last != path else ""
+                marks.setdefault(path, Mark(kind, self.from_root(path), commit, now))
+        return list(marks.values())
+
+    def from_root(self, path: str) -> str:
+        return posixpath.relpath(f"/{path}", f"/{self.prefix}")

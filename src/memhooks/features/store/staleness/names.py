@@ -1,0 +1,67 @@
+"""Finding names in the code. Prose that merely mentions a name does not keep it alive."""
+
+from __future__ import annotations
+
+import re
+from contextlib import closing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from memhooks.features.store.staleness.history import History
+
+NOT_CODE = re.compile(
+    r"(?i)(?:^|/)(?:_memory/|\.claude/hooks/memhooks/|(?:changelog|changes|history|news|readme)"
+    r"(?:\.txt)?$)|\.(?:md|mdx|mdc|markdown|rst|adoc|svg|map|log|lock|sum)$|-lock\.(?:json|yaml)$"
+)
+# Splitting at spaces is many times faster than a pattern, so all else becomes a space first.
+SEPARATORS_TO_SPACES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
+)
+
+
+def is_code(path: str) -> bool:
+    return bool(path) and not NOT_CODE.search(path)
+
+
+class Names:
+    """A set of names to look for, as whole words."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._wanted = {name.encode(errors="replace") for name in names}
+
+    def in_text(self, text: bytes) -> set[str]:
+        words = set(text.translate(SEPARATORS_TO_SPACES).split())
+        for word in [word for word in words if b"-" in word]:
+            words.update([word.strip(b"-"), *word.split(b"-")])
+        return {word.decode() for word in words & self._wanted}
+
+    def by_blob(self, history: History, blobs: Iterable[str]) -> dict[str, set[str]]:
+        """Those of the blobs that hold any of the names."""
+        blobs = list(dict.fromkeys(filter(None, blobs)))
+        texts = history.contents(blobs) if self._wanted and blobs else ()
+        return {blob: found for blob, text in texts if (found := self.in_text(text))}
+
+
+def absent(history: History, names: set[str], likely_files: Iterable[str]) -> set[str]:
+    """Those that no code at the head has. It reads the likely files first, and stops early."""
+    paths = dict.fromkeys([*likely_files, *history.files])
+    blobs = filter(None, (history.files.get(path) for path in paths if is_code(path)))
+    wanted, left = Names(names), set(names)
+    with closing(history.contents(blobs)) as texts:
+        while left and (found := next(texts, None)):
+            left -= wanted.in_text(found[1])
+    return left
+
+
+def removers(history: History, gone: set[str]) -> dict[str, str]:
+    """The commit that took each name's last use out."""
+    wanted = Names(gone)
+    commits: dict[str, str] = {}
+    with closing(history.removed_text()) as removals:
+        while len(commits) < len(gone) and (removal := next(removals, None)):
+            commit, path, text = removal
+            for name in wanted.in_text(text) if is_code(path) else ():
+                commits.setdefault(name, commit)
+    return commits
