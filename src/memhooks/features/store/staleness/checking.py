@@ -1,4 +1,4 @@
-"""Bringing the marks up to date. Only memories that a change can have affected are checked again."""
+"""Bringing the marks up to date. Only what a change can have affected is checked again."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from memhooks.core.git import Git
 from memhooks.features.store.staleness import names, refresh
 from memhooks.features.store.staleness.comparison import Comparison
 from memhooks.features.store.staleness.history import History
-from memhooks.features.store.staleness.marks import Marks, cache_path, read_cache
+from memhooks.features.store.staleness.marks import Mark, Marks, cache_path, read_cache
 from memhooks.features.store.staleness.subjects import Subjects, claims_of, in_batches
 from memhooks.features.store.staleness.tree import with_folders
 
@@ -36,7 +36,7 @@ def recent_marks(store: Store) -> Marks:
 
 
 def current_marks(store: Store) -> Marks:
-    """Where git cannot answer, that goes to the store's problems, and only the disk is looked at."""
+    """If git fails, that goes to the store's problems, and only the disk is looked at."""
     project = store.project
     saved: dict[str, Any] = {"stamp": refresh.stamp(project)}
     if head := Git(project.root).ask("rev-parse", "-q", "--verify", "HEAD"):
@@ -49,12 +49,16 @@ def current_marks(store: Store) -> Marks:
 
 
 def _check(store: Store, history: History) -> dict[str, Any]:
-    subjects, comparison = Subjects(store, history), Comparison(history, store.project.checkout.prefix)
+    subjects, comparison = (
+        Subjects(store, history),
+        Comparison(history, store.project.checkout.prefix),
+    )
     depth = refresh.depth(store.project)
     last = read_cache(store.project, "checked.json")
-    # a memory's file: (its basis, its marks as rows)
+    # a memory's file: (its basis, its marks as rows, accepted ones too)
     earlier: dict[str, list[Any]] = last.get("results", {}) if last.get("depth") == depth else {}
-    results, marked = {}, {}
+    results: dict[str, list[Any]] = {}
+    marked = {}
     for memories in in_batches(store):
         bases = {memory.path: subjects.basis(memory) for memory in memories}
         kept = [each for each in memories if earlier.get(each.path, [""])[0] == bases[each.path]]
@@ -65,9 +69,10 @@ def _check(store: Store, history: History) -> dict[str, Any]:
         results.update((memory.path, earlier.pop(memory.path)) for memory in kept)
         due = [memory for memory in memories if memory.path not in results]
         for memory, marks in zip(due, comparison.marks(list(map(subjects.subject, due)))):
-            rows = [mark.as_row() for mark in subjects.unaccepted(memory, marks)]
-            results[memory.path] = [bases[memory.path], rows]
-        marked.update((m.path, (m.version, rows)) for m in memories if (rows := results[m.path][1]))
+            results[memory.path] = [bases[memory.path], [mark.as_row() for mark in marks]]
+        for memory in memories:
+            if marks := subjects.unaccepted(memory, [Mark(*r) for r in results[memory.path][1]]):
+                marked[memory.path] = (memory.version, [mark.as_row() for mark in marks])
     _save(store, "checked.json", {"head": history.head, "depth": depth, "results": results})
     moves = subjects.staged_moves.items()
     moving = {comparison.from_root(old): comparison.from_root(new) for old, new in moves}

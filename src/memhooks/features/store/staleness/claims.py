@@ -28,7 +28,8 @@ class Claims:
     def __init__(self, text: str, listed: Iterable[str] = ()) -> None:
         """`listed` are paths that the memory gives as such, from the project's root."""
         self.listed = list(dict.fromkeys(filter(None, map(cited_path, listed))))
-        paths, names = list(self.listed), []
+        paths = list(self.listed)
+        names: list[str] = []
         for sentence in _sentences(text):
             paths += _paths(sentence)
             names += (name for span in CODE_SPAN.findall(sentence) for name in _names(span))

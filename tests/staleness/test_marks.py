@@ -1,0 +1,190 @@
+import random
+
+import pytest
+
+from memhooks.core.errors import MemError
+from memhooks.features.store.staleness import provenance
+from memhooks.features.store.staleness.claims import Claims
+from memhooks.features.store.staleness.marks import Marks, cache_path
+from staleness.shop import ADR, CART, Shop
+
+CLAIM = "`cart_total()` in src/cart.py rounds once."
+
+
+@pytest.fixture(params=["team", "personal", "document"])
+def memory(request, shop):
+    if request.param == "document":
+        name = shop.document(CLAIM)
+    else:
+        name = shop.remember(CLAIM, private=request.param == "personal")
+    shop.commit()
+    return name
+
+
+def test_a_name_that_leaves_the_code_marks_and_other_edits_do_not(shop, memory):
+    shop.change("src/cart.py", "round_cents", "floor_cents")
+    assert shop.marks() == {}
+    shop.write("CHANGELOG.md", "Renamed cart_total.")
+    commit = shop.change("src/cart.py", "cart_total", "cart_total_v2")
+    shop.change("src/tax.py", "20", "21")
+    assert shop.marks() == {memory: [f"`cart_total` left the code in {commit}"]}
+    shop.change("src/tax.py", "VAT_RATE", "cart_total")
+    assert shop.marks() == {}
+
+
+def test_a_file_is_followed_through_its_moves_to_its_deletion(shop, memory):
+    shop.write("src/more.py", "cart_total = 1\n")
+    shop.move("src/cart.py", "src/basket.py")
+    shop.move("src/basket.py", "app/bäsket one.py")
+    assert shop.marks() == {memory: ["src/cart.py is now app/bäsket one.py"]}
+    assert Marks.load(shop.store().project).former_paths("app/bäsket one.py") == ["src/cart.py"]
+    commit = shop.delete("app")
+    expected = f"src/cart.py, later app/bäsket one.py, was deleted in {commit}"
+    assert shop.marks() == {memory: [expected]}
+
+
+def test_a_confirmation_clears_the_marks_until_the_next_change(shop, memory):
+    shop.change("src/cart.py", "cart_total", "total")
+    shop.move("src/cart.py", "src/basket.py")
+    documents = shop.files("docs")
+    assert [mark["kind"] for mark in shop.confirm(memory)["cleared"]] == ["renamed", "name"]
+    assert shop.marks() == {}
+    shop.commit()
+    assert (shop.marks(), shop.files("docs")) == ({}, documents)
+    commit = shop.delete("src/basket.py")
+    [text] = shop.marks()[memory]
+    assert "src/basket.py" in text
+    assert text.endswith(f"was deleted in {commit}")
+
+
+def test_a_confirmed_record_takes_over_moved_files_folders_and_globs(shop):
+    shop.write("old.py", "x")
+    shop.commit()
+    record = shop.remember(
+        related_files=["src/cart.py", "./src/", "src/*.py", "old.py", "CLAUDE.md"]
+    )
+    shop.commit()
+    shop.move("src", "lib")
+    shop.delete("old.py")
+    shop.confirm(record)
+    assert shop.store().find(record).related_files == [
+        "lib/cart.py",
+        "lib/",
+        "lib/*.py",
+        "CLAUDE.md",
+    ]
+
+
+def test_a_documents_confirmation_reaches_the_team_and_ends_with_an_edit(shop, tmp_path):
+    shop.document(CLAIM)
+    shop.commit()
+    shop.change("src/cart.py", "cart_total", "total")
+    assert shop.confirm(ADR)["path"].startswith(str(shop / "_memory/confirmed"))
+    shop.commit()
+    teammate = Shop(shop.clone(tmp_path / "teammate").root)
+    teammate.write(ADR, "\ufeff" + shop.read(ADR).replace("\n", "\r\n"))
+    assert teammate.marks() == {}
+    shop.change(ADR, "cart_total", "total")
+    shop.change("src/cart.py", "total", "amount")
+    assert list(shop.marks()) == [ADR]
+
+
+def test_what_never_held_or_no_longer_claims_to_marks_nothing(shop):
+    shop.remember("Add `bulk_total` in src/bulk.py, as https://example.com/src/cart.py does.")
+    shop.remember("For example:\n```\ncart_total()  # src/cart.py\n```")
+    shop.document(CLAIM, status="Deprecated")
+    shop.commit()
+    shop.delete("src/cart.py")
+    assert shop.marks() == {}
+
+
+def test_code_that_was_uncommitted_when_a_personal_record_was_saved_counts(shop):
+    shop.write("src/bulk.py", "def bulk_total(): pass\n")
+    record = shop.remember("`bulk_total` is slow.", private=True)
+    shop.commit()
+    commit = shop.delete("src/bulk.py")
+    assert shop.marks() == {record: [f"`bulk_total` left the code in {commit}"]}
+
+
+def test_a_listed_file_is_looked_for_on_the_disk_and_among_staged_moves(shop):
+    record = shop.remember(related_files=["src/cart.py", "src/tax.py"])
+    shop.commit()
+    shop.git("mv", "src/cart.py", "src/basket.py")
+    (shop / "src/tax.py").unlink()
+    assert shop.marks() == {record: ["src/cart.py is now src/basket.py", "src/tax.py is gone"]}
+
+
+def test_a_merged_branchs_commit_is_named_and_another_branch_has_its_own_marks(shop, memory):
+    shop.git("switch", "-qc", "side")
+    commit = shop.change("src/cart.py", "cart_total", "total")
+    assert list(shop.marks()) == [memory]
+    shop.git("switch", "-q", "main")
+    shop.change("src/tax.py", "20", "21")
+    assert shop.marks() == {}
+    shop.git("merge", "-q", "--no-edit", "side")
+    assert shop.marks() == {memory: [f"`cart_total` left the code in {commit}"]}
+
+
+def test_a_package_of_a_monorepo_counts_paths_from_its_own_root(shop, tmp_path):
+    package = Shop(shop.clone(tmp_path / "mono/packages/shop").root)
+    (package / ".git").rename(tmp_path / "mono/.git")
+    record = package.remember(related_files=["src/cart.py"])
+    package.commit()
+    package.move("src/cart.py", "src/basket.py")
+    assert package.marks() == {record: ["src/cart.py is now src/basket.py"]}
+
+
+def test_checking_only_what_changed_gives_what_a_whole_check_gives(shop):
+    chance = random.Random(7)
+    for number in range(4):
+        shop.write(f"src/m{number}.py", CART.replace("Remark", f"name_{number}"))
+    shop.commit()
+    for number in range(4):
+        shop.remember(f"`name_{number}` is in m{(number + 1) % 4}.py.", title=f"Note {number}")
+    shop.commit()
+    results = []
+    for step in range(8):
+        path = chance.choice(sorted(shop.files("src")))
+        if (action := chance.random()) < 0.3:
+            shop.move(path, f"src/n{step}.py")
+        elif action < 0.5:
+            shop.delete(path)
+        else:
+            shop.write(path, CART.replace("Remark", f"name_{chance.randrange(4)}"))
+            shop.commit()
+        results.append(shop.marks())
+        (shop / cache_path(shop.store().project, "checked.json")).unlink()
+        assert shop.marks() == results[-1]
+    assert len(set(map(repr, results))) > 2
+
+
+def test_only_an_active_memory_can_be_confirmed(shop):
+    old = shop.remember()
+    shop.remember(title="Use floats", supersedes=old)
+    with pytest.raises(MemError, match="is retired"):
+        shop.confirm(old)
+
+
+def test_author_and_commit_come_from_git(shop):
+    path = shop.store().find(shop.remember()).path
+    project = shop.store().project
+    assert provenance.of(project, [path]) == {}
+    first = shop.commit()
+    shop.replace(path, "cents", "pence")
+    shop.git("commit", "-qam", "Edit", "--author", "Zoë Other <other@example.invalid>")
+    about = provenance.of(project, [path])[path]
+    assert (about["author"], about["commit"], about["last_author"]) == ("Test", first, "Zoë Other")
+
+
+@pytest.mark.parametrize(
+    ("text", "paths", "names"),
+    [
+        ("See `Cart.total()` and `--dry-run`.", [], ["Cart", "total", "dry-run"]),
+        ("Run `make test MAX_JOBS=2` in **src\\app\\main.py**.", ["src/app/main.py"], ["MAX_JOBS"]),
+        ("All of `src/api/**/*.ts` and/or more.", ["src/api/"], []),
+        ("Call `größe_ändern`。", [], ["größe_ändern"]),
+    ],
+)
+def test_claims_are_read_from_prose(text, paths, names):
+    claims = Claims(text)
+    assert ([path for path in claims.paths if "/" in path], claims.names) == (paths, names)
