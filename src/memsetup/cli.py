@@ -230,14 +230,17 @@ def sync(
     full_batches: Annotated[
         bool, typer.Option("--full-batches", help="Leave a part of a batch waiting.")
     ] = False,
+    resend: Annotated[
+        bool, typer.Option("--resend", help="Send all the team's records, as for a new graph.")
+    ] = False,
 ) -> None:
-    """Deliver the outbox to Graphiti.
+    """Send waiting memories to the team's Graphiti server.
 
     Example: memsetup sync --enable
     """
     from memsetup.commands.sync import run
 
-    raise typer.Exit(run(folder, enable, disable, retry, full_batches))
+    raise typer.Exit(run(folder, enable, disable, retry, full_batches, resend))
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Filling and reading a scratch repository's outbox."""
 
 import json
+import re
 from pathlib import Path
 
 from memsetup.commands import sync as command
@@ -11,8 +12,8 @@ PERSONAL = ".claude/memory-config.local.json"
 SETUP = ".claude/hooks/memhooks/setup.json"
 
 
-def sync(repo, enable=False, disable=False, retry=False, full_batches=False):
-    return command.run(repo.root, enable, disable, retry, full_batches)
+def sync(repo, enable=False, disable=False, retry=False, full_batches=False, resend=False):
+    return command.run(repo.root, enable, disable, retry, full_batches, resend)
 
 
 def point_at(repo, url):
@@ -38,3 +39,8 @@ def save(repo, *options, **changes):
     body = json.loads(SAMPLE["episode"]["episode_body"])
     draft = {"category": "decision", **{key: body[key] for key in ("title", "tags", "content")}}
     return repo.mem("create", repo.draft(draft | changes), *options).stdout.strip()
+
+
+def told_groups(text):
+    """The groups that a model which read this text would search."""
+    return json.loads(re.search(r"group_ids (\[.*?\])", text)[1])

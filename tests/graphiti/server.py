@@ -1,4 +1,4 @@
-"""A stand-in for Graphiti's MCP server: its `add_memory` contract, on the official SDK."""
+"""A stand-in for Graphiti's MCP server: the contract of two tools, on the official SDK."""
 
 import re
 import socket
@@ -8,6 +8,7 @@ import time
 import anyio
 import uvicorn
 from mcp.server.mcpserver import MCPServer
+from starlette.responses import PlainTextResponse
 from typing_extensions import TypedDict
 
 
@@ -37,6 +38,9 @@ class FakeGraphiti:
         self.offered = []
         self.episodes = []
         self.sessions = 0
+        self.logins = []
+        # Called with a request's headers: an HTTP status to answer with, or None to serve it.
+        self.gate = lambda headers: None
         # Called with each episode: None takes it, "stall" holds it, other text refuses it.
         self.react = lambda episode: None
         self.release = threading.Event()
@@ -49,13 +53,19 @@ class FakeGraphiti:
     def start(self):
         server = MCPServer("Graphiti stand-in", log_level="CRITICAL")
         server.tool()(self.add_memory)
+        server.tool()(self.search_memory_facts)
         app = server.streamable_http_app()
 
         async def counting(scope, receive, send):
             # The SDK serves /mcp, and redirects Graphiti's documented /mcp/ there.
             if scope.get("path") == "/mcp" and b"mcp-session-id" not in dict(scope["headers"]):
                 self.sessions += 1
-            await app(scope, receive, send)
+            if scope["type"] == "http":
+                headers = {name.decode(): value.decode() for name, value in scope["headers"]}
+                self.logins.append(headers.get("authorization"))
+                if status := self.gate(headers):
+                    return await PlainTextResponse("No.", status)(scope, receive, send)
+            return await app(scope, receive, send)
 
         config = uvicorn.Config(counting, log_level="critical", timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(config)
@@ -69,6 +79,11 @@ class FakeGraphiti:
             self._server.should_exit = True
             self._thread.join()
         self.socket.close()
+
+    async def search_memory_facts(self, query: str, group_ids: list[str] | None = None) -> str:
+        groups = ["main"] if group_ids is None else group_ids
+        found = (e for e in self.episodes if e["group_id"] in groups and query in e["episode_body"])
+        return "Found: " + ", ".join(episode["name"] for episode in found)
 
     async def add_memory(
         self,

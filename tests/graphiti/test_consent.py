@@ -75,6 +75,54 @@ def test_a_changed_url_stops_it_until_it_is_allowed(repo, server):
     assert server.names == ["a"]
 
 
+def test_consent_for_another_url_queues_nothing(repo, server):
+    point_at(repo, server.url.rstrip("/"))
+    save(repo)
+    assert waiting(repo) == []
+
+
+@pytest.mark.parametrize("source", ["environment", "settings"])
+def test_the_header_goes_to_the_allowed_url_alone(repo, server, monkeypatch, source):
+    if source == "environment":
+        monkeypatch.setenv("MEMSETUP_GRAPHITI_HEADER", " Authorization:Bearer abc\r\n")
+    else:
+        repo.write(PERSONAL, repo.json(PERSONAL) | {"graphiti.header": "Authorization: Bearer abc"})
+    queue(repo, "a")
+    assert sync(repo) == 0
+    assert set(server.logins) == {"Bearer abc"}
+    assert repo.mem_json("graphiti-headers", server.url) == {"Authorization": "Bearer abc"}
+    assert repo.mem_json("graphiti-headers", server.url + "other") == {}
+    for command in (["graphiti-headers", server.url], ["config"]):
+        done = repo.mem("--agent", *command, status=None)
+        assert "Bearer abc" not in done.stdout + done.stderr
+    repo.git("add", "-f", PERSONAL)
+    assert repo.mem_json("graphiti-headers", server.url) == {}
+
+
+def test_a_header_in_git_is_not_used(repo, server):
+    repo.configure({"graphiti.header": "Authorization: Bearer abc"})
+    queue(repo, "a")
+    sync(repo)
+    assert set(server.logins) == {None}
+
+
+def test_a_malformed_header_is_named_and_not_shown(repo, server, monkeypatch):
+    monkeypatch.setenv("MEMSETUP_GRAPHITI_HEADER", "Bearer abc")
+    queue(repo, "a")
+    error = memsetup("sync", repo.root, status=1).stderr
+    assert "MEMSETUP_GRAPHITI_HEADER must be" in error
+    assert "abc" not in error
+    assert waiting(repo) == ["a"]
+
+
+def test_a_repo_that_only_has_the_plugin_can_sync(empty_repo, server):
+    empty_repo.configure({"graphiti.url": server.url})
+    sync(empty_repo, enable=True)
+    queue(empty_repo, "a")
+    assert sync(empty_repo) == 0
+    assert [episode["group_id"] for episode in server.episodes] == ["shop"]
+
+
 def test_disable_stops_the_queueing_and_keeps_other_keys(repo):
     repo.write(PERSONAL, {**repo.json(PERSONAL), "extra_stores": []})
     queue(repo, "a")

@@ -1,4 +1,4 @@
-import fcntl
+import json
 import subprocess
 import sys
 
@@ -6,7 +6,7 @@ import pytest
 
 from graphiti.outboxes import OUTBOX, SAMPLE, failed, point_at, queue, save, sync, waiting
 from graphiti.server import wait_for
-from memhooks.core.files import Lock
+from memhooks.core.files import BusyError, Lock
 from memsetup.graphiti import client
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -17,23 +17,69 @@ def start_sync(repo):
     return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
 
-def test_the_frozen_item_is_delivered_as_it_is(repo, server):
+def test_the_frozen_item_is_sent_whole_to_the_projects_one_group(repo, server, capsys):
     repo.write(f"{OUTBOX}/1.json", SAMPLE)
     assert sync(repo) == 0
-    assert server.episodes == [SAMPLE["episode"]]
+    assert server.episodes == [SAMPLE["episode"] | {"group_id": "shop"}]
     assert waiting(repo) == []
+    said = capsys.readouterr().out
+    assert "accepted 1 item" in said
+    assert "eliver" not in said
 
 
 def test_the_runtime_still_writes_the_frozen_format(repo):
     record_id = save(repo)
     item = repo.json(f"{OUTBOX}/{waiting(repo)[0]}.json")
+    body = json.loads(item["episode"].pop("episode_body"))
+    frozen = dict(SAMPLE["episode"])
+    frozen_body = json.loads(frozen.pop("episode_body"))
+    del frozen_body["related_files"]
+    assert body == frozen_body | {"id": record_id, "project": "shop"}
+    saved_at = repo.json(f"_memory/decisions/{record_id}.json")["updated_at"]
     assert item | {"queued_at": SAMPLE["queued_at"]} == SAMPLE | {
-        "episode": SAMPLE["episode"]
-        | {
-            "episode_body": SAMPLE["episode"]["episode_body"].replace("ID", record_id),
-            "reference_time": repo.json(f"_memory/decisions/{record_id}.json")["updated_at"],
-        }
+        "episode": frozen | {"group_id": "shop", "reference_time": saved_at}
     }
+
+
+def test_a_retirement_and_a_reversal_are_sent(repo, server):
+    first, second = save(repo, title="Use SQLite"), save(repo, title="Cache in Redis")
+    mine = save(repo, "--private", title="My own note")
+    sync(repo)
+    server.episodes.clear()
+    repo.mem("retire", second, "--reason", "The cache is gone")
+    repo.mem("retire", mine, "--reason", "Done")
+    successor = save(repo, title="Use Postgres", supersedes=first)
+    sync(repo)
+    bodies = {episode["name"]: json.loads(episode["episode_body"]) for episode in server.episodes}
+    assert len(bodies) == 3
+    assert bodies["[RETIRED DECISION]: Cache in Redis"]["reason"] == "The cache is gone"
+    assert bodies["[DECISION]: Use Postgres"]["supersedes"] == first
+    [reversed_body] = [body for body in bodies.values() if body["id"] == first]
+    assert reversed_body["superseded_by"] == successor
+    assert "Do not follow it" in reversed_body["no_longer_holds"]
+
+
+def test_resend_fills_a_graph_with_the_teams_records_once_each(unasked, server):
+    save(unasked, title="Use Postgres")
+    save(unasked, "--private", title="My own note")
+    sync(unasked, enable=True)
+    save(unasked, title="Cache in Redis")
+    assert sync(unasked, resend=True) == 0
+    assert sorted(server.names) == ["[DECISION]: Cache in Redis", "[DECISION]: Use Postgres"]
+    sync(unasked, resend=True)
+    assert len(server.names) == 4
+
+
+@pytest.mark.parametrize(
+    ("status", "cure"),
+    [(401, "MEMSETUP_GRAPHITI_HEADER"), (421, "host name 127.0.0.1"), (404, "ends in /mcp/")],
+)
+def test_an_http_error_is_named_with_its_cure(repo, server, capsys, status, cure):
+    server.gate = lambda headers: status
+    queue(repo, "a")
+    assert sync(repo) == 1
+    assert f"HTTP {status}" in failed(repo)["a"]["error"]
+    assert cure in capsys.readouterr().out
 
 
 def test_items_go_in_order_with_a_connection_a_batch(repo, server):
@@ -120,8 +166,8 @@ def test_two_syncs_at_once_send_each_item_once(repo, server):
     queue(repo, "abcdef")
     with start_sync(repo) as first, start_sync(repo) as second:
         wait_for(lambda: server.offered)
-        with open(repo / ".git/memsetup/.sync.lock") as lock, pytest.raises(BlockingIOError):
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with pytest.raises(BusyError), Lock(str(repo / ".git/memsetup/.sync.lock"), wait=0):
+            pass
         server.release.set()
     assert (first.returncode, second.returncode) == (0, 0)
     assert server.offered == list("abcdef")

@@ -81,6 +81,10 @@ class Project:
             os.path.realpath(Checkout(folder).in_main), os.path.realpath(self.main_root)
         )
 
+    @property
+    def name(self) -> str:
+        return str(self.setup.get("project_name") or os.path.basename(self.main_root))
+
     def handlers(self, event: str) -> list[str]:
         """The features that listen to an event, rules first."""
         return list(self.setup.get("handlers", {}).get(event, []))

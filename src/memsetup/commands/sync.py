@@ -1,11 +1,11 @@
-"""`memsetup sync`: deliver the outbox to Graphiti, or allow or forbid that."""
+"""`memsetup sync`: send the outbox to Graphiti, or allow or forbid that."""
 
 from pathlib import Path
 
 from memhooks.core import journal
 from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
-from memhooks.features.automation import outbox
+from memhooks.features.automation import graph_server, outbox
 from memhooks.text.wording import counted, one_line
 from memsetup.errors import SetupError
 from memsetup.graphiti import consent
@@ -13,28 +13,38 @@ from memsetup.graphiti.delivery import Delivery, require_sdk
 from memsetup.projects.opening import open_project
 
 DISCLOSURE = """\
-From now on, this leaves your machine for {url}, with secrets masked:
+From now on, this leaves your machine for {url}. Memories go with secrets masked.
   - captures: the excerpts of your conversations that the hooks save, task outcomes included;
-  - the team's records, as you save, update or share them.
+  - the team's records, as you save, update, share or retire them;
+  - your searches of the graph, which the model is now told to make before a task;
+  - your header, if you set one in {variable} or graphiti.header.
 These stay here: records saved with --private, and the session summaries that the model drafts.
 Your consent is in {file}, outside git. It holds for this URL only.
-Take it back with `memsetup sync --disable`."""
+Take it back with `memsetup sync --disable`.
+To send the records that the team already has, run `memsetup sync --resend`."""
+ONLY_QUEUED = (
+    "Graphiti has only queued them, and does not say if its model fails later. "
+    "If searches miss a record, run `memsetup sync --resend`."
+)
 
 
-def run(root: Path, enable: bool, disable: bool, retry: bool, full_batches: bool) -> int:
-    if enable + disable + (retry or full_batches) > 1:
+def run(
+    root: Path, enable: bool, disable: bool, retry: bool, full_batches: bool, resend: bool
+) -> int:
+    if enable + disable + (retry or full_batches or resend) > 1:
         raise SetupError("--enable and --disable each go alone, with no other option.")
     if disable:
         return _disable(root)
     project = open_project(root, "automation")
-    return _enable(project) if enable else _deliver(project, retry, full_batches)
+    return _enable(project) if enable else _deliver(project, retry, full_batches, resend)
 
 
 def _enable(project: Project) -> int:
     require_sdk()
     consent.give(project)
     url = consent.shown(consent.server_url(project))
-    print(DISCLOSURE.format(url=url, file=project.shown(f"{project.main_root}/{PERSONAL_FILE}")))
+    file = project.shown(f"{project.main_root}/{PERSONAL_FILE}")
+    print(DISCLOSURE.format(url=url, file=file, variable=graph_server.HEADER_VARIABLE))
     if waiting := len(outbox.waiting(project)):
         print(f"Also to be sent: {counted(waiting, 'item')} from before. See `mem outbox list`.")
     return 0
@@ -54,7 +64,7 @@ def _disable(root: Path) -> int:
     return 0
 
 
-def _deliver(project: Project, retry: bool, full_batches: bool) -> int:
+def _deliver(project: Project, retry: bool, full_batches: bool, resend: bool) -> int:
     url, delivery = consent.require(project), Delivery(project)
     try:
         require_sdk()
@@ -62,8 +72,12 @@ def _deliver(project: Project, retry: bool, full_batches: bool) -> int:
         # When a hook started this, nobody reads its output.
         journal.log_error(project, "sync", str(error))
         raise
+    if resend:
+        print(f"Sending the team's {counted(delivery.queue_team_records(), 'record')} again.")
     delivery.run(retry, full_batches)
-    print(f"Delivered {counted(delivery.delivered, 'item')} to {consent.shown(url)}.")
+    print(f"{consent.shown(url)} accepted {counted(delivery.accepted, 'item')}.")
+    if delivery.accepted:
+        print(ONLY_QUEUED)
     for failure in delivery.failures:
         print(f"Failed: {one_line(failure)}")
     if waiting := len(outbox.waiting(project)):

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from memhooks.core.project import Project
-from memhooks.core.settings import PERSONAL_FILE
+from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
+from memhooks.features.automation import graph_server
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 from memsetup import git
@@ -21,12 +22,13 @@ PYTHON = [sys.executable, "-I"]
 
 
 def server_url(project: Project) -> str:
-    url = project.setup.get("graphiti_url")
+    url = graph_server.url_of(project)
     if not url:
         raise SetupError(
-            "this project names no Graphiti server. Run `memsetup update -d graphiti_url=URL`."
+            "this project names no Graphiti server. Run `memsetup update -d graphiti_url=URL`, or, "
+            f"with the plugin, set graphiti.url in {CONFIG_FILE}."
         )
-    return str(url)
+    return url
 
 
 def shown(url: str) -> str:

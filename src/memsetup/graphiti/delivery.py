@@ -8,7 +8,8 @@ from time import sleep
 from memhooks.core import files, journal
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.automation import outbox
+from memhooks.features.automation import graph_server, outbox
+from memhooks.features.store.store import Store
 from memsetup.errors import SetupError
 from memsetup.graphiti import consent
 from memsetup.graphiti.items import VERSION, Item, set_aside
@@ -28,7 +29,7 @@ def require_sdk() -> None:
 @dataclass
 class Delivery:
     project: Project
-    delivered: int = 0
+    accepted: int = 0
     failures: list[str] = field(default_factory=list)
 
     def run(self, retry: bool, full_batches: bool) -> None:
@@ -42,6 +43,18 @@ class Delivery:
             while len(batch := self._next_batch(size)) >= (size if full_batches else 1):
                 if not self._deliver(batch):
                     return  # The later batches keep their tries for when the server is back.
+
+    def queue_team_records(self) -> int:
+        """Oldest first, so that Graphiti meets a reversal after what it reverses."""
+        project, store = self.project, Store(self.project)
+        queued = (outbox.read_item(path).get("episode") for path in outbox.waiting(project))
+        bodies = [episode.get("episode_body") for episode in queued if isinstance(episode, dict)]
+        records = sorted(store.records(private=False), key=lambda r: r.seconds("updated_at") or 0)
+        for record in records:
+            if outbox.episode_of(project, record, "resend")["episode_body"] not in bodies:
+                outbox.queue(project, record, "resend")
+        self.failures += store.problems
+        return len(records)
 
     def _next_batch(self, size: int) -> list[Item]:
         batch: list[Item] = []
@@ -86,14 +99,17 @@ class Delivery:
 
     def _try_once(self, batch: list[Item]) -> bool:
         """Leaves the failed items in the batch. Returns whether the server answered any."""
-        from memsetup.graphiti.client import send
+        from memsetup.graphiti.client import Server, send
 
         # Read anew: the user may have withdrawn, or a pull changed the URL, since the start.
-        url, offered = consent.require(Project(self.project.root)), list(batch)
+        project, offered = Project(self.project.root), list(batch)
+        url = consent.require(project)
         failures = send(
-            url, [item.episode for item in offered], lambda n: offered[n].mark_delivered()
+            Server(url, graph_server.headers(project, url)),
+            [item.episode for item in offered],
+            lambda position: offered[position].mark_accepted(),
         )
-        self.delivered += len(offered) - len(failures)
+        self.accepted += len(offered) - len(failures)
         for position, failure in failures.items():
             offered[position].count_failure(failure.reason)
         batch[:] = [offered[position] for position in failures]

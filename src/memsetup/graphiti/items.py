@@ -8,6 +8,7 @@ from typing import Any
 from memhooks.core import files, journal, schema
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
+from memhooks.features.automation import graph_server
 from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import one_line
 
@@ -48,14 +49,15 @@ class Item:
 
     @property
     def episode(self) -> dict[str, str]:
-        stored = self.data["episode"]
+        # Whichever group it was queued for: version 0.1.0 had one for each category.
+        stored = self.data["episode"] | {"group_id": graph_server.group_of(self.project)}
         return dict(mask_all({field: stored[field] for field in EPISODE_FIELDS if field in stored}))
 
     @property
     def tries(self) -> int:
         return int(self.data["tries"])
 
-    def mark_delivered(self) -> None:
+    def mark_accepted(self) -> None:
         files.remove(self.path)
         delay = max(time.time() - self.data["queued_at"], 0)
         journal.note(self.project, "delivered", delay=round(delay, 3))

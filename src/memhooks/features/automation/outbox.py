@@ -1,13 +1,14 @@
-"""Episodes that wait for Graphiti: a file each, removed only once it has been delivered."""
+"""Episodes that wait for Graphiti: a file each, removed only once the server has accepted it."""
 
 from __future__ import annotations
 
 import os
-import re
 import time
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
+from memhooks.features.automation import graph_server
+from memhooks.text.wording import timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,31 +19,38 @@ if TYPE_CHECKING:
 
 
 def is_open(project: Project) -> bool:
-    """Whether this user has allowed this very URL."""
-    url = project.setup.get("graphiti_url")
-    allowed = project.settings["graphiti.consented_url"]
-    return bool(url and url == allowed and project.settings["automation.outbox.enabled"])
+    return graph_server.is_allowed(project) and project.settings["automation.outbox.enabled"]
 
 
 def queue(project: Project, record: Record, trigger: str) -> None:
-    if not is_open(project):
-        return
+    if is_open(project):
+        episode = episode_of(project, record, trigger)
+        item = {"version": 1, "queued_at": time.time(), "tries": 0, "episode": episode}
+        name = f"{time.time_ns()}-{record.id}.json"
+        files.write_text(project.personal_path("outbox", name), files.pretty(item))
+
+
+def episode_of(project: Project, record: Record, trigger: str) -> dict[str, str]:
     from memhooks.text.secrets import mask_all
 
-    body = {
-        key: record.data.get(key) for key in ("id", "title", "tags", "content", "related_files")
-    }
+    body: dict[str, Any] = {"id": record.id, "title": record.title, "project": project.name}
+    kind = record.category
+    if record.status != "active":
+        # Graphiti's model reads the body, and ends the facts that it contradicts.
+        kind = f"{record.status} {kind}"
+        body["no_longer_holds"] = f"This {record.category} was {record.status}. Do not follow it."
+        body |= {"reason": record.retired_reason, "superseded_by": record.superseded_by}
+    body |= {"supersedes": record.supersedes, "tags": record.tags, "content": record.content}
+    body["related_files"] = record.related_files
     episode = {
-        "name": f"[{record.category.upper()}]: {record.title}",
-        "episode_body": files.pretty(mask_all(body)),
-        "group_id": f"{_group_name(project)}-{record.category}",
+        "name": f"[{kind.upper()}]: {record.title}",
+        "episode_body": files.pretty(mask_all({key: part for key, part in body.items() if part})),
+        "group_id": graph_server.group_of(project),
         "source": "json",
         "source_description": f"memsetup, trigger: {trigger}",
-        "reference_time": record.data["updated_at"],
+        "reference_time": timestamp(record.seconds("updated_at")),
     }
-    item = {"version": 1, "queued_at": time.time(), "tries": 0, "episode": mask_all(episode)}
-    name = f"{time.time_ns()}-{record.id}.json"
-    files.write_text(project.personal_path("outbox", name), files.pretty(item))
+    return dict(mask_all(episode))
 
 
 def waiting(project: Project) -> list[str]:
@@ -83,21 +91,7 @@ def start_sync(project: Project, everything: bool) -> None:
     least = 1 if everything else project.settings["automation.outbox.batch_size"]
     if not (is_open(project) and command and len(waiting(project)) >= least):
         return
-    import subprocess
+    from memhooks.core.jobs import start_detached
 
-    subprocess.Popen(
-        [*command, project.root, *([] if everything else ["--full-batches"])],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-
-
-def _group_name(project: Project) -> str:
-    """Graphiti allows only ASCII letters, digits, - and _. Other names still get their own."""
-    from zlib import crc32
-
-    name = str(project.setup.get("project_name", ""))
-    words = re.findall(r"[A-Za-z0-9_]+", name)
-    return "-".join(words if words and name.isascii() else [*words, f"{crc32(name.encode()):08x}"])
+    options = [] if everything else ["--full-batches"]
+    start_detached([*command, project.root, *options], project.root)

@@ -17,7 +17,7 @@ class PluginProject(Project):
 
     def __init__(self, root: str, hooks_folder: str) -> None:
         super().__init__(root, os.path.abspath(hooks_folder))
-        self.setup["project_name"] = os.path.basename(self.root)
+        self.setup["project_name"] = os.path.basename(self.main_root)
         plugin_folder = os.path.dirname(self.hooks_folder)
         self.outside_rules = (os.path.join(plugin_folder, CORE_RULES),)
         if _holds(self.root, CONFIG_FILE):
