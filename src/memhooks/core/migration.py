@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 SHARED_BY_WORKTREES = (
     *("decisions", "runbooks", "constraints", "tech-debt", "preferences", "sessions"),
-    *("checkpoints", "outbox", "quarantine", "removed"),
-    *("graph.jsonl", "log.jsonl", "statistics.jsonl", "settled-facts.txt"),
+    *("checkpoints", "outbox", "quarantine", "removed", "confirmed"),
+    *("graph.jsonl", "log.jsonl", "statistics.jsonl", "settled-facts.txt", "written.jsonl"),
 )
 # The older part of a log, and the graph's unreadable lines.
 BESIDE_A_LOG = ("graph.jsonl.", "log.jsonl.", "statistics.jsonl.")
