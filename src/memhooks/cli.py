@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
 AGENT_FLAG = "--agent"
-PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "graphiti-headers")
+PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "not-secret", "graphiti-headers")
 
 
 class Call(argparse.Namespace):

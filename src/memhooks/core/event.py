@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memhooks.core.project import Project
     from memhooks.hosts.host import Host
 
-    ToolKind = Literal["read", "write", "edit", "shell", "agent", "task", "skill", "other"]
+    ToolKind = Literal["read", "write", "edit", "shell", "agent", "task", "skill", "graph", "other"]
     Start = Literal["new", "resume", "compact"]
     Output = Union["Context", "Notice", "Permission", "Briefing", "Command"]
     Outputs = Iterator[Output]
@@ -25,7 +25,7 @@ class Tool:
 
     # The files that it reads or changes: absolute, with links left as the call spelled them.
     paths: tuple[str, ...] = ()
-    # The text that a write or an edit puts into its file.
+    # The text that a write or an edit puts into its file, or a graph's tool into its graph.
     new_text = ""
     command = ""
     is_powershell = False

@@ -9,6 +9,7 @@ from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.repository import Checkout, git_root
 from memhooks.core.settings import Settings
+from memhooks.text import false_alarms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class Project:
             self.outside_rules = (os.path.join(self.home, RULES_FILE),)
         self.settings = Settings(self.home, self.main_root, self.setup.get("settings", {}))
         self.problems += self.settings.problems
+        false_alarms.follow(self.home)
 
     @classmethod
     def around(cls, hooks_folder: str) -> Project:

@@ -1,4 +1,4 @@
-"""`mem draft`."""
+"""`mem draft` and `mem not-secret`."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import os
 from memhooks.cli import Call, Commands, command_modules
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
+from memhooks.features.access import not_secret
 
 
 def register(commands: Commands) -> None:
     commands.add("draft", draft, "Print a new draft's path, and its format.", "kind")
+    not_secret.register(commands)
 
 
 def draft(call: Call) -> None:

@@ -17,6 +17,10 @@ def on_session_start(event: Event) -> None:
 
 
 def on_tool(event: Event) -> Outputs:
+    if _may_write_memory(event):
+        from memhooks.features.access import secret_guard
+
+        yield from secret_guard.before_tool(event)
     if event.tool.kind != "shell":
         yield from _spare_a_prompt(event)
     elif call := event.host.with_mem(event.tool, event.project.launcher):
@@ -24,6 +28,23 @@ def on_tool(event: Event) -> Outputs:
         yield Command(command)
         if is_only_mem and not event.tool.leaves_sandbox:
             yield Permission(True, "memsetup's memory")
+
+
+def after_tool(event: Event) -> Outputs:
+    if _may_write_memory(event):
+        from memhooks.features.access import secret_guard
+
+        yield from secret_guard.after_tool(event)
+
+
+def _may_write_memory(event: Event) -> bool:
+    """A quick look that spares most calls the guard's imports."""
+    tool = event.tool
+    places = tool.real_paths() if tool.changes_files else [tool.command, event.cwd]
+    is_near = any(
+        word in " ".join(places).lower() for word in ("_memory", "memsetup", "not-secret")
+    )
+    return tool.kind == "graph" or (is_near and tool.kind != "read")
 
 
 def _spare_a_prompt(event: Event) -> Outputs:
@@ -41,4 +62,4 @@ def _spare_a_prompt(event: Event) -> Outputs:
         yield Permission(True, "memsetup's memory")
 
 
-HANDLERS = {"SessionStart": on_session_start, "PreToolUse": on_tool}
+HANDLERS = {"SessionStart": on_session_start, "PreToolUse": on_tool, "PostToolUse": after_tool}
