@@ -66,9 +66,14 @@ features:
     hooks:
       - {event: SessionStart}
       - {event: PreToolUse, matcher: Read, if: Read(//**/_memory/**)}
+      - {event: PreToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
+      - {event: PreToolUse, matcher: "mcp__.*(memory|graphiti)__(create|add)_.*"}
+      - {event: PostToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
+    hooks_in_format_1:
+      - {event: SessionStart}
+      - {event: PreToolUse, matcher: Read, if: Read(//**/_memory/**)}
       - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
       - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
-      - {event: PreToolUse, matcher: PowerShell}
 
   checkpoints:
     help: Working State, checkpoint files, and the graph

@@ -6,7 +6,7 @@ import os
 
 from memhooks.core import quick_json
 from memhooks.core.event import Event, Tool
-from memhooks.hosts.host import Host, absolute, text_at
+from memhooks.hosts.host import Host, absolute, strings_in, text_at, writes_graph
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -128,6 +128,8 @@ def _tool(payload: dict[str, Any], folder: str) -> Tool:
         from memhooks.hosts.shell_reads import files_read
 
         tool.paths = files_read(tool.command, folder)
+    if writes_graph(text_at(payload, "tool_name")):
+        tool.kind, tool.new_text = "graph", "\n".join(strings_in(given))
     tool.leaves_sandbox = bool(given.get("dangerouslyDisableSandbox"))
     tool.name = first("subagent_type", "skill")
     if tool.kind == "agent":

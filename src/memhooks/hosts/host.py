@@ -70,6 +70,20 @@ def text_at(payload: Any, *keys: str) -> str:
     return payload if isinstance(payload, str) else ""
 
 
+def writes_graph(tool_name: str) -> bool:
+    """Whether this is a tool with which the Memory MCP server or Graphiti stores text."""
+    writers = ("create_entities", "create_relations", "add_observations", "add_memory")
+    return tool_name.endswith(writers)
+
+
+def strings_in(value: Any) -> list[str]:
+    """The strings in a tool's input, however deep."""
+    if isinstance(value, (dict, list)):
+        items = value.values() if isinstance(value, dict) else value
+        return [text for item in items for text in strings_in(item)]
+    return [value] if isinstance(value, str) else []
+
+
 def absolute(folder: str, *paths: str) -> tuple[str, ...]:
     """A tool's paths from the root of the disk, less those that no file can have."""
     from os.path import expanduser, join
