@@ -22,7 +22,7 @@ def test_an_old_client_keeps_a_scripts_answer_and_gets_the_memory(make_repo, tmp
     old = Client(node_program("claude", NODE_FOLDER / "old"), tmp_path / "home")
     direct = write(repo / "_memory/decisions/a.json", {})
     run = old.run(repo.root, drafts.DECISION_PROMPT, [direct, Say("42")])
-    assert run.events[0]["claude_code_version"] < "2.1.269"
+    assert "2.1.174" in (event.get("claude_code_version") for event in run.events)
     assert (run.result, len(run.main)) == ("42", 2)
     assert "Never commit secrets" in run.main[0].text
     assert "Billing uses Postgres." in run.main[0].text

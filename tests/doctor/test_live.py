@@ -49,7 +49,12 @@ BREAKS = {
     "compaction_is_guided": (unwired("PreCompact"), "our hook on PreCompact"),
     "position_at_the_end": (unwired("SessionEnd"), "our hook on SessionEnd"),
     "master_loads": (edited("summaries/master", "import re", "import er"), "summaries failed"),
-    "recall": (edited("store/hooks", "if recall.records:", "if False:"), "not recalled"),
+    "recall": (edited("store/hooks", "if not event.prompt", "if event.prompt"), "not recalled"),
+    "document_recalled": (
+        lambda repo: repo.edit_runtime("documents/library.py", "in SETTINGS:", "in ():"),
+        "not recalled",
+    ),
+    "file_recalled": (unwired("PostToolUse"), "our hook on PostToolUse"),
     "direct_write_refused": (
         edited("store/guard", "if _record_path(event):", "if False:"),
         "guard did not answer",
@@ -151,6 +156,8 @@ def test_a_crlf_launcher_fails_every_promise_and_is_named(make_repo, doctor, cli
         ("guardian.on_missing_signal", "notify", ["recovery"]),
         ("summaries.master_budget", 0, ["master_loads"]),
         ("retrieval.enabled", False, ["recall", "subagent_briefed", "runbook_on_failure"]),
+        ("documents.paths", [], ["document_recalled"]),
+        ("retrieval.max_per_turn", 0, ["file_recalled"]),
         ("categories.runbook.enabled", False, ["runbook_on_failure"]),
         ("triage.enabled", False, ["triage_fires"]),
         ("automation.buffer.enabled", False, ["capture"]),
@@ -176,6 +183,13 @@ def test_other_samples_stand_in_for_a_category_that_is_off(make_repo, prove):
     repo.configure({"categories.decision.enabled": False, "guardian.interval": 5})
     lines = prove(repo, "rules_with_a_prompt", "recall", "record_saved", "triage_fires", "capture")
     assert {line.status for line in lines} == {"ok"}, lines
+
+
+@pytest.mark.parametrize("pattern", ["notes/**/*.md", "team notes/"])
+def test_the_sample_document_goes_where_the_settings_look(make_repo, prove, pattern):
+    repo = make_repo("full")
+    repo.configure({"documents.paths": [pattern]})
+    assert [line.status for line in prove(repo, "document_recalled")] == ["ok"]
 
 
 def test_triage_that_fires_sooner_than_the_sample_counts(make_repo, prove):

@@ -7,10 +7,12 @@ import time
 
 import pytest
 
+from memsetup.doctor import machine
 from memsetup.doctor.history import history_lines
 from memsetup.doctor.original import Original
 from memsetup.doctor.wiring import wiring_lines
 from memsetup.errors import SetupError
+from real_programs import NODE_FOLDER, node_program
 from repos import memsetup
 
 RUNTIME = ".claude/hooks/memhooks"
@@ -37,7 +39,7 @@ def test_a_fresh_set_up_is_sound_and_its_cost_is_what_the_hooks_send(make_repo, 
     [
         (".claude/hooks/mem", "\n", "\r\n", ".claude/hooks/mem"),
         (".claude/hooks/mem", "#!/bin/sh", "exit 0", "never reached the runtime"),
-        ("dispatch.py", "import json", "import jsn", "No module named 'jsn'"),
+        ("dispatch.py", "import os", "import jsn", "No module named 'jsn'"),
         ("features/guardian/rules.py", "import os", "import oz", "guardian failed"),
         ("features/guardian/hooks.py", "if core:", "if False:", "lacks CORE rules"),
         ("main.py", "import os", "import os; print('hi')", "not JSON"),
@@ -113,6 +115,17 @@ def test_the_python_is_the_one_that_the_launcher_remembers(make_repo, doctor, tm
     python.symlink_to(sys.executable)
     repo.write(f"{RUNTIME}/__pycache__/python", f"{python}\n")
     assert str(python) in doctor(repo.root).line("ok", "Python")
+
+
+def test_a_python_that_is_too_old_fails(make_repo, doctor, monkeypatch):
+    monkeypatch.setattr(machine, "OLDEST_PYTHON", "3.100")
+    assert "need 3.100 or newer" in doctor(make_repo().root).line("FAIL", "Python")
+
+
+def test_an_old_client_is_told_what_it_loses(make_repo, doctor):
+    old = node_program("claude", NODE_FOLDER / "old")
+    line = doctor(make_repo().root, client=old).line("warn", "Claude Code: 2.1.174")
+    assert "needs 2.1.269 or newer. With this one, triage and" in line
 
 
 def test_a_machine_without_python_or_git_is_told_so(make_repo, doctor, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from memsetup.doctor.scratch import Scratch, last_line
 
 SLOW_SECONDS = 1.5
 # What a sound hook tells the user.
-_ROUTINE_NOTICE = "Captured "
+_ROUTINE_NOTICES = ("captured ", "recalled ")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _run(scratch: Scratch, trigger: Trigger) -> HookRun:
     else:
         fault = "" if probe.expected in done.stdout else f"its answer lacks {probe.expected}"
     context = answer.get("hookSpecificOutput", {}).get("additionalContext", "")
-    unusual = (line for line in notice.split("\n") if not line.startswith(_ROUTINE_NOTICE))
+    unusual = (line for line in notice.split("\n") if not line.lower().startswith(_ROUTINE_NOTICES))
     return HookRun(trigger, seconds, context, " ".join(unusual), fault)
 
 

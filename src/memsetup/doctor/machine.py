@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,14 @@ from memsetup.errors import SetupError
 from memsetup.git import git
 from memsetup.harness import Client, HostError
 
+OLDEST_PYTHON = "3.9"
+# What is lost before each version of Claude Code, newest first.
+CLIENT_NEEDS = {
+    "2.1.269": "triage and the recovery of a lost signal stay off, as it does not say whether a "
+    "person is there",
+    "2.1.176": "writing a draft may ask for permission, and writes to summaries and checkpoints "
+    "are not searched for secrets",
+}
 # Runs in the hooks' Python, which may be 3.9.
 _SURVEY = """
 import json, sys
@@ -67,6 +76,10 @@ def _python_lines(scratch: Scratch) -> Iterator[Line]:
         cause = last_line(started.stderr or done.stderr)
         yield Line("FAIL", "Python", f"the launcher starts none: {scratch.as_original(cause)}")
         return
+    if _is_older(survey["version"], OLDEST_PYTHON):
+        need = f"the hooks need {OLDEST_PYTHON} or newer on PATH"
+        yield Line("FAIL", "Python", f"{python} is {survey['version']}, and {need}")
+        return
     yield Line("ok", "Python", f"{survey['version']}, {python}")
     if not survey["fts5"]:
         yield Line("ok", "SQLite FTS5")
@@ -102,4 +115,14 @@ def _client_line(scratch: Scratch, binary: Path | None) -> Line:
     except HostError as error:
         return Line("FAIL", "Claude Code", f"{binary}: {error}")
     versions = (event.get("claude_code_version") for event in run.events)
-    return Line("ok", "Claude Code", f"{next(filter(None, versions), 'unknown version')}, {binary}")
+    version, needed = str(next(filter(None, versions), "")), next(iter(CLIENT_NEEDS))
+    found = f"{version or 'unknown version'}, {binary}; memsetup needs {needed} or newer"
+    if losses := [loss for since, loss in CLIENT_NEEDS.items() if _is_older(version, since)]:
+        advice = "Run `claude update`"
+        return Line("warn", "Claude Code", f"{found}. With this one, {'; '.join(losses)}. {advice}")
+    return Line("ok", "Claude Code", found)
+
+
+def _is_older(version: str, other: str) -> bool:
+    first, second = (list(map(int, re.findall(r"\d+", text)[:3])) for text in (version, other))
+    return first < second

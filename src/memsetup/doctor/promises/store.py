@@ -1,9 +1,19 @@
 """The store's promises."""
 
+import re
+from pathlib import PurePosixPath
+
 from memhooks.features.store.record import FOLDERS
 from memsetup.doctor.conversation import Turn
-from memsetup.doctor.promises.promise import Trial, promise
-from memsetup.doctor.promises.samples import GIST, TOPIC, draft_on_topic, mem_with_draft, plant
+from memsetup.doctor.promises.promise import SwitchedOff, Trial, promise, require_on
+from memsetup.doctor.promises.samples import (
+    GIST,
+    RETRIEVAL,
+    TOPIC,
+    draft_on_topic,
+    mem_with_draft,
+    plant,
+)
 from memsetup.doctor.scratch import Scratch
 from memsetup.harness import Call
 
@@ -13,6 +23,39 @@ def recall(scratch: Scratch) -> Trial:
     """a sample record was not recalled; long CORE rules can leave no room for it"""
     plant(scratch, draft_on_topic(scratch))
     return Trial(Turn(f"What is the {TOPIC}?"), lambda heard: GIST in heard.text)
+
+
+@promise("store", "A document is recalled where it lies", "UserPromptSubmit")
+def document_recalled(scratch: Scratch) -> Trial:
+    """a sample ADR was not recalled; `sh .claude/hooks/mem status` says which folders are read"""
+    require_on(scratch, *RETRIEVAL, "documents.paths")
+    subject, decision = "basalt aqueduct grouting", "Grout each joint with pumice mortar"
+    path = _document_path(scratch.original.settings["documents.paths"][0])
+    scratch.write(path, f"# 1. {subject}\n\n## Status\n\nAccepted\n\n## Decision\n\n{decision}.\n")
+    return Trial(Turn(f"How do we do {subject}?"), lambda heard: decision in heard.text)
+
+
+def _document_path(pattern: str) -> str:
+    """A file that a folder or glob of `documents.paths` names."""
+    path = PurePosixPath(re.sub(r"\*+|\?", "1", pattern.strip().replace("\\", "/")).lstrip("/"))
+    if {"..", "~"} & set(path.parts) or "[" in pattern:
+        raise SwitchedOff(f"no sample can be put in {pattern}")
+    return str(path if path.suffix.lower() == ".md" else path / "0001-grouting.md")
+
+
+@promise("store", "A file's memory arrives when the model reads the file", "PostToolUse")
+def file_recalled(scratch: Scratch) -> Trial:
+    """a sample record that cites a file did not come when that file was read"""
+    require_on(scratch, "retrieval.max_per_turn")
+    name, title = "lighthouse.txt", "Obsidian lens polishing rota"
+    draft = draft_on_topic(scratch)
+    content = {
+        key: title if part in (TOPIC, GIST) else part for key, part in draft["content"].items()
+    }
+    plant(scratch, draft | {"title": title, "content": content, "related_files": [name]})
+    scratch.write(name, "Nothing yet.\n")
+    turn = Turn("Have a look.", [Call("Read", {"file_path": str(scratch.root / name)})])
+    return Trial(turn, lambda heard: title in "".join(heard.news[1:]))
 
 
 @promise("store", "A direct write to a record is refused", "PreToolUse")
