@@ -74,6 +74,15 @@ def test_records_arrive_whole_and_are_recalled_and_the_source_is_untouched(repo)
     assert "- postgres (" in repo.prompt("Why are the orders in Postgres?").context
 
 
+def test_a_repo_that_only_has_the_plugin_can_import(empty_repo):
+    empty_repo.write(f"{OLD}/decisions/postgres.json", record())
+    with pytest.raises(SetupError, match=r"with the plugin, create \.claude/memory-config"):
+        run(empty_repo.root, dry_run=False)
+    empty_repo.configure({})
+    assert run(empty_repo.root, dry_run=False) == 0
+    assert empty_repo.json("_memory/decisions/postgres.json")["tags"] == ["database"]
+
+
 def test_a_second_run_changes_nothing_even_after_an_edit(repo, imported):
     repo.write(OLD_CONFIG, {"retrieval": {"max_inject": 3}})
     imported()

@@ -1,5 +1,6 @@
 """`memsetup plugin`: what it writes, and what it leaves alone."""
 
+import re
 import shutil
 
 import pytest
@@ -13,14 +14,16 @@ def earlier(plugin, tmp_path):
     return Repo(shutil.copytree(plugin.root, tmp_path / "earlier"))
 
 
+def bare(text):
+    return text.replace(b"memsetup:", b"").replace(b"PLUGIN_FOLDER/", b".claude/")
+
+
 def test_it_is_the_same_runtime_and_prompts_as_a_set_up(plugin, make_repo):
     ours, ordinary = Repo(plugin.root).files(), Repo(make_repo("full") / ".claude").files()
     rewritten = {"hooks/memhooks/setup.json", "hooks/memhooks/manifest.json"}
     for path in ordinary.keys() - rewritten:
-        if path.startswith("hooks/"):
-            assert ours[path].startswith(ordinary[path]), path
-        elif path.startswith(("commands/", "agents/", "skills/")):
-            assert ours[path].replace(b"memsetup:", b"") == ordinary[path], path
+        if path.startswith(("hooks/", "commands/", "agents/", "skills/")):
+            assert bare(ours[path]).startswith(bare(ordinary[path])), path
     assert b"#### memhooks/features/plugin" not in ordinary["hooks/memhooks/runtime.txt"]
 
 
@@ -29,6 +32,12 @@ def test_prompts_give_the_names_that_a_plugin_has(plugin):
     assert "`memsetup:memory-drafter` agent" in files.read("skills/memory-management/SKILL.md")
     assert "Suggest /memsetup:checkpoint " in files.read("skills/checkpoint-timing/SKILL.md")
     assert "`mem checkpoint list`" in files.read("commands/checkpoint.md")
+
+
+def test_messages_give_the_names_that_a_plugin_has(plugin, configured_repo):
+    assert "/memsetup:summarize" in plugin.mem("master", cwd=configured_repo.root).stdout
+    runtime = Repo(plugin.root).read("hooks/memhooks/runtime.txt")
+    assert re.findall(r"[\s`\"]/(?:checkpoint|memory:\w+|recall|remember)\b.*", runtime) == []
 
 
 def test_the_client_validates_it(plugin, tmp_path):

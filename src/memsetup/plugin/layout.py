@@ -18,11 +18,7 @@ LAUNCHER = "hooks/mem"
 MANIFEST = "hooks/memhooks/manifest.json"
 SETUP = "hooks/memhooks/setup.json"
 PROMPT_FOLDERS = ("commands/", "agents/", "skills/")
-# The runtime's own messages give the bare names.
-NAMES_RULE = (
-    f"memsetup is a plugin here: write `{NAME}:` before the name of any of its commands, agents "
-    "and skills, also where a hook or `mem` leaves that out."
-)
+RUNTIME = "hooks/memhooks/runtime.txt"
 
 
 def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
@@ -36,7 +32,7 @@ def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
     setup = json.loads(moved[SETUP])
     hooks = wire(json.loads(rendered[LOCAL_SETTINGS]), setup)
     files = {
-        **_with_namespace({**moved, **_rules(rendered[RULES_FILE].decode(), setup["features"])}),
+        **_with_namespace({**moved, **_rules(rendered[RULES_FILE].decode())}),
         SETUP: _json(setup),
         "hooks/hooks.json": _json({"hooks": hooks}),
     }
@@ -44,28 +40,34 @@ def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
     return {MANIFEST: _json({"plugin": NAME, "files": _hashes(files)}), **files}
 
 
-def _rules(text: str, features: list[str]) -> dict[str, bytes]:
+def _rules(text: str) -> dict[str, bytes]:
     """In two files, as a repo that has only CORE tags must not be told about `mem`."""
     parsed = RulesFile(RULES_FILE, text.split("\n"))
     rest = parsed.text
     for block in parsed.blocks:
         rest = rest.replace(block, "", 1)
     core = "\n".join(f"<!-- CORE -->\n{block}\n<!-- /CORE -->\n" for block in parsed.blocks)
-    other = f"{rest.strip()}\n\n{NAMES_RULE}\n" if "access" in features else rest.strip()
-    return {CORE_RULES: core.encode(), OTHER_RULES: other.encode()}
+    return {CORE_RULES: core.encode(), OTHER_RULES: rest.strip().encode()}
 
 
 def _with_namespace(files: dict[str, bytes]) -> dict[str, bytes]:
-    """Where our prompts name a command or an agent, give the name that it has in a plugin."""
+    """Where our prompts and messages name a command or an agent, give its name in a plugin.
+
+    This changes our own text alone. Doing it as a message is printed would change memories too.
+    """
     prompts = [path for path in files if path.startswith(PROMPT_FOLDERS) and path.endswith(".md")]
     stems = [PurePosixPath(path).with_suffix("").parts for path in prompts]
     commands = "|".join(re.escape(":".join(s[1:])) for s in stems if s[0] == "commands") or "(?!)"
     agents = "|".join(re.escape(s[-1]) for s in stems if s[0] == "agents") or "(?!)"
-    before_a_name = re.compile(
-        rf"(?<=[\s`(]/)(?=(?:{commands})(?![\w/:-]))|(?<=`)(?=(?:{agents})` agent)".encode()
-    )
-    namespace = f"{NAME}:".encode()
-    return {**files, **{path: before_a_name.sub(namespace, files[path]) for path in prompts}}
+    before_a_command = rf"""(?<=[\s`("']/)(?=(?:{commands})(?![\w/-]|:\w))"""
+    before_a_name = re.compile(rf"{before_a_command}|(?<=`)(?=(?:{agents})` agent)".encode())
+    renamed = {
+        path: before_a_name.sub(f"{NAME}:".encode(), files[path]).replace(
+            b"`sh .claude/hooks/mem ", b"`sh PLUGIN_FOLDER/hooks/mem "
+        )
+        for path in (*prompts, RUNTIME, OTHER_RULES)
+    }
+    return files | renamed
 
 
 def _descriptor(files: dict[str, bytes], profile: str) -> bytes:
