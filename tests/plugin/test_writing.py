@@ -35,7 +35,7 @@ def test_prompts_give_the_names_that_a_plugin_has(plugin):
 
 
 def test_messages_give_the_names_that_a_plugin_has(plugin, configured_repo):
-    assert "/memsetup:summarize" in plugin.mem("master", cwd=configured_repo.root).stdout
+    assert "/memsetup:summarize" in plugin.mem("recall", cwd=configured_repo.root).stdout
     runtime = Repo(plugin.root).read("hooks/memhooks/runtime.txt")
     assert re.findall(r"[\s`\"]/(?:checkpoint|memory:\w+|recall|remember)\b.*", runtime) == []
 

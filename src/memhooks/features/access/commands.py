@@ -1,4 +1,4 @@
-"""`mem draft` and `mem not-secret`."""
+"""`mem draft`, `mem not-secret` and `mem serve`."""
 
 from __future__ import annotations
 
@@ -8,11 +8,13 @@ from memhooks.cli import Call, Commands, command_modules
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
 from memhooks.features.access import not_secret
+from memhooks.mcp import commands as mcp
 
 
 def register(commands: Commands) -> None:
     commands.add("draft", draft, "Print a new draft's path, and its format.", "kind")
     not_secret.register(commands)
+    mcp.register(commands)
 
 
 def draft(call: Call) -> None:
