@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 DECISION_HEADINGS = (
     *("decision outcome", "decision", "decisions", "the decision", "decision and rationale"),
     *("proposed decision", "chosen option", "resolution", "proposal", "proposed solution"),
-    *("solution", "outcome"),
+    *("solution", "outcome", "décision", "decisión", "decisão", "entscheidung", "决策", "決定"),
 )
 SUMMARY_HEADINGS = ("summary", "tl;dr", "abstract", "overview")
 

@@ -44,9 +44,10 @@ class Outline:
         return []
 
     def _from(self, position: int) -> list[str]:
-        first, *following = self.sections[position:]
+        first = self.sections[position]
         paragraphs = list(first.paragraphs)
-        for section in following:
+        for later in range(position + 1, len(self.sections)):
+            section = self.sections[later]
             if section.level <= first.level:
                 break
             paragraphs += [f"{section.title.rstrip(':.')}:", *section.paragraphs]
@@ -119,13 +120,18 @@ def _unquoted(value: str) -> str:
 
 def _without_comments(text: str) -> str:
     """A reader of the page does not see HTML comments, so the model should not either."""
-    kept = []
-    position = 0
-    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
-        is_quoted = text[start - 1 : start] == "`"
-        kept.append(text[position : start + 4 if is_quoted else start])
-        position = start + 4 if is_quoted else end + 3
-    return "".join([*kept, text[position:]])
+    first, *rest = text.split("<!--")
+    kept, pending = [first], []
+    for before, piece in zip([first, *rest], rest):
+        _, closing, after = piece.partition("-->")
+        if before.endswith("`") and not pending:
+            kept.append(f"<!--{piece}")
+        elif closing:
+            kept.append(after)
+            pending = []
+        else:
+            pending.append(f"<!--{piece}")
+    return "".join(kept + pending)
 
 
 def _sections(lines: list[str]) -> list[Section]:

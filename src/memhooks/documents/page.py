@@ -6,6 +6,7 @@ import re
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
+from memhooks.documents.dates import latest_day
 from memhooks.documents.formats import FORMATS
 from memhooks.documents.names import name_of
 from memhooks.documents.outline import Outline, Section, labelled
@@ -29,7 +30,6 @@ PAPERWORK = (
 )
 PAPERWORK_LABELS = {*DATE_FIELDS, "status", "author", "authors", "deciders", "tags", "revision"}
 SHORTEST_INDEX = 3
-ISO_DATE = r"(?<!\d)((?:19|20)\d\d)[-/.]?(0[1-9]|1[0-2])[-/.]?(0[1-9]|[12]\d|3[01])(?!\d)"
 SENTENCE_END = r"(?<=[.!?])\s+|(?<=[。！？])|\n(?![a-z])"
 LINK = r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]|\]\(([^()#:\s]{1,300}\.md)[)#]"
 
@@ -65,10 +65,7 @@ class Page:
         """The day that the document gives for itself, as YYYY-MM-DD, or nothing."""
         places = [self.outline.field(label) for label in DATE_FIELDS]
         places += [" ".join(self.outline.under(label)) for label in PAPERWORK]
-        for text in filter(None, [*places, self.file_name]):
-            if days := re.findall(ISO_DATE, text):
-                return "-".join(max(days))
-        return ""
+        return next(filter(None, map(latest_day, [*places, self.file_name])), "")
 
     def is_index(self) -> bool:
         """Whether it does little but list other documents, or has nothing to say."""

@@ -4,34 +4,35 @@ from __future__ import annotations
 
 import re
 
+from memhooks.documents.dates import latest_day
 from memhooks.documents.outline import labelled
+from memhooks.documents.status_words import (
+    ENDED,
+    NOT_IN_FORCE,
+    PARTLY_SUPERSEDED,
+    SHOWN_AS,
+    SUPERSEDED,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.documents.outline import Outline
 
-SUPERSEDED = "superseded"
-# What people write: what it is shown as.
-STATUS_WORDS = {
-    **{
-        word: word
-        for word in (
-            *("accepted", "implemented", "implementable", "approved", "adopted", "active"),
-            *("proposed", "draft", "pending", "deferred", "amended", "final"),
-            *("rejected", "declined", "withdrawn", "abandoned", "deprecated", "obsolete"),
-        )
-    },
-    **dict.fromkeys(("superseded", "superceded", "replaced", "obsoleted"), SUPERSEDED),
-}
-QUALIFIERS = ("partly", "partially", "not")
+LABELS = ("status", "adr status", "decision status", "statut", "estado", "状态", "ステータス")
+QUALIFIERS = {"partly": "partly", "partially": "partly", "not": "not"}
+PART_WORDS = frozenset(
+    ("part", "parts", "partly", "partially", "portion", "aspect", "clause", "section")
+)
 REPLACED_BY = ("superseded by", "superceded by", "replaced by", "obsoleted by", "deprecated by")
+# These name a successor only in a document that says it has ended.
+GIVEN_UP_FOR = ("in favor of", "in favour of")
 REPLACES = ("supersedes", "supercedes", "replaces", "obsoletes")
 LONGEST_STATUS = 30
-STATUS_TEXT_LIMIT = 1500
-# A linked file, a [[note]], a file's name, or a number such as `ADR-0012`. Dates are skipped.
+STATEMENT_LIMIT = 1500
+# A [[note]], a linked file, a file's name, or a number. Addresses and dates are passed over.
 REFERENCE = (
     r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\[\]]*\]\(<?([^)#>]+\.md)[^)]*\)|https?:\S+"
-    r"|(?<![\w./-])([\w./-]+\.md)|\d{4}-\d\d-\d\d|(?<![\w.])(?:adr)?(\d{1,5})(?!\w|\.\d)"
+    r"|(?<![\w./-])([\w./-]+\.md)|\d{4}-\d\d-\d\d|(?<![\w.])(adr)?(\d{1,5})(?!\w|\.\d)"
 )
 
 
@@ -39,71 +40,90 @@ class Standing:
     """`replaced_by` and `replaces` hold references: see `names.references_to`."""
 
     def __init__(self, outline: Outline) -> None:
-        stated = outline.field("status", "状态")[:STATUS_TEXT_LIMIT]
-        section = "\n\n".join(outline.under("status", "状态"))[:STATUS_TEXT_LIMIT]
-        # A template's advice on what to write there is often left in, as a quotation.
-        lines = [line for line in section.split("\n") if not line.startswith(">")]
-        section = "\n".join(lines).strip()
+        stated = _filled_in(outline.field(*LABELS))
+        section = _filled_in("\n\n".join(outline.under(*LABELS)))
         statements = [stated, *section.split("\n\n")]
         statements += [
-            f"{label} {outline.field(label)[:STATUS_TEXT_LIMIT]}"
-            for label in (*REPLACED_BY, *REPLACES)
-            if outline.field(label)
+            f"{label} {_filled_in(outline.field(label))}" for label in (*REPLACED_BY, *REPLACES)
         ]
-        self.status = _status_in(stated) or _status_in(section)
-        self.replaced_by = _references_after(REPLACED_BY, statements)
-        self.replaces = _references_after(REPLACES, statements)
-        if self.replaced_by and self.status in ("", "accepted", "approved", "implemented"):
-            self.status = f"partly {SUPERSEDED}" if _is_partial(statements) else SUPERSEDED
-        if _is_partial(statements) and not self.replaced_by:
-            self.replaces = []
+        self.status = _status_in(stated) or _status_in(_current_line(section))
+        self.replaces, self.replaces_a_part = _named_after(REPLACES, statements)
+        self.replaced_by, is_partial = _named_after(REPLACED_BY, statements)
+        if self.replaced_by and self.status not in (*ENDED, *NOT_IN_FORCE, PARTLY_SUPERSEDED):
+            self.status = PARTLY_SUPERSEDED if is_partial else SUPERSEDED
+        if not self.replaced_by and self.status in (*ENDED, PARTLY_SUPERSEDED):
+            self.replaced_by = (
+                _named_after((*GIVEN_UP_FOR, " see "), statements)[0]
+                or _named_after((*REPLACED_BY, *GIVEN_UP_FOR), outline.text.split("\n"))[0][:1]
+            )
+
+
+def _filled_in(text: str) -> str:
+    """Without what is left of a template: its quoted advice, and its list of choices."""
+    lines = text[:STATEMENT_LIMIT].split("\n")
+    return "\n".join(line for line in lines if not (line[:1] == ">" or _is_choice(line))).strip()
+
+
+def _is_choice(line: str) -> bool:
+    options = line.replace("/", "|").split("|")
+    return len(SHOWN_AS.keys() & {word for text in options for word in _words(text)[:1]}) > 2
+
+
+def _current_line(section: str) -> str:
+    """The first line, unless the section is a dated history."""
+    lines = [line for line in section.split("\n") if line]
+    history = [line for line in lines if latest_day(line) and _status_in(line) in SHOWN_AS]
+    is_history = len(history) > 1 and history[0] == lines[0]
+    return max(reversed(history), key=latest_day) if is_history else section
 
 
 def _status_in(text: str) -> str:
-    if "~~" in text:
-        text = " ".join(text.split("~~")[::2]).strip()
-    line = text.partition("\n")[0]
-    words = "".join(char if char.isalpha() else " " for char in line.lower()).split()
+    line = " ".join(text.split("~~")[::2]).strip().partition("\n")[0]
+    steps = line.replace("->", "→").split("→")
+    words = _words(steps[-1] if SHOWN_AS.keys() & _words(steps[-1])[:1] else line)
     for position, word in enumerate(words[:8]):
-        if word in STATUS_WORDS:
-            before = words[position - 1] if position else ""
+        if word in SHOWN_AS:
             later = " ".join(words[position:])
             if word != "deprecated" and any(phrase in later for phrase in REPLACED_BY[:2]):
-                word, before = SUPERSEDED, "partly" if _is_partial([line]) else ""
-            return f"{before} " * (before in QUALIFIERS) + STATUS_WORDS[word]
+                return SUPERSEDED if PART_WORDS.isdisjoint(words) else PARTLY_SUPERSEDED
+            qualifier = QUALIFIERS.get(words[position - 1], "") if position else ""
+            return f"{qualifier} {SHOWN_AS[word]}".strip()
     own_words = " ".join(words)
     return own_words if len(own_words) <= LONGEST_STATUS and not labelled(line)[0] else ""
 
 
-def _is_partial(statements: list[str]) -> bool:
-    words = " ".join(statements).lower().replace("(", " ").replace(")", " ").split()
-    return not {"part", "parts", "partly", "partially", "portion"}.isdisjoint(words)
+def _words(text: str) -> list[str]:
+    return "".join(char if char.isalpha() else " " for char in text.lower()).split()
 
 
-def _references_after(phrases: tuple[str, ...], statements: list[str]) -> list[str]:
-    references = []
+def _named_after(phrases: tuple[str, ...], statements: list[str]) -> tuple[list[str], bool]:
+    """The documents named after one of the phrases, and whether only a part is meant."""
+    references: list[str] = []
+    is_partial = False
     for statement in map(str.lower, statements):
         for phrase in phrases:
-            if rest := statement.partition(phrase)[2].lstrip(" :*_\n"):
-                references += _references_in(rest)
-        if phrases is REPLACED_BY and statement.lstrip("*_ ").startswith(("rejected", "deprec")):
-            references += _references_in(statement.partition(" see ")[2])
-            references += _references_in(statement.replace("favour", "favor").partition("favor")[2])
-    return list(dict.fromkeys(references))
+            rest = statement.partition(phrase)[2][:STATEMENT_LIMIT].lstrip(" :*_\n")
+            if named := _references_in(rest):
+                references += named
+                is_partial |= not PART_WORDS.isdisjoint(_words(re.sub(REFERENCE, " ", statement[:STATEMENT_LIMIT])))
+    return list(dict.fromkeys(references)), is_partial
 
 
 def _references_in(text: str) -> list[str]:
-    """The documents that a text opens by naming. `None (extends ADR-7)` names none."""
-    if not text or text.lstrip("(_*").startswith(("no", "n/a", "—", "- ")):
+    """The first documents that a text names. `None (extends ADR-7)` and `issue 7` name none."""
+    if not text or text.startswith("—") or _words(text[:20])[:1] in (["no"], ["none"], ["n"]):
         return []
     references: list[str] = []
     end = 0
     for match in re.finditer(REFERENCE, text.partition("\n")[0]):
-        between = text[end : match.start()].replace("adr", "").replace("and", "")
-        if references and any(map(str.isalpha, between)):
+        before = [word for word in _words(text[end : match.start()]) if word != "and"]
+        note, linked, named, prefix, number = match.groups()
+        is_labelled = prefix or before[-1:] in (["adr"], ["adrs"], ["decision"], ["record"])
+        if references and len(before) > bool(is_labelled):
             break
+        if number and before and not is_labelled:
+            continue
         end = match.end()
-        note, linked, named, number = match.groups()
         if number:
             references.append(str(int(number)))
         elif name := note or linked or named:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memhooks.documents.status_words import SUPERSEDED
 from memhooks.features.store.memory import DocumentFile
 from memhooks.text.secrets import mask
 from memhooks.text.wording import age, one_line, some
@@ -66,9 +67,8 @@ def _standing(document: DocumentFile) -> list[str]:
     if not document.successor:
         return [status] if status else []
     successor = f'{document.successor.id} "{one_line(document.successor.title, 60)}"'
-    if status.endswith("superseded"):
-        return [f"{status} by {successor}"]
-    return [status] * document.is_outdated + [f"superseded by {successor}"]
+    is_said = status.endswith(SUPERSEDED)
+    return [f"{status} by {successor}"] if is_said else [status, f"{SUPERSEDED} by {successor}"]
 
 
 def _record_marks(record: Record) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.core import quick_json
+from memhooks.documents.status_words import ENDED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,15 +20,6 @@ if TYPE_CHECKING:
 
 # The index's key for the documents that replace another.
 REPLACING = "document:replaces"
-NO_LONGER_HOLDS = (
-    "superseded",
-    "rejected",
-    "declined",
-    "withdrawn",
-    "abandoned",
-    "deprecated",
-    "obsolete",
-)
 OUTDATED_WEIGHT = 0.7
 
 
@@ -36,7 +28,7 @@ class DocumentFile:
 
     is_document = True
     is_capture = unreviewed = in_conflict = False
-    # A record's life cycle does not apply. The document's own word is `stated_status`.
+    # A record's life cycle does not apply. What it or its successor says is `stated_status`.
     status = "active"
     source = branch = ""
 
@@ -73,6 +65,7 @@ class DocumentFile:
             "gist": page.gist(),
             "replaced_by": page.standing.replaced_by,
             "replaces": page.standing.replaces,
+            "replaces_a_part": page.standing.replaces_a_part,
         }
         document = cls(path, document_id, card)
         document._page = page
@@ -92,7 +85,7 @@ class DocumentFile:
 
     @property
     def is_outdated(self) -> bool:
-        return self.stated_status in NO_LONGER_HOLDS
+        return self.stated_status in ENDED
 
     @property
     def superseded_by(self) -> str:

@@ -114,7 +114,7 @@ def all_but(categories: Collection[str]) -> list[str]:
 
 def still_holds(memory: Memory) -> bool:
     if isinstance(memory, DocumentFile):
-        return not (memory.is_outdated or memory.successor)
+        return not memory.is_outdated
     is_closed = memory.content.get("status") in ("resolved", "wont_fix", "deprecated", "superseded")
     return not is_closed and memory.content.get("active") is not False
 

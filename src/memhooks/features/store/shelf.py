@@ -6,16 +6,14 @@ import os
 
 from memhooks.core import quick_json
 from memhooks.documents.names import references_to
+from memhooks.documents.status_words import NOT_IN_FORCE, PARTLY_SUPERSEDED, SUPERSEDED
 from memhooks.features.store.memory import REPLACING, DocumentFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from memhooks.features.store.store import Store
-
-# A document that is only proposed, or was turned down, replaces nothing.
-NOT_IN_FORCE = ("proposed", "draft", "pending", "rejected", "declined", "withdrawn", "abandoned")
 
 
 def read_document(store: Store, path: str) -> DocumentFile | None:
@@ -27,9 +25,9 @@ def all_documents(store: Store) -> list[DocumentFile]:
     read = (read_document(store, path) for path in store.library().paths())
     documents = {document.path: document for document in read if document}
     replacing = [document for document in documents.values() if document.card["replaces"]]
-    succession = _Succession(list(documents), replacing, documents.get)
+    succession = _Succession(documents.keys, replacing, documents.get)
     for document in documents.values():
-        document.successor = succession.latest_after(document)
+        succession.settle(document)
     return list(documents.values())
 
 
@@ -39,11 +37,11 @@ def indexed_documents(store: Store, paths: list[str]) -> dict[str, DocumentFile]
         return {}
     replacing = list(_from_cards(store, store.index().with_key(REPLACING)).values())
     succession = _Succession(
-        store.library().paths(), replacing, lambda path: _from_cards(store, [path]).get(path)
+        store.library().paths, replacing, lambda path: _from_cards(store, [path]).get(path)
     )
     documents = _from_cards(store, paths)
     for document in documents.values():
-        document.successor = succession.latest_after(document)
+        succession.settle(document)
     return documents
 
 
@@ -74,7 +72,7 @@ class _Succession:
 
     def __init__(
         self,
-        paths: list[str],
+        paths: Callable[[], Iterable[str]],
         replacing: list[DocumentFile],
         get: Callable[[str], DocumentFile | None],
     ) -> None:
@@ -83,28 +81,35 @@ class _Succession:
         self._get = get
         self._by_reference: dict[str, list[str]] = {}
 
-    def latest_after(self, document: DocumentFile) -> DocumentFile | None:
-        chain = {document.path: document}
-        last = document
-        while (following := self._next(last)) and following.path not in chain:
-            last = chain[following.path] = following
-        return None if last is document else last
+    def settle(self, document: DocumentFile) -> None:
+        """Give a document its successor: the last in a row of those that replace each other."""
+        last, is_whole = self._next(document)
+        if last and not document.is_outdated:
+            document.stated_status = SUPERSEDED if is_whole else PARTLY_SUPERSEDED
+        seen = {document.path}
+        while last and last.path not in seen:
+            seen.add(last.path)
+            document.successor = last
+            following, is_whole = self._next(last)
+            last = following if is_whole else None
 
-    def _next(self, old: DocumentFile) -> DocumentFile | None:
+    def _next(self, old: DocumentFile) -> tuple[DocumentFile | None, bool]:
+        """The document that replaces this one, and whether it replaces all of it."""
+        is_whole = old.card["status"] != PARTLY_SUPERSEDED
         for reference in old.card["replaced_by"]:
             if path := self._meant_by(old, reference):
-                return self._get(path)
+                return self._get(path), is_whole
         names = references_to(old.path)
         for new in self._replacing:
             references = (name for name in new.card["replaces"] if name in names)
             if any(self._meant_by(new, reference) == old.path for reference in references):
-                return new
-        return None
+                return new, is_whole and not new.card["replaces_a_part"]
+        return None, False
 
     def _meant_by(self, document: DocumentFile, reference: str) -> str:
         """The file that a document means: one beside it, or the only one. Numbers can repeat."""
         if not self._by_reference:
-            for path in self._paths:
+            for path in self._paths():
                 for name in references_to(path):
                     self._by_reference.setdefault(name, []).append(path)
         paths = [path for path in self._by_reference.get(reference, []) if path != document.path]

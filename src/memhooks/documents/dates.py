@@ -1,0 +1,32 @@
+"""Dates as people write them in a document."""
+
+from __future__ import annotations
+
+import re
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+YEAR = r"(?P<year>(?:19|20)\d\d)"
+MONTH_NAME = r"\b(?P<month>" + "|".join(MONTHS) + r")[a-z]{0,6}\.?"
+DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+# 04/05/2024 is left out: it is April to some and May to others.
+FORMS = (
+    rf"{YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)",
+    rf"{YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+    rf"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.]{YEAR}",
+    rf"(?P<month>\d\d?)[-/.](?P<day>1[3-9]|[23]\d)[-/.]{YEAR}",
+    rf"{MONTH_NAME} {DAY},? {YEAR}",
+    rf"{DAY}[- ]{MONTH_NAME}[-, ]+{YEAR}",
+)
+
+
+def latest_day(text: str) -> str:
+    """The latest day that a text names, as YYYY-MM-DD, or nothing."""
+    days = []
+    text = " ".join(text.lower().split())
+    for form in FORMS if "19" in text or "20" in text else ():
+        for found in re.finditer(rf"(?<!\d){form}(?!\d)", text, re.ASCII):
+            name, day = found["month"], int(found["day"])
+            month = MONTHS.index(name) + 1 if name in MONTHS else int(name)
+            if 1 <= month <= 12 and 1 <= day <= 31:
+                days.append(f"{found['year']}-{month:02}-{day:02}")
+    return max(days, default="")
