@@ -176,9 +176,11 @@ class Store:
     def write(self, record: Record) -> None:
         """The caller holds the lock, as for `delete`."""
         from memhooks.features.store.record_file import file_text
+        from memhooks.features.store.staleness import written
 
         with self.index().writing(record.path):
             files.write_text(record.path, file_text(record))
+        written.note(self.project, record)
 
     def delete(self, record: Record) -> None:
         with self.index().writing(record.path):
