@@ -42,8 +42,8 @@ class Library:
                     found.update(dict.fromkeys(self._named_by(key, pattern)))
             if len(found) > MOST_DOCUMENTS or len(self._listings) >= MOST_FOLDERS:
                 self._report(
-                    f"documents.paths: only the first {MOST_DOCUMENTS:,} documents in the first "
-                    f"{MOST_FOLDERS:,} folders are read. Name fewer folders"
+                    f"the documents past the first {MOST_DOCUMENTS:,}, or past the first "
+                    f"{MOST_FOLDERS:,} folders. Name fewer folders in documents.paths"
                 )
             self._paths = list(found)[:MOST_DOCUMENTS]
         return self._paths
@@ -94,7 +94,7 @@ class Library:
         if not files.is_within(base, self._top):
             if origin != PERSONAL_FILE:
                 self._report(
-                    f"{key}: {pattern} is outside the repository. "
+                    f"{pattern} in {key}: it is outside the repository. "
                     f"Only {PERSONAL_FILE} may name such a folder"
                 )
                 return []
@@ -103,7 +103,7 @@ class Library:
             boundary = base
         found = list(self._matching(base, parts, boundary)) if spelled else []
         if not found and origin != "default":
-            self._report(f"{key}: {pattern} holds no Markdown document")
+            self._report(f"{pattern} in {key}: it holds no Markdown document")
         return found
 
     def _start_of(self, pattern: str) -> tuple[str, list[str]]:
@@ -165,8 +165,9 @@ def _fits(name: str, step: str) -> bool:
         return name.lower() == step.lower()
     if name[0] == "." and step[0] != ".":
         return False
-    if step[0] == "*" and not _is_glob(ending := step.lstrip("*")):
-        return not ending or name.lower().endswith(ending.lower())
+    start, _, end = step.lower().replace("**", "*").partition("*")
+    if not _is_glob(start + end) and "[" not in step:
+        return name.lower().startswith(start) and name.lower().removeprefix(start).endswith(end)
     from fnmatch import fnmatchcase  # It imports `re`, which the usual patterns do without.
 
     return fnmatchcase(name.lower(), step.lower())

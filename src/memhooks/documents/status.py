@@ -8,7 +8,6 @@ from memhooks.documents.dates import latest_day
 from memhooks.documents.outline import labelled
 from memhooks.documents.status_words import (
     ENDED,
-    NOT_IN_FORCE,
     PARTLY_SUPERSEDED,
     SHOWN_AS,
     SUPERSEDED,
@@ -37,25 +36,37 @@ REFERENCE = (
 
 
 class Standing:
-    """`replaced_by` and `replaces` hold references: see `names.references_to`."""
+    """The lists hold references: see `names.references_to`."""
 
     def __init__(self, outline: Outline) -> None:
         stated = _filled_in(outline.field(*LABELS))
         section = _filled_in("\n\n".join(outline.under(*LABELS)))
-        statements = [stated, *section.split("\n\n")]
+        statements = [stated, *_statements_in(section)]
         statements += [
             f"{label} {_filled_in(outline.field(label))}" for label in (*REPLACED_BY, *REPLACES)
         ]
         self.status = _status_in(stated) or _status_in(_current_line(section))
-        self.replaces, self.replaces_a_part = _named_after(REPLACES, statements)
-        self.replaced_by, is_partial = _named_after(REPLACED_BY, statements)
-        if self.replaced_by and self.status not in (*ENDED, *NOT_IN_FORCE, PARTLY_SUPERSEDED):
-            self.status = PARTLY_SUPERSEDED if is_partial else SUPERSEDED
+        self.replaces, self.replaces_in_part = _named_after(REPLACES, statements)
+        self.replaced_by, in_part = _named_after(REPLACED_BY, statements)
+        if self.replaced_by and self.status not in (*ENDED, PARTLY_SUPERSEDED):
+            self.status = PARTLY_SUPERSEDED if in_part else SUPERSEDED
         if not self.replaced_by and self.status in (*ENDED, PARTLY_SUPERSEDED):
             self.replaced_by = (
                 _named_after((*GIVEN_UP_FOR, " see "), statements)[0]
                 or _named_after((*REPLACED_BY, *GIVEN_UP_FOR), outline.text.split("\n"))[0][:1]
             )
+
+
+def _statements_in(section: str) -> list[str]:
+    """Each paragraph, and each item of a list with the words that lead into the list."""
+    statements, lead = [], ""
+    for text in re.split(r"\n\n|\n(?=[-*+] )", section):
+        if text.startswith(("- ", "* ", "+ ")):
+            statements.append(f"{lead} {text[2:]}".strip())
+        else:
+            statements.append(text)
+            lead = text if text.rstrip("*_").endswith((":", *REPLACED_BY)) else ""
+    return statements
 
 
 def _filled_in(text: str) -> str:
@@ -96,17 +107,16 @@ def _words(text: str) -> list[str]:
     return "".join(char if char.isalpha() else " " for char in text.lower()).split()
 
 
-def _named_after(phrases: tuple[str, ...], statements: list[str]) -> tuple[list[str], bool]:
-    """The documents named after one of the phrases, and whether only a part is meant."""
-    references: list[str] = []
-    is_partial = False
-    for statement in map(str.lower, statements):
+def _named_after(phrases: tuple[str, ...], statements: list[str]) -> tuple[list[str], list[str]]:
+    """The documents named after one of the phrases, and those of them where a part is meant."""
+    references, in_part = [], []
+    for statement in (text[:STATEMENT_LIMIT].lower() for text in statements):
         for phrase in phrases:
-            rest = statement.partition(phrase)[2][:STATEMENT_LIMIT].lstrip(" :*_\n")
-            if named := _references_in(rest):
+            if named := _references_in(statement.partition(phrase)[2].lstrip(" :*_\n")):
                 references += named
-                is_partial |= not PART_WORDS.isdisjoint(_words(re.sub(REFERENCE, " ", statement[:STATEMENT_LIMIT])))
-    return list(dict.fromkeys(references)), is_partial
+                if not PART_WORDS.isdisjoint(_words(re.sub(REFERENCE, " ", statement))):
+                    in_part += named
+    return list(dict.fromkeys(references)), in_part
 
 
 def _references_in(text: str) -> list[str]:

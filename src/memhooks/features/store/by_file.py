@@ -22,6 +22,7 @@ MOST_FILES = 40
 
 def about_file(store: Store, path: str, query: str = "", limit: int = 5) -> list[Memory]:
     """For `mem search --file`. The path may start at the current folder or at the root."""
+    store.index()
     path = path.replace("\\", "/")
     root = store.project.root
     place = os.path.abspath(path) if os.path.lexists(path) else os.path.join(root, path)
@@ -32,11 +33,13 @@ def about_file(store: Store, path: str, query: str = "", limit: int = 5) -> list
 def hits_about(
     store: Store, paths: list[str], command: str, prompt: str, limit: int, only: str | None = None
 ) -> list[Hit]:
-    index = store.index()
+    index = store.index(documents=False)  # Tool calls are many, and each prompt follows them.
     skipped = all_but([name for name in enabled(store.settings) if only in (None, name)])
     hits = index.about_command(command, limit, skipped) if command else []
     if paths:
-        hits += index.about_files(paths[:MOST_FILES], prompt, limit, skipped)
+        paths = paths[:MOST_FILES]
+        former = [old for path in paths for old in store.marks().former_paths(path)]
+        hits += index.about_files([*paths, *former], prompt, limit, skipped)
     return hits
 
 

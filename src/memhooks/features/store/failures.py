@@ -18,26 +18,42 @@ ERROR_SIGNS = (
     *("denied", "refused", "rejected", "forbidden", "unauthorized", "not found", "no such"),
     *("cannot", "can't", "could not", "couldn't", "unable to", "timed out", "is locked", "killed"),
     *("out of memory", "no space left", "already in use", "no module named", "exceeded"),
+    *("not permitted", "does not exist", "undefined reference", "invalid", "conflict", "missing"),
+    *("econn", "enoent", "eacces", "eperm", "eaddr", "etimedout", "emfile", "enospc", "*** "),
 )
-ALL_CLEAR = (" 0 error", " 0 fail", "no error", "errors: 0", "failures: 0", "failed: 0", "xfail")
+ALL_CLEAR = (
+    " 0 error",
+    " 0 fail",
+    "no error",
+    "errors: 0",
+    "failures: 0",
+    "failed: 0",
+    "xfail",
+    "fail 0",
+)
 # What these print is a file's or the history's text, where "error" is only a word.
 READERS = (
-    *("cat ", "grep ", "rg ", "ag ", "sed ", "awk ", "head ", "nl ", "find ", "ls ", "mem "),
+    *("cat ", "grep ", "rg ", "ag ", "sed ", "awk ", "head ", "tail ", "nl ", "find ", "ls "),
+    *("sort ", "uniq ", "wc ", "cut ", "jq ", "diff ", "echo ", "cd ", "true ", "mem "),
     *("git log", "git diff", "git show", "git grep", "git blame", "git status"),
 )
 
 
 def hidden_error(tool: Tool) -> str:
     """The error lines of a command whose status a pipe, `;` or `|| true` has replaced with 0."""
-    command = tool.command.strip()
-    if not any(sign in command for sign in "|;\n"):
+    unquoted = "".join(tool.command.strip().replace('"', "'").split("'")[::2])
+    if not any(sign in unquoted for sign in "|;\n"):
         return ""
-    steps = command.replace("&&", "\n").replace(";", "\n").split("\n")
-    programs = [f"{step.strip()} " for step in steps if step.strip()]
-    if all(program.startswith(("cd ", *READERS)) for program in programs):
+    steps = unquoted.replace("&&", "\n").replace(";", "\n").replace("|", "\n").split("\n")
+    if all(f"{step.strip()} ".startswith(READERS) for step in steps if step.strip()):
         return ""
-    lines = [line for line in tool.output[-OUTPUT_READ:].splitlines() if _is_error(line)]
-    return "\n".join(list(dict.fromkeys(lines))[-LINES_SEARCHED:])
+    lines = tool.output[-OUTPUT_READ:].splitlines()
+    errors = [
+        f"{line} {following}" if line.endswith(":") else line
+        for line, following in zip(lines, [*lines[1:], ""])
+        if _is_error(line)
+    ]
+    return "\n".join(list(dict.fromkeys(errors))[-LINES_SEARCHED:])
 
 
 def runbooks_for(event: Event, error: str) -> Outputs:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from memhooks.core.event import Event, Notice, Permission
 
 TYPE_CHECKING = False
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 def on_session_start(event: Event) -> Outputs:
     from memhooks.features.store import following, upkeep
     from memhooks.features.store.ledger import Ledger
+    from memhooks.features.store.staleness import refresh
     from memhooks.features.store.store import Store
 
     store, ledger = Store(event.project, lock_wait=0), Ledger(event)
@@ -22,6 +25,7 @@ def on_session_start(event: Event) -> Outputs:
     store.index(deep=True)
     store.report_unread_files()
     yield from _problems(store)
+    refresh.at_start(event)
     if event.start != "resume" and _is_on(event):
         yield from following.at_start(event, store, ledger)
     # Only personal records: a session that saves nothing must leave `git status` clean.
@@ -46,9 +50,8 @@ def on_prompt(event: Event) -> Outputs:
     store = Store(event.project)
     recall = Recall(store, query, touched=ledger.touched)
     ledger.begin_turn(recall.result.known)
-    if outputs := list(hand_over_once(store, ledger, recall.records, _introduction(recall))):
-        event.shared["searched"] = recall.tally()
-        yield from outputs
+    if recall.records:
+        yield from hand_over_once(store, ledger, recall.records, _introduction(recall))
     recall.note("prompt")
     yield from _problems(store)
 
@@ -75,10 +78,12 @@ def after_tool(event: Event) -> Outputs:
 
         yield from after_write(event)
     yield from after_failed_tool(event)
-    if event.tool.kind == "shell" and event.tool.output:
+    if event.tool.kind == "shell":
         from memhooks.features.store.failures import hidden_error, runbooks_for
+        from memhooks.features.store.staleness import refresh
 
         yield from runbooks_for(event, hidden_error(event.tool))
+        refresh.after_tool(event)
 
 
 def after_failed_tool(event: Event) -> Outputs:
@@ -107,7 +112,7 @@ def _may_write_memory(event: Event) -> bool:
 
 def _introduction(recall: Recall) -> str:
     if not recall.listed:
-        return "Memories that may bear on this:"
+        return f"{recall.tally()}. Memories that may bear on this:"
     total = sum(map(recall.store.index().count, recall.listed))
     more = f" `mem search --limit {total} QUESTION` lists all." * (total > len(recall.records))
     return f"The project's memory has {total} of the kind asked for. The newest come first.{more}"
@@ -117,7 +122,8 @@ def _problems(store: Store) -> Outputs:
     if store.problems:
         from memhooks.text.secrets import mask
 
-        yield Notice(f"skipped {mask(store.problems[0])}. `mem status` lists all.", once=True)
+        problem = mask(store.problems[0]).replace(os.path.join(store.project.root, ""), "")
+        yield Notice(f"skipped {problem}. `mem status` lists all.", once=True)
 
 
 HANDLERS = {

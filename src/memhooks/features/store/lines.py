@@ -57,8 +57,7 @@ def _head(store: Store, memory: Memory) -> str:
         marks = [*_standing(memory), age(memory.seconds("updated_at"))]
     else:
         marks = [age(memory.seconds("updated_at")), *_record_marks(memory)]
-    if memory.missing_files(store.project.root):
-        marks.append("possibly stale: its files are gone")
+    marks += store.marks().of(memory)
     return one_line(f"- {memory.id} ({mask(', '.join([memory.category, *marks]))}):") + " "
 
 

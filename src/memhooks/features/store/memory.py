@@ -65,7 +65,7 @@ class DocumentFile:
             "gist": page.gist(),
             "replaced_by": page.standing.replaced_by,
             "replaces": page.standing.replaces,
-            "replaces_a_part": page.standing.replaces_a_part,
+            "replaces_in_part": page.standing.replaces_in_part,
         }
         document = cls(path, document_id, card)
         document._page = page

@@ -103,7 +103,7 @@ class _Succession:
         for new in self._replacing:
             references = (name for name in new.card["replaces"] if name in names)
             if any(self._meant_by(new, reference) == old.path for reference in references):
-                return new, is_whole and not new.card["replaces_a_part"]
+                return new, is_whole and set(names).isdisjoint(new.card["replaces_in_part"])
         return None, False
 
     def _meant_by(self, document: DocumentFile, reference: str) -> str:

@@ -10,6 +10,7 @@ from memhooks.documents.library import Library
 from memhooks.features.store import indexing
 from memhooks.features.store.categories import FOLDERS
 from memhooks.features.store.memory import DocumentFile
+from memhooks.features.store.staleness.marks import Marks
 from memhooks.search.index import Index
 
 # What reads a file is imported when one is read: most tool calls find no memory.
@@ -49,6 +50,7 @@ class Store:
         for path in self.settings["extra_stores"]:
             self._add_other_repo(path)
         self._index: Index | None = None
+        self._marks: Marks | None = None
 
     def folder(self, category: str, private: bool) -> str:
         return (self.project.personal_path if private else self.project.memory)(FOLDERS[category])
@@ -60,12 +62,21 @@ class Store:
         if problem not in self.problems:
             self.problems.append(problem)
 
-    def index(self, deep: bool = False) -> Index:
-        """The index, up to date. Only `deep` looks at every file, not just at the folders."""
+    def index(self, deep: bool = False, documents: bool = True) -> Index:
+        """The index, brought up to date at the first call.
+
+        Only `deep` looks at every record, not just at the folders. Without `documents`, the
+        Markdown files are taken as they were last seen.
+        """
         if self._index is None or deep:
             self._index = self._index or self.index_as_it_is()
-            indexing.refresh(self.project, self._index, deep)
+            indexing.refresh(self.project, self._index, deep, documents)
         return self._index
+
+    def marks(self) -> Marks:
+        """What the last check against the code found. No git process is started."""
+        self._marks = self._marks or Marks.load(self.project)
+        return self._marks
 
     def index_as_it_is(self) -> Index:
         path = os.path.join(self.project.worktree_path("cache"), "index.sqlite")
