@@ -121,7 +121,8 @@ def _unquoted(value: str) -> str:
 def _without_comments(text: str) -> str:
     """A reader of the page does not see HTML comments, so the model should not either."""
     first, *rest = text.split("<!--")
-    kept, pending = [first], []
+    kept = [first]
+    pending: list[str] = []  # What follows an opening that has not been closed yet.
     for before, piece in zip([first, *rest], rest):
         _, closing, after = piece.partition("-->")
         if before.endswith("`") and not pending:

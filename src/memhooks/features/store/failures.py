@@ -34,9 +34,9 @@ ALL_CLEAR = (
 # What these print is a file's or the history's text, where "error" is only a word.
 READERS = (
     *("cat ", "grep ", "rg ", "ag ", "sed ", "awk ", "head ", "tail ", "nl ", "find ", "ls "),
-    *("sort ", "uniq ", "wc ", "cut ", "jq ", "diff ", "echo ", "cd ", "true ", "mem "),
-    *("git log", "git diff", "git show", "git grep", "git blame", "git status"),
+    *("git log", "git diff", "git show", "git grep", "git blame", "git status", "diff ", "mem "),
 )
+FILLERS = ("cd ", "echo ", "true ", " ")
 
 
 def hidden_error(tool: Tool) -> str:
@@ -44,8 +44,9 @@ def hidden_error(tool: Tool) -> str:
     unquoted = "".join(tool.command.strip().replace('"', "'").split("'")[::2])
     if not any(sign in unquoted for sign in "|;\n"):
         return ""
-    steps = unquoted.replace("&&", "\n").replace(";", "\n").replace("|", "\n").split("\n")
-    if all(f"{step.strip()} ".startswith(READERS) for step in steps if step.strip()):
+    steps = unquoted.replace("&&", ";").replace("||", ";").replace("\n", ";").split(";")
+    programs = [text for step in steps if not (text := f"{step.strip()} ").startswith(FILLERS)]
+    if programs and all(text.startswith(READERS) and ".log" not in text for text in programs):
         return ""
     lines = tool.output[-OUTPUT_READ:].splitlines()
     errors = [

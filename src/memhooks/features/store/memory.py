@@ -121,8 +121,9 @@ class DocumentFile:
 
         if field not in ("created_at", "updated_at"):
             return None
+        day = self.card["date"]
         try:
-            return seconds_of(self.card["date"]) or os.path.getmtime(self.path)
+            return (day and seconds_of(f"{day}T00:00:00Z")) or os.path.getmtime(self.path)
         except OSError:
             return None
 
