@@ -26,7 +26,8 @@ def summary(plan: Plan, dry_run: bool = False) -> str:
             lines += [f"{titles[dry_run]}:", *(f"  {item}" for item in items)]
     if not (plan.writes or plan.removed):
         lines = ["Nothing to change."]
-    return "\n".join([*lines, *(f"Note: {note}" for note in plan.notes)])
+    reasons = [f"{path} {reason}" for path, reason in plan.reasons.items() if path in plan.writes]
+    return "\n".join([*lines, *(f"Note: {note}" for note in [*reasons, *plan.notes])])
 
 
 def _grouped(paths: list[str]) -> list[str]:
