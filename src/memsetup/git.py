@@ -20,6 +20,8 @@ SCRATCH = {
         for field, value in (("NAME", "memsetup"), ("EMAIL", ""), ("DATE", "2000-01-01T00:00Z"))
     },
 }
+# Before version 2.32, git reads the user's config despite GIT_CONFIG_GLOBAL.
+NO_HOME = {"HOME": os.devnull, "XDG_CONFIG_HOME": os.devnull}
 
 
 class GitError(SetupError):
@@ -36,7 +38,11 @@ def git(
         done = subprocess.run(
             # A repository's own config can name a program as its file system monitor.
             ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments],
-            env={**environment, **(SCRATCH if scratch else {}), "GIT_TERMINAL_PROMPT": "0"},
+            env={
+                **environment,
+                **(SCRATCH | NO_HOME if scratch else {}),
+                "GIT_TERMINAL_PROMPT": "0",
+            },
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=timeout,
@@ -73,6 +79,11 @@ def ignored(folder: Path, paths: Iterable[str]) -> list[str]:
 def tracked(folder: Path, paths: Iterable[str]) -> list[str]:
     listed = ask(folder, "--literal-pathspecs", "ls-files", "-z", "--", *paths) or ""
     return listed.split("\0")[:-1]
+
+
+def worktrees(folder: Path) -> list[Path]:
+    listed = (ask(folder, "worktree", "list", "--porcelain") or "").splitlines()
+    return [Path(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
 
 
 def top_level(folder: Path) -> Path | None:

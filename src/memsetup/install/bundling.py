@@ -42,7 +42,9 @@ def origin_of(checkout: Path) -> dict[str, str]:
     url = portable_url(remote if ":" in remote else str(checkout / remote))
     shallow = checkout / git(checkout, "rev-parse", "--git-path", "shallow").strip()
     boundary = shallow.read_text() if shallow.exists() else ""
-    return {"url": url, "history": "shallow" if boundary else "full", "boundary": boundary}
+    origin = {"url": url, "history": "shallow" if boundary else "full", "boundary": boundary}
+    is_ahead = ask(checkout, "rev-list", "-1", "@{upstream}..HEAD")
+    return origin | {"unpublished": is_ahead or ""}
 
 
 def pack(checkout: Path, folder: Path) -> None:

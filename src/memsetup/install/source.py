@@ -30,11 +30,13 @@ class Source:
     url: str
     clone: Path
     notes: list[str] = field(default_factory=list)
+    # Whether the repository at `url` may lack the clone's last commit.
+    is_unpublished: bool = False
 
     def resolve(self, ref: str) -> str | None:
-        return ask(
-            self.clone, "rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}"
-        )
+        if ref.startswith("-"):
+            return None
+        return ask(self.clone, "rev-parse", "-q", "--verify", f"{ref}^{{commit}}")
 
     def includes(self, ref: str) -> bool:
         """Whether `ref` is the version to render, or an earlier one."""
@@ -50,18 +52,33 @@ class Source:
 
 @contextmanager
 def open_source(
-    template: str | None = None, installed: Installation | None = None
+    template: str | None = None, installed: Installation | None = None, ref: str | None = None
 ) -> Iterator[Source]:
-    """The given template; else the best one for an installation; else the package's own."""
+    """The given template; else the best one for an installation; else the package's own.
+
+    It stands at `ref`, or else at its newest commit.
+    """
     with tempfile.TemporaryDirectory(prefix="memsetup-") as scratch:
         folder = Path(scratch)
         if template:
             source = _cloned(template, folder / "given")
         elif installed:
             source = _for_installation(installed, folder)
+            if ref and source.clone.name == "packaged" and not source.resolve(ref):
+                source = _for_later_version(installed, ref, folder)
         else:
             source = _packaged(folder / "packaged")
+        if ref:
+            source.move_to(ref)
         yield source
+
+
+def _for_later_version(installed: Installation, ref: str, folder: Path) -> Source:
+    """A tag may be younger than this package, and the package holds no branches."""
+    try:
+        return _cloned(installed.source, folder / "later")
+    except SetupError as error:
+        raise SetupError(f"This memsetup does not hold a version called {ref}. {error}") from None
 
 
 def _for_installation(installed: Installation, folder: Path) -> Source:
@@ -69,7 +86,7 @@ def _for_installation(installed: Installation, folder: Path) -> Source:
     url = bundling.portable_url(installed.source)
     has_commit = packaged.includes(installed.commit)
     same_source = packaged.url.removesuffix(".git") == url.removesuffix(".git")
-    offline = Source(url, packaged.clone)
+    offline = Source(url, packaged.clone, is_unpublished=packaged.is_unpublished)
     if has_commit and same_source:
         return offline
     older = f"This memsetup is older than the project, or lacks its history ({installed.commit})."
@@ -116,7 +133,9 @@ def _packaged(clone: Path) -> Source:
         else:
             _cloned(str(CHECKOUT), clone)
     limit = LIMITED_HISTORY.get(origin["history"])
-    return Source(_installed_from() or origin["url"], clone, [limit] if limit else [])
+    url = _installed_from()
+    is_unpublished = not url and bool(origin.get("unpublished")) and "file://" not in origin["url"]
+    return Source(url or origin["url"], clone, [limit] if limit else [], is_unpublished)
 
 
 def _installed_from() -> str | None:
