@@ -48,6 +48,12 @@ class Catalog:
     def allow_rules(self) -> list[str]:
         return [rule for feature in self.features.values() for rule in feature.get("allow", [])]
 
+    @property
+    def serves_packages(self) -> bool:
+        """Whether its CI jobs can check a monorepo's package. Those of version 0.1.0 cannot."""
+        job = self.root / "template" / f"{self.data['ci_jobs']['github']}.jinja"
+        return job.is_file() and b"package_path" in job.read_bytes()
+
     @cached_property
     def profiles(self) -> dict[str, Any]:
         return {path.stem: read_yaml(path) for path in sorted(self.root.glob("profiles/*.yaml"))}

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import select
@@ -10,8 +11,8 @@ import pytest
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
 from memsetup.install.answers import checked, given_answers
-from memsetup.install.removal import without_ours
-from repos import CHECKOUT, Repo, memsetup, run
+from memsetup.install.entries import without_ours
+from repos import CHECKOUT, PERSONAL, Repo, memsetup, run
 
 THEIR_SETTINGS = {
     "future": {"number": 1e22, "text": "é\x7f"},
@@ -145,7 +146,9 @@ def test_a_link_out_of_the_repo_is_not_written_through(empty_repo, init, tmp_pat
 def test_settings_with_a_bom_tabs_and_crlf_are_merged(empty_repo, init):
     empty_repo.write(".claude/settings.json", '\ufeff{\r\n\t"model": "opus"\r\n}\r\n')
     init(empty_repo)
-    merged = empty_repo.json(".claude/settings.json")
+    text = empty_repo.read(".claude/settings.json")
+    assert text.startswith('\ufeff{\r\n\t"model": "opus",\r\n\t"hooks": {\r\n\t\t"')
+    merged = json.loads(text.encode())
     assert "UserPromptSubmit" in merged["hooks"]
     assert without_ours(merged, Catalog(CHECKOUT)) == {"model": "opus"}
 
@@ -220,11 +223,8 @@ def test_remove_keeps_memories_and_edits(make_repo):
     repo.write(".claude/commands/prime.md", "My edit")
     repo.write(".claude/hooks/memhooks/mine.py", "")
     repo.mem("off")
-    assert (
-        ".claude/commands/prime.md -> _memory/local/removed/"
-        in memsetup("remove", repo.root).stdout
-    )
-    assert list(repo.files("_memory/local/removed").values()) == [b"My edit"]
+    assert f"prime.md -> {PERSONAL}/removed/" in memsetup("remove", repo.root).stdout
+    assert list(repo.files(f"{PERSONAL}/removed").values()) == [b"My edit"]
     assert list(repo.files(".claude")) == [
         ".claude/hooks/memhooks/mine.py",
         ".claude/memory-config.json",

@@ -16,20 +16,13 @@ COMMAND = ".claude/commands/tag-core.md"
 @pytest.fixture
 def upstream(tmp_path):
     repo = Repo.create(tmp_path / "upstream")
-    for name in (*TEMPLATE_PARTS, "src"):
+    others = ("src/memsetup", "pyproject.toml", "hatch_build.py", "README.md", ".gitignore")
+    for name in (*TEMPLATE_PARTS, *others):
         if (CHECKOUT / name).is_dir():
-            shutil.copytree(
-                CHECKOUT / name, repo / name, ignore=shutil.ignore_patterns("__pycache__")
-            )
-    for name in (
-        "copier.yml",
-        "features.yaml",
-        "pyproject.toml",
-        "hatch_build.py",
-        "README.md",
-        ".gitignore",
-    ):
-        shutil.copy(CHECKOUT / name, repo / name)
+            skipped = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(CHECKOUT / name, repo / name, ignore=skipped)
+        else:
+            shutil.copy(CHECKOUT / name, repo / name)
     repo.commit()
     return repo
 

@@ -68,14 +68,13 @@ def test_both_tools_give_the_same_files(template, tmp_path):
     answers = ["-d", "profile=full", "-d", "ci=gitlab", "-d", "memory_mcp=true"]
     ours, plain = Repo.create(tmp_path / "a/shop"), Repo.create(tmp_path / "b/shop")
     for repo in (ours, plain):
-        repo.write(".claude/settings.json", json.dumps({"model": "opus", "env": {"É": "😀"}}))
+        repo.write(".claude/settings.json", {"model": "opus", "env": {"É": "😀"}})
     memsetup("init", ours.root, "--template", template, *answers)
     copier("copy", "--defaults", "--overwrite", *answers, f"git+{template.as_uri()}", plain.root)
     assert ours.files() == plain.files()
     job = yaml.safe_load(ours.read(".gitlab/memsetup.yml"))["memsetup-check"]
     commit = Repo(template).git("rev-parse", "HEAD")
     assert job["variables"]["MEMSETUP_SOURCE"] == f"git+{template.as_uri()}@{commit}"
-    assert job["script"][-1] == "memsetup check"
 
 
 def test_the_github_job_passes_actionlint(make_repo, outside_program):

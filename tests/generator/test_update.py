@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import drafts
-from repos import Repo, copier, memsetup
+from repos import PERSONAL, Repo, copier, memsetup
 
 RULES = "template/.claude/commands/tag-core.md"
 LOCAL = ".claude/settings.local.json"
@@ -64,7 +64,7 @@ def test_an_update_brings_the_new_and_keeps_every_edit(
         repo.git("add", "-f", LOCAL)
     repo.commit()
     fork.replace(RULES, "Propose CORE tags", "NEW WORDING")
-    fork.replace("features.yaml", "{event: Stop}", "{event: Stop, timeout: 7}")
+    fork.replace("features.yaml", "timeout: 10", "timeout: 7")
     fork.replace("template/CLAUDE.md.jinja", "Code style", "Style")
     fork.commit()
 
@@ -126,7 +126,7 @@ def test_a_switch_adds_and_removes_a_feature_and_spares_the_users_files(project,
     )
     if tool == "memsetup":
         assert "a.md -> " in output
-        assert list(project.files("_memory/local/removed").values()) == [b"Ours\nEdited\n"]
+        assert list(project.files(f"{PERSONAL}/removed").values()) == [b"Ours\nEdited\n"]
 
 
 def test_every_switch_between_profiles_loses_nothing(make_repo):

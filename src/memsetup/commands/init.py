@@ -9,6 +9,7 @@ from memhooks.features.guardian.core import without_signal
 from memhooks.features.guardian.rules import Rules
 from memsetup.git import ignored, top_level
 from memsetup.install.installation import find_installation, require_installation
+from memsetup.install.journal import Journal
 from memsetup.install.scaffold import carry_out, plan_init
 from memsetup.install.summary import summary
 
@@ -16,6 +17,7 @@ from memsetup.install.summary import summary
 def run(
     root: Path, given: dict[str, Any], template: str | None, yes: bool, local: bool, dry_run: bool
 ) -> int:
+    Journal(root).settle(dry_run)
     was_set_up = find_installation(root) is not None
     ask = not yes and sys.stdin.isatty() and sys.stdout.isatty()
     plan = plan_init(root, given, template, ask, local)

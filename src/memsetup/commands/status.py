@@ -18,13 +18,13 @@ HEADINGS = ("Folder", "Profile", "Version", "State", "Edits", "Findings")
 def run(
     folders: list[Path], as_json: bool, check: bool, given: dict[str, Any], template: str | None
 ) -> int:
-    """With `check`: 1 if one is behind, else 2 if that is not known of one."""
+    """With `check`: 1 if one is behind or incomplete, else 2 if that is not known of one."""
     with ExitStack() as clones:
         sources = Sources(template, clones)
         rows = [standing_of(root, name, given, sources) for root, name in distinct(folders).items()]
     print(json.dumps([asdict(row) for row in rows], indent=2) if as_json else _table(rows))
     states = {row.state for row in rows} if check else set()
-    return 1 if "behind" in states else 2 if "unknown" in states else 0
+    return 1 if states & {"behind", "incomplete"} else 2 if "unknown" in states else 0
 
 
 def _table(rows: list[Standing]) -> str:

@@ -9,16 +9,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from memhooks.core.files import Lock
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
+from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
 from memsetup.fleet.updating import Outcome, Request, outcome_of
-from memsetup.git import GitError, ask, git, ignored, top_level
+from memsetup.git import GitError, ask, git, ignored, top_level, worktrees
+from memsetup.install import ci_job
 from memsetup.install.installation import find_installation, require_installation
 from memsetup.install.plan import Plan
-from memsetup.install.scaffold import PERSONAL_RULES
+from memsetup.install.scaffold import is_ignored
+from memsetup.install.transfer import PERSONAL_RULES
 
 PERSONAL = (LOCAL_SETTINGS, PERSONAL_FILE, PERSONAL_RULES, "_memory/local/")
+SCRATCH_PREFIX = "memsetup-scratch-worktree-"
 
 
 def check_name(branch: str) -> None:
@@ -46,8 +51,9 @@ def update_on_branch(root: Path, request: Request, branch: str) -> Outcome:
         plan = request.plan(folder)
         if plan.conflicts:
             return Outcome("in conflict", _conflict_advice(plan))
-        plan.apply()
         _keep_to_shared_files(plan)
+        plan.apply()
+        plan.notes += [message for _, message in ci_job.faults(folder)]
         outcome = outcome_of(plan, request.dry_run)
         if outcome.result == "unchanged":
             return outcome
@@ -63,7 +69,7 @@ def _top_of_shared_set_up(root: Path) -> Path:
     top = top_level(root)
     if not top or not ask(top, "rev-parse", "-q", "--verify", "HEAD"):
         raise SetupError(f"{root} is not in a git repository with a commit, so it has no branches.")
-    if answers.get("local") or answers.get("ignored_by_git"):
+    if answers.get("local") or is_ignored(root, Catalog()):
         raise SetupError(
             f"{root}: git ignores files of this set-up, so no commit can carry its update. "
             "Update it without --branch."
@@ -80,7 +86,9 @@ def _base(top: Path, branch: str) -> str:
 
 @contextmanager
 def _worktree(top: Path, commit: str) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="memsetup-") as parent:
+    lock = Lock(str(repository_of(top) / "memsetup" / ".branch.lock"))
+    with lock, tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as parent:
+        _remove_leftovers(top)
         scratch = Path(parent).resolve() / top.name
         try:
             git(top, "worktree", "add", "-q", "--detach", scratch, commit)
@@ -91,6 +99,13 @@ def _worktree(top: Path, commit: str) -> Iterator[Path]:
             ask(top, "worktree", "remove", "--force", scratch)
 
 
+def _remove_leftovers(top: Path) -> None:
+    """The scratch worktrees of updates that were killed."""
+    for scratch in worktrees(top):
+        if scratch.parent.name.startswith(SCRATCH_PREFIX):
+            ask(top, "worktree", "remove", "--force", "--force", scratch)
+
+
 def _conflict_advice(plan: Plan) -> str:
     paths = "".join(f"  {path}\n" for path in plan.conflicts)
     return f"Conflicts:\n{paths}Nothing was committed. To resolve them, update without --branch."
@@ -98,13 +113,12 @@ def _conflict_advice(plan: Plan) -> str:
 
 def _keep_to_shared_files(plan: Plan) -> None:
     paths = [*plan.writes, *plan.removed]
-    shared = {path for path in paths if not path.startswith(PERSONAL)}
-    shared -= set(ignored(plan.root, paths))
+    shared = {path for path in paths if not any(name in path for name in PERSONAL)}
+    shared -= set(ignored(plan.root, shared))
     plan.writes = {path: content for path, content in plan.writes.items() if path in shared}
-    plan.created = [path for path in plan.created if path in shared]
     plan.removed = [path for path in plan.removed if path in shared]
     plan.notes += [f"Your edits to {path} are now only in git's history." for path in plan.saved]
-    plan.saved = {}
+    plan.saved, plan.records = {}, {}
 
 
 def _commit(plan: Plan, package: Path) -> str:

@@ -25,10 +25,10 @@ def update_one(root: Path, request: Request) -> Outcome:
 
 def update_all(roots: list[Path], request: Request) -> Iterator[tuple[Path, Outcome]]:
     """Each project's outcome, as soon as it has one."""
-    # Commits on one branch must follow each other, so a repository's packages queue up.
+    # A repository's packages share files and branches, so they queue up.
     queues: dict[Path, deque[Path]] = {}
     for root in roots:
-        queues.setdefault(repository_of(root) if request.branch else root, deque()).append(root)
+        queues.setdefault(repository_of(root), deque()).append(root)
     ready = deque(queues.values())
     running: dict[Future[Plan | Outcome], tuple[deque[Path], ProcessPoolExecutor]] = {}
     while ready or running:
@@ -64,7 +64,6 @@ def _prepare_or_fail(root: Path, request: Request) -> Plan | Outcome:
 
 
 def _finish(prepared: Plan | Outcome, request: Request) -> Outcome:
-    """In the first process alone: a monorepo's packages share git's exclude file."""
     if isinstance(prepared, Outcome):
         return prepared
     prepared.check() if request.dry_run else carry_out(prepared)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from memsetup.install.journal import Journal
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import plan_update
 from memsetup.install.summary import summary
@@ -20,6 +21,7 @@ class Request:
     dry_run: bool
 
     def plan(self, root: Path) -> Plan:
+        Journal(root).settle(self.dry_run)
         return plan_update(root, self.given, self.template, self.ref)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from memhooks.core.files import write_bytes
-from memsetup.git import ask
+from memsetup.git import ask, top_level, worktrees
 
 LABEL = "# memsetup: the next line"
 OUR_PLACES = (".claude/", ".copier-answers", ".mcp.json", "_memory", "CLAUDE.local.md")
@@ -23,9 +23,8 @@ def hide(root: Path, paths: Iterable[str]) -> None:
 
 def forget_missing(root: Path) -> None:
     """Take out our lines for files that are gone. What the user keeps stays hidden."""
-    listed = (ask(root, "worktree", "list", "--porcelain") or "").splitlines()
-    # All worktrees share the one exclude file.
-    tops = [Path(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
+    # All worktrees share the one exclude file. Git lists a submodule by its git folder.
+    tops = [*worktrees(root), top_level(root) or root]
     _unhide(root, lambda path: not any((top / path).exists() for top in tops))
 
 

@@ -30,6 +30,11 @@ class Installation:
         return self._recorded("_commit")
 
     @property
+    def package(self) -> str:
+        """The project's path in a monorepo, as it was when the CI job was placed."""
+        return str(self.answers.get("package_path") or "")
+
+    @property
     def managed_files(self) -> list[str]:
         return inside_paths(self.answers.get("managed_files") or [])
 

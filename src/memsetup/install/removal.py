@@ -1,14 +1,14 @@
 """Planning the removal of a set-up. It needs neither the template nor Copier."""
 
-from collections.abc import Callable
-from copy import deepcopy
+import shutil
 from pathlib import Path
-from typing import Any
 
-from memhooks.core.files import pretty, read_object
+from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
-from memhooks.core.switch import LOCAL_SETTINGS, switched_on
-from memsetup.catalog import Catalog
+from memhooks.core.switch import DISABLE, LOCAL_SETTINGS, switched_on
+from memsetup.catalog import RUNTIME, Catalog
+from memsetup.install import ci_job, personal_hooks
+from memsetup.install.entries import without_ours
 from memsetup.install.installation import (
     MANIFEST,
     edited_files,
@@ -16,16 +16,20 @@ from memsetup.install.installation import (
     is_as_written,
     recorded_hashes,
 )
-from memsetup.install.plan import Plan
+from memsetup.install.journal import remove_emptied_folders
+from memsetup.install.place import Place
+from memsetup.install.plan import PERSONAL_MEMORY, Plan
+from memsetup.install.shared_files import PERSONAL_NOTES, SharedFiles
+
+__all__ = ["clear_caches", "plan_removal", "without_ours"]
 
 IGNORE_FILE = ".claude/.gitignore"
 
 
 def plan_removal(root: Path) -> Plan:
-    catalog, plan = Catalog(), Plan(root)
-    for path in catalog.merged_files:
-        _strip_file(plan, path, catalog)
-    installed, hashes = find_installation(root), recorded_hashes(root)
+    catalog, plan, installed = Catalog(), Plan(root), find_installation(root)
+    _strip_shared_files(SharedFiles(plan, catalog, installed))
+    hashes = recorded_hashes(root)
     ours = {*hashes, *(installed.managed_files if installed else [])}
     if installed and not hashes:
         # Without the manifest no file can be shown to be unedited, so each is saved.
@@ -37,58 +41,68 @@ def plan_removal(root: Path) -> Plan:
     is_needed = any((root / path).exists() for path in personal)
     if IGNORE_FILE in ours and (is_needed or IGNORE_FILE in edited_files(root)):
         plan.kept.append(IGNORE_FILE)
-    for path in sorted(ours - {*plan.kept, *catalog.user_files, MANIFEST}):
+    for name in sorted(ours - {*plan.kept, *catalog.user_files, MANIFEST}):
+        path = ci_job.located(plan.place, catalog, name, installed.package if installed else "")
+        recorded = hashes.get(name) if path == name else ci_job.recorded_hash(root)
         if (root / path).is_file():
             plan.removed.append(path)
-            if not is_as_written(root / path, hashes.get(path)):
+            if not is_as_written(root / path, recorded):
                 plan.save_copy(path)
     records = [MANIFEST, *([installed.answers_file] if installed else [])]
     plan.removed += [path for path in records if (root / path).is_file()]
     theirs = ("CLAUDE.md", ".claude/memory-config.json", "_memory")
     plan.kept += [path for path in theirs if (root / path).exists()]
+    if folders := _personal_data(plan.place):
+        plan.notes.append(
+            f"Your personal data stays in {' and '.join(folders)}, and so do the ignore lines "
+            "that keep it out of packages. A later `memsetup init` finds it again."
+        )
     return plan
 
 
-def without_ours(settings: dict[str, Any], catalog: Catalog) -> dict[str, Any]:
-    """A settings or .mcp.json object less our entries, and less what that leaves empty."""
-
-    def is_our_hook(hook: Any) -> bool:
-        return isinstance(hook, dict) and catalog.marker in str(hook.get("command"))
-
-    result = deepcopy(settings)
-    _drop(result, ["hooks", ..., ..., "hooks"], is_our_hook)
-    _drop(result, ["permissions", "allow"], catalog.allow_rules.__contains__)
-    for path in (["mcpServers"], ["enabledMcpjsonServers"], ["disabledMcpjsonServers"]):
-        _drop(result, path, list(catalog.data["mcp_servers"].values()).__contains__)
-    return result
+def clear_caches(root: Path) -> None:
+    """The compiled runtime and the search index. Both are made again when they are needed."""
+    place = Place(root)
+    caches = _caches(place)
+    for cache in caches:
+        shutil.rmtree(cache, ignore_errors=True)
+    remove_emptied_folders([place.root / RUNTIME / "__pycache__", *caches], place)
 
 
-def _drop(node: Any, path: list[Any], is_ours: Callable[[Any], bool]) -> bool:
-    """Drop our members of the containers at `path`, where ... is any. True if that empties it."""
-    if not isinstance(node, dict | list) or not node:
-        return False
-    keys = list(node) if isinstance(node, dict) else list(range(len(node)))
-    if not path:
-        dropped = [key for key in keys if is_ours(key if isinstance(node, dict) else node[key])]
-    else:
-        matching = [key for key in keys if path[0] in (..., key)]
-        dropped = [key for key in matching if _drop(node[key], path[1:], is_ours)]
-    for key in reversed(dropped):
-        del node[key]
-    # A group of hooks goes with its last hook, though its matcher is left.
-    return not node or (path == ["hooks"] and bool(dropped))
+def _caches(place: Place) -> list[Path]:
+    caches = [*(place.root / RUNTIME).rglob("__pycache__"), place.root / PERSONAL_MEMORY / "cache"]
+    caches = [cache for cache in caches if cache.resolve() == cache]
+    if store := _store(place):
+        caches += [store / "cache", *store.glob("worktrees/*/cache")]
+    return list(filter(Path.is_dir, caches))
 
 
-def _strip_file(plan: Plan, path: str, catalog: Catalog) -> None:
-    file = plan.root / path
-    traces = (catalog.marker, "MEMSETUP", "memsetup", *catalog.allow_rules)
-    if not file.is_file() or not any(trace.encode() in file.read_bytes() for trace in traces):
-        return
-    settings = read_object(str(file))
-    stripped = without_ours(switched_on(settings) if path == LOCAL_SETTINGS else settings, catalog)
-    if stripped == settings:
-        return
-    if stripped or file.is_symlink():
-        plan.write(path, pretty(stripped).encode(errors="backslashreplace"))
-    else:
-        plan.removed.append(path)
+def _store(place: Place) -> Path | None:
+    folder = Project(str(place.root)).personal_folder
+    return Path(folder) if folder else None
+
+
+def _personal_data(place: Place) -> list[str]:
+    caches = set(_caches(place))
+
+    def holds_data(folder: Path) -> bool:
+        others = (PERSONAL_NOTES, "packages")
+        inside = (path for path in folder.glob("[!.]*") if path.name not in others)
+        return any(path not in caches for path in inside)
+
+    folders = filter(None, [_store(place), place.root / PERSONAL_MEMORY])
+    return [f"{place.from_root(folder)}/" for folder in folders if holds_data(folder)]
+
+
+def _strip_shared_files(shared: SharedFiles) -> None:
+    catalog = shared.catalog
+    traces = (catalog.marker, DISABLE, *catalog.data["mcp_servers"].values())
+    for path in catalog.merged_files:
+        file = shared.plan.root / path
+        # A file that we never wrote to may be invalid, and that is none of our business.
+        if file.is_file() and any(trace.encode() in file.read_bytes() for trace in traces):
+            settings = shared.value(path)
+            settings = switched_on(settings) if path == LOCAL_SETTINGS else settings
+            shared.wanted[path] = without_ours(settings, catalog, path)
+    personal_hooks.wire(shared, None)
+    shared.add_to_plan(None)

@@ -9,27 +9,24 @@ from memhooks.core.project import RULES_FILE
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup import git
-from memsetup.catalog import LAUNCHER, RUNTIME
+from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
 from memsetup.errors import SetupError
-from memsetup.install import answers, excludes
+from memsetup.install import answers, ci_job, excludes
 from memsetup.install.installation import (
-    MANIFEST,
     SECOND_ANSWERS,
     USUAL_ANSWERS,
     Installation,
     edited_files,
     find_installation,
-    is_as_written,
-    recorded_hashes,
     require_installation,
 )
 from memsetup.install.plan import Plan
 from memsetup.install.source import open_source
 from memsetup.install.stage import Stage
+from memsetup.install.transfer import PERSONAL_RULES, plan_of
 
 CONFLICT_SUFFIX = ".conflict"
 CONFLICT_MARKER = re.compile(rb"^<<<<<<< before updating", re.MULTILINE)
-PERSONAL_RULES = "CLAUDE.local.md"
 
 
 def plan_init(
@@ -52,7 +49,7 @@ def plan_init(
         stage = _stage(Stage(root, source, None), local)
         data = answers.checked(given, {}, stage.catalog)
         stage.copy(name, {**data, "share_hooks": False, "ci": "none"} if local else data, ask)
-        plan = _plan(stage, name)
+        plan = plan_of(stage, name)
     for path in set(edited_files(root)) & set(plan.changed):
         plan.save_copy(path)
     if "core_rules" in data and not {"CLAUDE.md", PERSONAL_RULES} & set(plan.created):
@@ -66,9 +63,7 @@ def plan_update(
     root: Path, given: dict[str, Any], template: str | None = None, ref: str | None = None
 ) -> Plan:
     installed = require_installation(root)
-    with open_source(template, installed) as source:
-        if ref:
-            source.move_to(ref)
+    with open_source(template, installed, ref) as source:
         if not source.resolve(installed.commit):
             raise SetupError(
                 f"{source.url} lacks this project's version ({installed.commit}), which the merge "
@@ -97,10 +92,12 @@ def plan_update(
                     (stage.folder / path).read_bytes()
                 )
                 (stage.folder / path).write_bytes(new_version)
-        plan = _plan(stage, installed.answers_file)
+        plan = plan_of(stage, installed.answers_file)
     for path in conflicts:
         beside = path + CONFLICT_SUFFIX
-        plan.conflicts[path] = (
+        if beside in plan.writes:
+            plan.save_copy(path)  # `git clean` would delete the file beside it.
+        plan.conflicts[stage.new_path(path)] = (
             f"has the new version; merge your edit from {beside}, then delete that"
             if beside in plan.writes
             else "resolve the markers in it"
@@ -111,25 +108,40 @@ def plan_update(
 
 
 def carry_out(plan: Plan) -> None:
+    plan.check()
+    # First, so that git never sees a personal file, and a rerun after a kill has nothing to add.
+    _hide_personal_files(plan)
     plan.apply()
-    installed = require_installation(plan.root)
-    if installed.answers.get("local"):
+    plan.notes += [message for _, message in ci_job.faults(plan.root)]
+
+
+def is_ignored(root: Path, catalog: Catalog) -> bool:
+    """Whether git ignores files that the set-up needs in each clone."""
+    ours = [p for p in catalog.paths() if p.startswith(".claude/") and p.endswith((".md", "/mem"))]
+    return bool(git.ignored(root, ours))
+
+
+def _hide_personal_files(plan: Plan) -> None:
+    root, answers = plan.root, plan.answers
+    if not plan.place.in_git:
+        return
+    root.mkdir(parents=True, exist_ok=True)
+    if answers.get("local"):
         made = {RUNTIME if path.startswith(RUNTIME) else path for path in plan.created}
-        excludes.hide(
-            plan.root, sorted({"_memory", *(p for p in made if not p.startswith("_memory"))})
-        )
-    elif installed.answers_file in plan.created:
-        excludes.forget_trial(plan.root)
+        made -= {plan.place.from_root(folder / LOCAL_SETTINGS) for folder in plan.hidden}
+        excludes.hide(root, sorted({"_memory", *(p for p in made if not p.startswith("_memory"))}))
+    elif not find_installation(root):
+        excludes.forget_trial(root)
     # The user's own .claude/.gitignore, if it was kept, may not know the personal files.
-    personal = [LOCAL_SETTINGS, PERSONAL_FILE]
-    if ".claude/.gitignore" not in installed.managed_files:
-        excludes.hide(plan.root, sorted(set(personal) - set(git.ignored(plan.root, personal))))
+    is_covered = ".claude/.gitignore" in answers.get("managed_files", [])
+    own = {} if is_covered else {root: [LOCAL_SETTINGS, PERSONAL_FILE]}
+    for folder, paths in (own | plan.hidden).items():
+        excludes.hide(folder, sorted(set(paths) - set(git.ignored(folder, paths))))
 
 
 def _plan_restore(installed: Installation, given: dict[str, Any], template: str | None) -> Plan:
     """Bring back what is missing, at the recorded version, and keep every edit."""
-    with open_source(template, installed) as source:
-        source.move_to(installed.commit)
+    with open_source(template, installed, installed.commit) as source:
         stage = _stage(
             Stage(installed.root, source, installed), bool(installed.answers.get("local"))
         )
@@ -139,65 +151,23 @@ def _plan_restore(installed: Installation, given: dict[str, Any], template: str 
                 f"{installed.root} is already set up, with another {' and '.join(different)}. "
                 "To change answers, run `memsetup update` with the same options."
             )
+        stage.package = installed.package  # Only an update moves the CI job.
         stage.copy(installed.answers_file, {}, ask=False)
-        plan = _plan(stage, installed.answers_file)
-        wanted = [*plan.created, *stage.catalog.merged_files]
-    # An unedited file may still be wrong: git changed its line ends, or never brings it updates.
-    hashes = recorded_hashes(installed.root)
-    wanted += [p for p in plan.changed if is_as_written(installed.root / p, hashes.get(p))]
-    wanted.append(MANIFEST)
+        plan = plan_of(stage, installed.answers_file, only_restore=True)
     if installed.answers.get("local"):
         plan.notes.append("This is a trial. To share it: `memsetup remove`, then `memsetup init`.")
-    plan.writes = {path: content for path, content in plan.writes.items() if path in wanted}
     return plan
 
 
 def _stage(stage: Stage, local: bool) -> Stage:
     """Tell the template what to record, besides the answers."""
-    ours = [
-        p for p in stage.catalog.paths() if p.startswith(".claude/") and p.endswith((".md", "/mem"))
-    ]
-    if local or git.ignored(stage.root, ours):
+    if local or is_ignored(stage.root, stage.catalog):
         stage.facts["record"]["ignored_by_git"] = True
     if local:
         stage.facts["record"]["local"] = True
         if os.path.lexists(stage.root / PERSONAL_RULES):
             stage.put("CLAUDE.md", b"")
     return stage
-
-
-def _plan(stage: Stage, answers_file: str) -> Plan:
-    plan = Plan(stage.root, notes=list(stage.source.notes))
-    catalog, after = stage.catalog, stage.files()
-    local = stage.facts["record"].get("local")
-    # The answers go last: after a kill, the same command can be run again.
-    for path in sorted(
-        after, key=lambda name: (name == answers_file, name in catalog.merged_files)
-    ):
-        if after[path] != stage.before.get(path) or path == LAUNCHER:
-            # A pull overwrites an ignored file, and the team may yet add a CLAUDE.md.
-            plan.write(PERSONAL_RULES if local and path == "CLAUDE.md" else path, after[path])
-            if os.access(stage.folder / path, os.X_OK):
-                plan.executables.add(path)
-    hashes = recorded_hashes(stage.root)
-    plan.removed = sorted(stage.before.keys() - after.keys())
-    for path in plan.removed:
-        if not is_as_written(stage.root / path, hashes.get(path)):
-            plan.save_copy(path)
-    ours = {*recorded_hashes(stage.folder), *catalog.merged_files, answers_file, MANIFEST}
-    plan.kept = sorted(
-        path
-        for path in stage.before.keys() & after.keys() - ours
-        if os.path.lexists(stage.root / path)
-    )
-    if local and (shared := git.tracked(stage.root, list(plan.writes) or [answers_file])):
-        raise SetupError(f"A --local set-up cannot change {', '.join(shared)}, which git tracks.")
-    if stage.facts["record"].get("ignored_by_git") and not local:
-        plan.notes.append(
-            "Git ignores files in .claude/, so each clone needs `memsetup init`. "
-            "Upgrade with `memsetup update`, not with plain Copier."
-        )
-    return plan
 
 
 def _refuse_old_conflicts(stage: Stage) -> None:

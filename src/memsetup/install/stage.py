@@ -24,8 +24,10 @@ from memhooks.core.errors import MemError
 from memhooks.core.files import read_object
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.errors import SetupError
-from memsetup.git import REPOSITORY_VARIABLES, SCRATCH, commit_everything, git
+from memsetup.git import NO_HOME, REPOSITORY_VARIABLES, SCRATCH, commit_everything, git
+from memsetup.install.ci_job import located
 from memsetup.install.installation import Installation, is_as_written, recorded_hashes
+from memsetup.install.place import Place
 from memsetup.install.source import Source
 
 # The template asks only whether these exist.
@@ -43,7 +45,11 @@ class Stage:
     def __init__(self, root: Path, source: Source, installed: Installation | None) -> None:
         self.root = root
         self.source = source
+        self.installed = installed
         self.catalog = Catalog(source.clone)
+        self._place = Place(root)
+        self.package = self._place.package if self.catalog.serves_packages else ""
+        self._old_package = installed.package if installed else self.package
         self.folder = source.clone.parent / "stage" / (root.name or "project")
         self.folder.mkdir(parents=True)
         self.facts: dict[str, Any] = {"json": {}, "unreadable": {}, "record": {}}
@@ -55,6 +61,13 @@ class Stage:
             self._parse(path)
         self._copy_files(installed)
 
+    def old_path(self, path: str) -> str:
+        """Where a file of the stage lies in the real folder."""
+        return located(self._place, self.catalog, path, self._old_package)
+
+    def new_path(self, path: str) -> str:
+        return located(self._place, self.catalog, path, self.package)
+
     def put(self, path: str, content: bytes) -> None:
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / path).write_bytes(content)
@@ -65,7 +78,7 @@ class Stage:
             copier.run_copy(
                 self.source.url,
                 self.folder,
-                data={**data, "generator": self.facts},
+                data=self._with_facts(data),
                 answers_file=answers_file,
                 vcs_ref="HEAD",
                 defaults=not ask,
@@ -78,7 +91,7 @@ class Stage:
         with self._copier():
             copier.run_update(
                 self.folder,
-                data={**data, "generator": self.facts},
+                data=self._with_facts(data),
                 answers_file=answers_file,
                 vcs_ref="HEAD",
                 defaults=True,
@@ -102,6 +115,11 @@ class Stage:
             for path in unmerged.split("\0")[:-1]
         }
 
+    def _with_facts(self, data: dict[str, Any]) -> dict[str, Any]:
+        if self.package:
+            self.facts["record"]["package_path"] = self.package
+        return {**data, "generator": self.facts, "package_path": self.package}
+
     def _parse(self, path: str) -> None:
         """Copier would read the file as YAML, which mangles some JSON and accepts some junk."""
         self.facts["json"][path] = {}
@@ -121,7 +139,7 @@ class Stage:
         hashes = recorded_hashes(self.root)
         managed = installed.managed_files if installed else []
         for path in {*self.catalog.paths(), *hashes, *managed} - self.before.keys():
-            file = self.root / path
+            file = self.root / self.old_path(path)
             if not file.is_file():
                 continue
             # With the answers file lost, what we wrote would pass for the user's own.
@@ -141,13 +159,13 @@ class Stage:
             f"url.{self.source.clone.as_uri()}.insteadOf": self.source.url.removeprefix("git+"),
             "core.excludesFile": os.devnull,
         }
-        variables = {**SCRATCH, "GIT_CONFIG_COUNT": str(len(config))}
+        # Git reads GIT_CONFIG_COUNT only from 2.31 on, and this older variable in every version.
+        quoted = (f"{key}={value}".replace("'", "'\\''") for key, value in config.items())
+        variables = {**SCRATCH, "GIT_CONFIG_PARAMETERS": " ".join(f"'{pair}'" for pair in quoted)}
         variables["COPIER_CACHE_DIR"] = str(self.source.clone.parent / "cache")
-        for number, (key, value) in enumerate(config.items()):
-            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         original = dict(os.environ)
         try:
-            with local.env(**variables), warnings.catch_warnings():
+            with local.env(**variables, **NO_HOME), warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 os.environ.update(variables)
                 for name in set(REPOSITORY_VARIABLES) & original.keys():
