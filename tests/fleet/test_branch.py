@@ -52,7 +52,8 @@ def test_the_commit_holds_the_update_alone_and_the_checkout_stays(make_repo):
     assert repo.git("rev-parse", "memory^") == repo.git("rev-parse", "HEAD")
     paths = committed(repo)
     assert {*CHANGED, ".claude/settings.json", ".claude/commands/checkpoint.md"} <= paths
-    assert not [path for path in paths if "local" in path or path.endswith((".txt", "master.md"))]
+    assert not [path for path in paths if "local" in path or path.endswith("master.md")]
+    assert not paths & {"staged.txt", "untracked.txt"}
     assert "nfinished" not in repo.git("show", "memory")
 
 

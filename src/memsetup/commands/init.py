@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from memhooks.core.project import Project
+from memhooks.documents.library import Library
 from memhooks.features.guardian.core import without_signal
 from memhooks.features.guardian.rules import Rules
 from memsetup.git import ignored, top_level
@@ -26,7 +27,9 @@ def run(
     if not dry_run:
         if any(path.endswith(".json") for path in plan.changed):
             _mention_errors(root)
-        _mention_ignored_records(root)
+        if "store" in Project(str(root)).features:
+            _mention_ignored_records(root)
+            _mention_documents(root)
         print(f"Next: {_next_step(root, was_set_up)}")
     return 0
 
@@ -41,9 +44,21 @@ def _mention_errors(root: Path) -> None:
 
 def _mention_ignored_records(root: Path) -> None:
     is_shared = not require_installation(root).answers.get("local")
-    has_store = "store" in Project(str(root)).features
-    if is_shared and has_store and ignored(root, ["_memory/decisions/any.json"]):
+    if is_shared and ignored(root, ["_memory/decisions/any.json"]):
         print("Note: git ignores the records in _memory/, so the team will not get them.")
+
+
+def _mention_documents(root: Path) -> None:
+    problems: list[str] = []
+    if found := Library(Project(str(root)), report=problems.append).summary():
+        print(f"Found {found}. They are recalled from where they are.")
+    else:
+        print(
+            "Found no decision records (ADRs) or notes to recall. Name their folders with "
+            "documents.paths in .claude/memory-config.json, or run /memory:seed in Claude Code."
+        )
+    for problem in problems:
+        print(f"Note: {problem}")
 
 
 def _next_step(root: Path, was_set_up: bool) -> str:
