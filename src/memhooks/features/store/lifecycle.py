@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from memhooks.core.errors import MemError
 from memhooks.features.store.listening import announce
-from memhooks.features.store.record import Record, title_key
+from memhooks.features.store.record import CONFIRMED, Record, title_key
 from memhooks.features.store.store import PERSONAL_ONLY, Store
 from memhooks.text.wording import DAY, one_line, timestamp
 
@@ -70,11 +70,11 @@ def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> 
         return read
     if "supersedes" in changed and fields["supersedes"]:
         _require_replaceable(store, read.id, fields["supersedes"])
-    read.data = {key: value for key, value in {**read.data, **fields}.items() if value is not None}
+    read.change(**fields)
     for name in changed:
-        values = {"old_value": _logged(old.get(name)), "new_value": _logged(new.get(name))}
+        values = {"old_value": logged(old.get(name)), "new_value": logged(new.get(name))}
         _log(read, summary or f"Changed {name}", field=name, **values)
-    read.data["times_updated"] = int(read.data.get("times_updated") or 0) + 1
+    read.change(times_updated=read.times_updated + 1)
     if read.is_capture:
         _drop(read, UNREVIEWED_FIELDS)
     store.write(read)
@@ -125,10 +125,10 @@ def confirm(store: Store, record: Record, related_files: list[str]) -> None:
     """Note that a record still holds, with these paths. The caller has the lock."""
     details = {}
     if related_files != record.related_files:
-        values = {"old_value": _logged(record.related_files), "new_value": _logged(related_files)}
+        values = {"old_value": logged(record.related_files), "new_value": logged(related_files)}
         details = {"field": "related_files", **values}
-        record.data["related_files"] = related_files
-    _log(record, "Confirmed", **details)
+        record.change(related_files=related_files)
+    _log(record, CONFIRMED, **details)
     store.write(record)
 
 
@@ -142,21 +142,22 @@ def set_status(store: Store, record: Record, status: str, reason: str, **marks: 
     values = {"field": "record_status", "old_value": record.status, "new_value": status}
     _log(record, reason or f"Made {status}", **values)
     if reason == EXPIRED:
-        record.data["updated_at"] = was_updated_at  # Retention counts from it.
+        record.change(updated_at=was_updated_at)  # Retention counts from it.
     _drop(record, STATUS_FIELDS)
-    record.data.update(record_status=status, **marks)
+    record.change(record_status=status, **marks)
     if status != "active":
-        record.data |= {
-            f"{status}_at": timestamp(),
-            f"{status}_reason": reason or "No reason given",
-        }
+        why = reason or "No reason given"
+        record.change(**{f"{status}_at": timestamp(), f"{status}_reason": why})
     store.write(record)
     announce(store, "on_status_changed", record)
 
 
 def _new_id(store: Store, draft: dict[str, Any]) -> str:
     """The random part keeps two branches from choosing one name."""
-    ascii_title = normalize("NFKD", draft["title"].casefold()).encode("ascii", "ignore").decode()
+    from memhooks.text.secrets import MASK, mask
+
+    title = mask(draft["title"]).replace(MASK, " ")
+    ascii_title = normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
     words = "-".join(re.findall("[a-z0-9]+", ascii_title)[:6])[:40].strip("-")
     while True:
         record_id = f"{words or draft['category'].replace('_', '-')}-{os.urandom(3).hex()}"
@@ -180,8 +181,7 @@ def _require_replaceable(store: Store, new_id: str, old_id: str) -> None:
             f"{new_id} cannot supersede itself. To reverse it, save the draft with `mem create`."
         )
     old = store.find(old_id)
-    if old.in_conflict:
-        raise MemError(f"{old_id} has a merge conflict. First run `mem resolve`.")
+    old.require_merged()
     seen = {old_id}
     while new_id and old.supersedes not in seen and store.paths_of(old.supersedes):
         if old.supersedes == new_id:
@@ -211,12 +211,11 @@ def _roll_window(store: Store, newest: Record) -> None:
 
 def _log(record: Record, summary: str, **details: object) -> None:
     entry = {"date": timestamp(), "summary": summary, **details}
-    record.data["changes"] = [*record.changes, entry][-KEPT_CHANGES:]
-    record.data["updated_at"] = entry["date"]
+    record.change(changes=[*record.changes, entry][-KEPT_CHANGES:], updated_at=entry["date"])
 
 
 def _drop(record: Record, fields: tuple[str, ...]) -> None:
-    record.data = {key: value for key, value in record.data.items() if key not in fields}
+    record.change(**dict.fromkeys(fields))
 
 
 def _flat(data: dict[str, Any]) -> dict[str, Any]:
@@ -224,7 +223,7 @@ def _flat(data: dict[str, Any]) -> dict[str, Any]:
     return {**data, "content": None, **content}
 
 
-def _logged(value: Any) -> Any:
+def logged(value: Any) -> Any:
     """Masked, so that the history does not keep a secret which an update has taken out."""
     from memhooks.text.secrets import mask_all
 

@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 
 from memhooks.core import files
+from memhooks.core.errors import MemError
+from memhooks.features.store.categories import FOLDERS as FOLDERS
 from memhooks.search.document import Document
 from memhooks.text.wording import DAY, one_line, seconds_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from memhooks.core.settings import Settings
 
-FOLDERS = {
-    "decision": "decisions",
-    "runbook": "runbooks",
-    "constraint": "constraints",
-    "tech_debt": "tech-debt",
-    "preference": "preferences",
-    "session_summary": "sessions",
-}
 FILE_LIMIT = 1_000_000
 # A key of the data that was read from one side of a merge conflict. It is never written.
 IN_CONFLICT = "in_conflict"
 UNREVIEWED_WEIGHT = 0.5
+CONFIRMED = "Confirmed"
 # What a capture says where the format wants more than its excerpt.
 NOT_STATED = "Not stated."
 # Content that files a record, and says nothing about its subject.
@@ -56,7 +51,11 @@ FORGED_MARKER = (
 def plain(text: str) -> str:
     """A title or a tag as plain text: one line, with nothing that poses as another speaker."""
     text = one_line(text)
-    while not MARKER_OPENERS.isdisjoint(text) and re.search(FORGED_MARKER, text[:2000]):
+    if MARKER_OPENERS.isdisjoint(text):
+        return text
+    import re  # Here, as it would slow each hook that reads a record.
+
+    while re.search(FORGED_MARKER, text[:2000]):
         text = one_line(re.sub(FORGED_MARKER, " ", text[:2000]))
     return text
 
@@ -111,6 +110,8 @@ def document_of(data: dict[str, Any]) -> Document:
         capture_key(data["fact"]) if is_capture else title_key(data["category"], data["title"]),
         active=(data.get("record_status") or "active") == "active",
         weight=UNREVIEWED_WEIGHT if is_capture else 1.0,
+        files=data.get("related_files") or (),
+        commands=data.get("commands") or (),
     )
 
 
@@ -195,8 +196,34 @@ class Record:
 
         return f"{crc32(repr(self.data).encode()):08x}"
 
+    @property
+    def times_updated(self) -> int:
+        return int(self.data.get("times_updated") or 0)
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the last thing that happened to it is that someone said it still holds."""
+        return [change["summary"] for change in self.changes[-1:]] == [CONFIRMED]
+
+    def values(self, fields: Iterable[str]) -> dict[str, Any]:
+        """These fields by name; None for one that is absent."""
+        return {field: self.data.get(field) for field in fields}
+
+    def change(self, **fields: object) -> None:
+        """In memory only. None removes a field."""
+        merged = {**self.data, **fields}
+        self.data = {k: v for k, v in merged.items() if v is not None or k not in fields}
+
+    def require_merged(self) -> None:
+        if self.in_conflict:
+            raise MemError(f"{self.id} has a merge conflict. First run `mem resolve`.")
+
     def seconds(self, field: str) -> float | None:
         return seconds_of(self.data.get(field) or "")
+
+    def statement(self) -> str:
+        """What it says, without the reasons."""
+        return " ".join(texts(self.content.get(next(iter(GIST_FIELDS[self.category])))))
 
     def gist(self) -> str:
         content = self.content
@@ -209,13 +236,18 @@ class Record:
         return prefix + " ".join(label + text for text, label in parts.items())
 
     def is_expired(self, settings: Settings) -> bool:
+        end = self.end(settings)
+        return end is not None and end < time.time()
+
+    def end(self, settings: Settings) -> float | None:
+        """When it expires, if it does."""
         ends = [self.seconds("expires_at")]
         expires = self.content.get("expires") or ""
         if end := seconds_of(expires):
             ends.append(end if ":" in expires else end + DAY)  # A bare date is the last day.
         if days := settings[f"categories.{self.category}.retention_days"]:
             ends.append((self.seconds("updated_at") or time.time()) + days * DAY)
-        return any(end is not None and end < time.time() for end in ends)
+        return min((end for end in ends if end is not None), default=None)
 
     def missing_files(self, root: str) -> list[str]:
         """`root` is this project's; another repo's record is checked against that repo."""
@@ -225,8 +257,8 @@ class Record:
         return [path for path in paths if not os.path.lexists(os.path.join(root, path))]
 
     def document(self) -> Document:
-        """The record as the index sees it."""
-        return document_of(self.data)
+        """The record as the index sees it. Another repo's paths say nothing about our files."""
+        return document_of({**self.data, "related_files": None} if self.source else self.data)
 
 
 def read_data(path: str) -> dict[str, Any]:

@@ -60,8 +60,7 @@ def file_text(record: Record) -> str:
     """What to write. New text is masked; what did not change stays exactly as it was written."""
     from memhooks.text.json_edit import edited
 
-    if record.in_conflict:
-        raise MemError(f"{record.id} has a merge conflict. First run `mem resolve`.")
+    record.require_merged()
     source = record.moved_from or record.path
     if not os.path.exists(source):
         return files.pretty({**_masked(record.data, set()), "id": record.id})
