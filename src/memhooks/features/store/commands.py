@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from memhooks.cli import Call, Commands
 from memhooks.core.errors import MemError
-from memhooks.features.store import views
-from memhooks.features.store.record import FOLDERS
+from memhooks.features.store import editing, views
+from memhooks.features.store.categories import FOLDERS
 from memhooks.features.store.service import STATUSES, SimilarError, StoreService
+from memhooks.features.store.staleness import commands as staleness
 from memhooks.features.store.validation import any_draft_schema, draft_schema
 
 TYPE_CHECKING = False
@@ -23,6 +24,24 @@ MOVE_SUMMARIES = {
 
 
 def register(commands: Commands) -> None:
+    _register_writing(commands)
+    _register_reading(commands)
+    staleness.register(commands)
+    _register_upkeep(commands)
+
+
+def _register_writing(commands: Commands) -> None:
+    summary = "Save a title and a text as a record. Without the text, it opens your editor."
+    parser = commands.add("add", served(editing.add), summary, "title?", "text?")
+    parser.add_argument("--category", choices=FOLDERS, default="decision", help="default: decision")
+    parser.add_argument("--why", default="", metavar="TEXT", help="the reason for it")
+    parser.add_argument("--tag", action="append", help="a word to find it by; may be repeated")
+    parser.add_argument(
+        "--file", action="append", default=[], help="a path that it is about; may be repeated"
+    )
+    parser.add_argument("--supersedes", metavar="ID", help="the record that it replaces")
+    parser.add_argument("--private", action="store_true", help="keep it out of git")
+    commands.add("edit", served(editing.edit), "Change a record in your editor.", "id")
     parser = commands.add(
         "create", served(create), "Save a draft as a record; prints its id.", "draft"
     )
@@ -45,11 +64,29 @@ def register(commands: Commands) -> None:
     commands.add("share", served(promote), summary, "id").set_defaults(share=True)
     summary = "Mark a capture as reviewed. It stays personal, and no longer expires."
     commands.add("promote", served(promote), summary, "id").set_defaults(share=False)
-    commands.add("show", served(views.show), "Print a record.", "id")
+    summary = "Merge the records that git could not merge, field by field."
+    parser = commands.add("resolve", served(resolve), summary, "id?")
+    for side in ("ours", "theirs"):
+        parser.add_argument(
+            f"--{side}",
+            action="append",
+            nargs="?",
+            const="",
+            default=[],
+            metavar="FIELD",
+            help=f"where both sides changed FIELD, take {side}; without FIELD, in all such fields",
+        )
+
+
+def _register_reading(commands: Commands) -> None:
+    commands.add("show", served(views.show), "Print a record, or a document by its path.", "id")
     parser = commands.add("list", served(views.show_list), "List records, newest first.")
     parser.add_argument("--category", choices=FOLDERS)
     parser.add_argument("--status", choices=[*STATUSES, "all"], default="active")
-    parser = commands.add("search", served(views.search), "Find records.", "query+")
+    parser = commands.add("search", served(views.search), "Find records and documents.")
+    parser.set_defaults(misuse=parser.error)
+    parser.add_argument("query", metavar="QUERY", nargs="*")
+    parser.add_argument("--file", default="", metavar="PATH", help="what is known about this file")
     parser.add_argument("--limit", type=int, help="the most results")
     parser.add_argument(
         "--explain", action="store_true", help="show what a prompt would get, and why"
@@ -57,10 +94,14 @@ def register(commands: Commands) -> None:
     commands.add(
         "candidates", served(views.candidates), "Find what a draft duplicates or replaces.", "draft"
     )
-    commands.add(
-        "review", served(views.review), "List unreviewed, stale, duplicate and expired records."
+    summary = "List the memories that need attention, each with the reason and a command."
+    commands.add("review", served(views.review), summary).add_argument(
+        "--all", action="store_true", help="every item; with --json, each with its details"
     )
     commands.add("status", views.status, "Count the records, and name the files that are bad.")
+
+
+def _register_upkeep(commands: Commands) -> None:
     commands.add(
         "gc", served(collect_garbage), "Clear out what was retired before the grace period."
     )
@@ -118,6 +159,17 @@ def move(call: Call, service: StoreService) -> None:
 def promote(call: Call, service: StoreService) -> None:
     record = service.promote(call.id, call.share)
     call.show(record, f"{record['id']} is in {call.project.shown(record['path'])}")
+
+
+def resolve(call: Call, service: StoreService) -> None:
+    if both := set(call.ours) & set(call.theirs):
+        raise MemError(f"{both.pop() or 'a clash'} can take --ours or --theirs, not both")
+    choices = dict.fromkeys(call.ours, "ours") | dict.fromkeys(call.theirs, "theirs")
+    results = service.resolve(call.id or "", choices)
+    text = "\n".join(views.resolution(result, choices) for result in results)
+    call.show_stored(results, text, "No record has a merge conflict.")
+    if not all(result["resolved"] for result in results):
+        raise SystemExit(1)
 
 
 def collect_garbage(call: Call, service: StoreService) -> None:

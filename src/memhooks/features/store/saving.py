@@ -14,17 +14,23 @@ from memhooks.features.store.record import Record, texts, with_plain_labels
 from memhooks.features.store.store import PERSONAL_ONLY, Store
 from memhooks.features.store.validation import DRAFT_FIELDS, draft_faults
 from memhooks.text import secrets
+from memhooks.text.wording import some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from memhooks.features.store.memory import Memory
+
 FIXED_FIELDS = ("id", "category", "created_at")
 SUMMARY_LIMIT = 300
+SECRETS_NAMED = 10
+# What `mem show` adds from git.
+PROVENANCE, MARKS = "provenance", "marks"
 
 
-def described(record: Record) -> dict[str, Any]:
-    """A record as plain values, with its secrets masked."""
+def described(record: Memory) -> dict[str, Any]:
+    """A record or a document as plain values, with its secrets masked."""
     facts = {"id": record.id, "version": record.version, "path": record.path}
     source = {"source": record.source} if record.source else {}
     return {**secrets.mask_all(record.data), **facts, "private": record.private, **source}
@@ -38,8 +44,19 @@ class Save:
         self.given = given
         self.draft = draft
         self.draft_name = os.path.basename(draft)
-        self.warnings: list[str] = []
         self.remarks: list[str] = []
+        # Each masked secret's field and kind.
+        self._secrets: list[str] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        places = some(list(dict.fromkeys(self._secrets)), SECRETS_NAMED)
+        told = f"a secret in the draft was masked, in {places}. {secrets.FALSE_ALARM_ADVICE}"
+        return [told] if places else []
+
+    def masked(self, text: str, field: str) -> str:
+        self._secrets += [f"{field} ({secret.kind})" for secret in secrets.find(text)]
+        return secrets.mask(text)
 
     def new_fields(self) -> dict[str, Any]:
         fields = self._cleaned(self.given, {})
@@ -64,15 +81,17 @@ class Save:
     def update(self, record_id: str, if_version: str | None, summary: str) -> Record:
         with self.store.lock():
             record = self.store.find(record_id, to_mend=True)
+            record.require_merged()
             fields = self._changed_fields(record, if_version)
             listening.vet(self.store, Saving(fields, self.draft_name, record.private, record))
-            lifecycle.update(self.store, record, fields, secrets.mask(summary)[:SUMMARY_LIMIT])
+            summary = self.masked(summary, "the summary")[:SUMMARY_LIMIT]
+            lifecycle.update(self.store, record, fields, summary)
         listening.announce(self.store, "on_record_saved", record, self.draft_name)
         return record
 
     def _changed_fields(self, record: Record, if_version: str | None) -> dict[str, Any]:
         # The fields may be the output of `mem show --json`, edited.
-        shown = described(record)
+        shown = described(record) | {key: self.given.get(key) for key in (PROVENANCE, MARKS)}
         given = {key: value for key, value in self.given.items() if value != shown.get(key)}
         if if_version not in (None, record.version) or {"version", "updated_at"} & given.keys():
             raise MemError(f"{record.id} has changed since it was read. Run `mem show` again.")
@@ -80,7 +99,7 @@ class Save:
         if isinstance(given.get("content"), dict):
             content = {**record.content, **given["content"]}
             given["content"] = {key: value for key, value in content.items() if value is not None}
-        before = {key: record.data.get(key) for key in DRAFT_FIELDS}
+        before = record.values(DRAFT_FIELDS)
         # A text that the record holds stays as it is, also when it comes back masked.
         held = {form: text for text in texts(before) for form in (secrets.mask(text), text)}
         fields = self._cleaned(given, held)
@@ -103,9 +122,4 @@ class Save:
             return [self._masked(item, held, f"{field}[{n}]") for n, item in enumerate(value)]
         if not isinstance(value, str):
             return value
-        if value in held:
-            return held[value]
-        masked = secrets.mask(value)
-        if masked != value:
-            self.warnings.append(f"a secret in the draft was masked, in {field}")
-        return masked
+        return held[value] if value in held else self.masked(value, field)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 
 from memhooks.core.errors import MemError
-from memhooks.features.store import indexing, lifecycle, listening, upkeep
+from memhooks.features.store import indexing, lifecycle, listening, showing, upkeep
 from memhooks.features.store.advice import REVERSAL
-from memhooks.features.store.recall import Recall, is_recall_on, line_of, listing
-from memhooks.features.store.record import FOLDERS, Record, document_of
+from memhooks.features.store.by_file import about_file, from_root
+from memhooks.features.store.categories import FOLDERS
+from memhooks.features.store.recall import Recall, is_recall_on, listing, still_holds
+from memhooks.features.store.record import Record, document_of
 from memhooks.features.store.saving import Save, described
 from memhooks.features.store.store import Store
 from memhooks.search.similarity import NEAR_DUPLICATE
@@ -16,16 +19,18 @@ from memhooks.text import secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from memhooks.core.project import Project
+    from memhooks.features.store.memory import Memory
+    from memhooks.features.store.review import Review
 
     Values = dict[str, Any]
 
 STATUSES = ("active", "retired", "archived")
 CANDIDATES = 5
 LINE_BUDGET = 400
-REVIEWED_AT_ONCE = 20
 
 
 class SimilarError(MemError):
@@ -85,21 +90,41 @@ class StoreService:
     def move(self, record_id: str, verb: str, reason: str = "") -> Values:
         """`verb` is retire, restore, archive or unarchive."""
         record = lifecycle.move(self._store, record_id, verb, reason)
+        self._warnings += secrets.warnings({"the reason": reason})
         return {"record_status": record.status, **described(record)}
 
     def promote(self, record_id: str, share: bool) -> Values:
         """Mark a record as reviewed; with `share`, also move it to the team."""
-        was_private = self._store.find(record_id).private
+        before = self._store.find(record_id)
         record = lifecycle.promote(self._store, record_id, share)
-        if was_private and not record.private:
+        if before.private and not record.private:
+            self._warnings += secrets.warnings(before.data)
             listening.announce(self._store, "on_record_saved", record, "")
         return described(record)
+
+    def resolve(self, record_id: str = "", choices: dict[str, str] | None = None) -> list[Values]:
+        """See `conflicts.resolve`."""
+        from memhooks.features.store.conflicts import resolve
+
+        return resolve(self._store, record_id, choices or {})
 
     def collect_garbage(self) -> dict[str, list[str]]:
         return upkeep.collect_garbage(self._store)
 
-    def show(self, record_id: str) -> Values:
-        return described(self._store.find(record_id, to_change=False))
+    def show(self, memory_id: str) -> Values:
+        """A record by its id, or a document by its path."""
+        return showing.in_full(self._store, memory_id)
+
+    def to_edit(self, record_id: str) -> Values:
+        """A record that may be changed. Refuses before a person has typed anything."""
+        record = self._store.find(record_id)
+        record.require_merged()
+        return described(record)
+
+    def cited(self, path: str) -> str:
+        """A path as records cite it. It may have been typed from the current folder."""
+        places = [os.path.abspath(path)] if os.path.lexists(path) else []
+        return [*from_root(self._store.project, places), path][0]
 
     def records(self, category: str | None = None, status: str = "active") -> list[Values]:
         """Newest first. `status` may also be "all"."""
@@ -108,13 +133,16 @@ class StoreService:
         return list(map(described, records))
 
     def status(self) -> Values:
-        records = self._store.records()
-        tally = Counter((record.category, record.status) for record in records)
+        tally: Counter[object] = Counter()
+        for record in self._store.each_record():
+            tally[record.category, record.status] += 1
+            tally.update(personal=record.private, unreviewed=record.unreviewed)
         self._warnings += upkeep.crowding(self._store)
         return {
             "categories": {name: {s: tally[name, s] for s in STATUSES} for name in FOLDERS},
-            "personal": sum(record.private for record in records),
-            "unreviewed": sum(record.unreviewed for record in records),
+            "personal": int(tally["personal"]),
+            "unreviewed": int(tally["unreviewed"]),
+            "documents": self._store.library().counts(),
             "problems": self.warnings,
         }
 
@@ -124,13 +152,12 @@ class StoreService:
         """Gives `results`, a line for each as `text`, a `tally`, and an `explanation`."""
         store = self._store
         store.index(deep=True)
+        showing.marks_for_a_reader(store)
         limit = max(limit or store.settings["retrieval.max_inject"] or CANDIDATES, 1)
         if file:
-            citing = [
-                r for r in store.records() if r.status == "active" and file in r.related_files
-            ]
-            tally = f"Found {len(citing[:limit])} about that file"
-            return {**self._found(citing[:limit]), "tally": tally, "explanation": []}
+            found = about_file(store, file, query, limit)
+            tally = f"Found {len(found)} about that file"
+            return {**self._found(found), "tally": tally, "explanation": []}
         recall = Recall(store, query, limit)
         # Someone who searches would rather see a weak match than nothing; the hook would not.
         is_widened = not recall.records and not explain
@@ -152,12 +179,11 @@ class StoreService:
             row["similarity"] = round(score, 2)
         return found
 
-    def review(self) -> dict[str, dict[str, str]]:
-        due = upkeep.due_for_review(self._store)
-        return {
-            reason: {record.id: line_of(self._store, record) for record in records}
-            for reason, records in due.items()
-        }
+    def review(self) -> Review:
+        """Its methods give plain values."""
+        from memhooks.features.store.review import Review
+
+        return Review(self._store)
 
     def rebuild_index(self) -> int:
         """Returns the number of active records."""
@@ -172,21 +198,30 @@ class StoreService:
         if differences := self._store.index().validate():
             raise MemError("\n".join([*differences, "Run `mem index rebuild`."]))
 
-    def _similar(self, fields: Values) -> dict[Record, float]:
+    def _similar(self, fields: Values) -> dict[Memory, float]:
         hits = self._store.index().similar(document_of(fields), CANDIDATES)
         scores = {hit.path: hit.score for hit in hits}
         # A capture is no rival: saving the draft takes its place.
-        like = self._store.read_hits(list(scores))
+        like = self._store.memories_of(hits)
         return {each: scores[each.path] for each in like if not (each.is_capture or each.source)}
 
-    def _rivals(self, fields: Values) -> list[Record]:
+    def _rivals(self, fields: Values) -> list[Memory]:
         """A draft that names what it supersedes has been compared, so only a copy stops it."""
-        replaced = fields.get("supersedes")
-        least = NEAR_DUPLICATE if replaced else 0
-        like = self._similar(fields).items()
-        return [each for each, score in like if score >= least and each.id != replaced]
+        like = self._similar(fields)
+        if replaced := fields.get("supersedes"):
+            return [m for m, score in like.items() if score >= NEAR_DUPLICATE and m.id != replaced]
+        return list({m.path: m for m in [*self._contradicted(fields), *like]}.values())
 
-    def _found(self, records: list[Record]) -> Values:
+    def _contradicted(self, fields: Values) -> list[Record]:
+        """A reversal can share as little as one word with the record that it reverses."""
+        from memhooks.features.store.contradictions import contradicted_by
+
+        hits = self._store.index().search(fields["title"], 4 * CANDIDATES, gate=False).hits
+        near = self._store.read_hits([hit.path for hit in hits])
+        own = [each for each in near if still_holds(each) and not (each.is_capture or each.source)]
+        return contradicted_by(Record("", {**fields, "id": ""}, private=False), own)
+
+    def _found(self, records: Sequence[Memory]) -> Values:
         text = listing(self._store, records, LINE_BUDGET * len(records))
         return {"results": list(map(described, records)), "text": text}
 

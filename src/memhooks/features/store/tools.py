@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from memhooks.core import files
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
 from memhooks.features.store.advice import REVERSAL
-from memhooks.features.store.record import FOLDERS
+from memhooks.features.store.categories import FOLDERS
 from memhooks.features.store.service import SimilarError, StoreService
+from memhooks.features.store.showing import as_text
 from memhooks.features.store.validation import REQUIRED_IN_DRAFT, draft_schema
 from memhooks.mcp.tool import Tool, answer, parameter, parameters
 
@@ -30,7 +30,7 @@ def search(project: Project, arguments: dict[str, Any]) -> str:
 
 
 def show(project: Project, arguments: dict[str, Any]) -> str:
-    return answer("", files.pretty(StoreService(project).show(arguments["id"])).rstrip())
+    return answer("", as_text(StoreService(project).show(arguments["id"])))
 
 
 def save(project: Project, fields: dict[str, Any]) -> str:

@@ -6,8 +6,9 @@ import os
 import time
 
 from memhooks.core.errors import MemError
+from memhooks.features.store.categories import FOLDERS
 from memhooks.features.store.lifecycle import EXPIRED, set_status
-from memhooks.features.store.record import FOLDERS, Record, document_of
+from memhooks.features.store.record import Record
 from memhooks.features.store.store import Store
 from memhooks.text.wording import DAY
 
@@ -35,17 +36,13 @@ def expire_personal(store: Store) -> None:
                     _follow_clock(store, record)
 
 
-def expire(store: Store, private: bool) -> None:
-    expire_personal(store)
-
-
 def collect_garbage(store: Store) -> dict[str, list[str]]:
     """Clear out what was retired before the grace period, and retire what has expired."""
     archive = store.settings["delete.archive_retired"]
     deadline = time.time() - store.settings["delete.grace_period_days"] * DAY
     done: dict[str, list[str]] = {"archived" if archive else "deleted": [], "expired": []}
     with store.lock():
-        for record in store.records():
+        for record in store.each_record():
             if record.in_conflict:
                 continue
             if _is_due(store, record):
@@ -92,21 +89,6 @@ def _readable(store: Store, path: str) -> Record | None:
         return store.read(path) if path.endswith(".json") and not os.path.islink(path) else None
     except (OSError, MemError):
         return None  # The index reports it.
-
-
-def due_for_review(store: Store) -> dict[str, list[Record]]:
-    from memhooks.search.duplicates import near_duplicates
-
-    records = store.records()
-    active = [record for record in records if record.status == "active"]
-    pairs = near_duplicates([document_of(record.data) for record in active])
-    return {
-        "unreviewed": [record for record in active if record.data.get("unreviewed")],
-        "stale": [record for record in active if record.missing_files(store.project.root)],
-        "duplicate": [active[n] for n in dict.fromkeys(n for pair in pairs for n in pair)],
-        "expired": [record for record in active if record.is_expired(store.settings)],
-        "retired": [record for record in records if record.status == "retired"],
-    }
 
 
 def crowding(store: Store) -> list[str]:

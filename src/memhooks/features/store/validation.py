@@ -8,7 +8,7 @@ from functools import cache
 
 from memhooks.core import files, schema
 from memhooks.core.resources import read_json
-from memhooks.features.store.record import FOLDERS
+from memhooks.features.store.categories import FOLDERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

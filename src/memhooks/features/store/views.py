@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import json
+import shlex
+
 from memhooks.cli import Call
-from memhooks.core import files
-from memhooks.features.store.service import REVIEWED_AT_ONCE, STATUSES, StoreService
-from memhooks.text.wording import one_line
+from memhooks.features.store.service import STATUSES, StoreService
+from memhooks.features.store.showing import as_text
+from memhooks.text.wording import counted, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+REVIEWED_AT_ONCE = 20
+SHOWN_VALUE_LIMIT = 600
+
 
 def show(call: Call, service: StoreService) -> None:
     value = service.show(call.id)
-    call.show_stored(value, files.pretty(value).rstrip())
+    call.show_stored(value, as_text(value))
 
 
 def show_list(call: Call, service: StoreService) -> None:
@@ -32,12 +38,17 @@ def status(call: Call) -> None:
     rows: dict[str, dict[str, Any]] = {"": dict(zip(STATUSES, STATUSES)), **found["categories"]}
     lines = [f"{name:16}" + "".join(f"{n:>10}" for n in row.values()) for name, row in rows.items()]
     lines.append("Of those, {personal} are personal and {unreviewed} unreviewed.".format(**found))
+    lines += [f"{counted(n, 'document')} in {at}" for at, n in found["documents"].items()] or [
+        "No documents were found. The setting documents.paths says where to look."
+    ]
     lines += [f"Problem: {problem}" for problem in found["problems"]]
     call.show(found, "\n".join(lines))
 
 
 def search(call: Call, service: StoreService) -> None:
-    found = service.search(" ".join(call.query), call.limit, call.explain)
+    if not (call.query or call.file):
+        call.misuse("give words to search for, or --file PATH")
+    found = service.search(" ".join(call.query), call.limit, call.explain, call.file)
     rows = found["results"]
     if not call.json:
         print("\n".join([found["tally"], *found["explanation"]]))
@@ -54,12 +65,36 @@ def candidates(call: Call, service: StoreService) -> None:
 
 
 def review(call: Call, service: StoreService) -> None:
-    due = service.review()
-    parts = (
-        f"{reason} ({len(lines)}):\n"
-        + "\n".join(one_line(line, 200) for line in list(lines.values())[:REVIEWED_AT_ONCE])
-        for reason, lines in due.items()
-        if lines
-    )
-    ids = {reason: list(lines) for reason, lines in due.items()}
-    call.show_stored(ids, "\n".join(parts), "Nothing needs a review.")
+    found = service.review()
+    due = found.ids()
+    if call.json:
+        return call.show(list(found.items()) if call.all else due, "")
+    lines, kind = [], ""
+    for item in found.items(None if call.all else REVIEWED_AT_ONCE):
+        if item["kind"] != kind:
+            kind = item["kind"]
+            lines.append(f"{kind} ({len(due[kind])}):")
+        end = f" It ends on {item['ends_at'][:10]}." * bool(
+            kind == "unreviewed" and item["ends_at"]
+        )
+        lines += [item["line"], f"    {item['reason']}{end}", f"    {item['command']}"]
+    if not call.all and max(map(len, due.values())) > REVIEWED_AT_ONCE:
+        lines.append(f"Those are the first {REVIEWED_AT_ONCE} of each kind. --all lists the rest.")
+    return call.show_stored(due, "\n".join(lines), "Nothing needs a review.")
+
+
+def resolution(result: dict[str, Any], choices: dict[str, str]) -> str:
+    """What `mem resolve` did with one record. Each command repeats the choices made so far."""
+    lines = [f"{'Merged' if result['resolved'] else 'Not merged:'} {result['file']}"]
+    chosen = [word for field, side in choices.items() for word in (f"--{side}", field)]
+    for clash in result["clashes"]:
+        lines.append(f"  Both sides changed {clash['field']}. Choose one:")
+        for side in ("ours", "theirs"):
+            value = one_line(json.dumps(clash[side], ensure_ascii=False), SHOWN_VALUE_LIMIT)
+            command = ["mem", "resolve", result["id"], *chosen, f"--{side}", clash["field"]]
+            lines += [f"    {side}: {value}", f"      {shlex.join(command)}"]
+    if result["clashes"]:
+        lines.append("  In a merge, your change is ours. In a rebase or a stash pop, it is theirs.")
+    if result["note"]:
+        lines.append(f"  {result['note']}")
+    return "\n".join(lines)
