@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from memhooks.detection import excerpts, scoring, tone
-from memhooks.detection.reading import ASSISTANT, USER, Sentence, circumstances, read
+from memhooks.detection import excerpts, scoring
+from memhooks.detection.claims import CLAIMS
+from memhooks.detection.reading import ASSISTANT, USER, Sentence, circumstances, is_long, read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,10 +14,7 @@ THRESHOLD = 0.5
 
 _TEAM_CUE_SCORE = 0.8
 _MIN_SCORE = 0.05
-_MAX_ANCHORS = 3
-_MIN_SECOND_FACT_SUPPORT = 2.0
 _MAX_LESSONS = 4
-_LONG = ("long_prompt", "long_reply")
 _HIGH_STAKES = ("design", "critical", "breaking", "security", "ops")
 
 
@@ -37,31 +35,23 @@ class Detection:
         self.urgent = urgent
 
 
-class _Candidate:
-    __slots__ = ("anchor", "category", "nearby", "score")
-
-    def __init__(self, category: str, anchor: Sentence, nearby: list[Sentence]) -> None:
-        self.category = category
-        self.anchor = anchor
-        self.nearby = nearby
-        self.score = 0.0
-
-
 def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -> Detection:
     """The best finding of each category, best first. `extra_cues` are a team's literal phrases."""
     prompt, reply = read(exchange.prompt, USER), read(exchange.reply, ASSISTANT)
     overall = circumstances(exchange, prompt, reply)
-    # The table of words knows short exchanges only.
-    lean = tone.log_odds(prompt + reply) if overall.isdisjoint(_LONG) else 0.0
-    if any("slip" in sentence.signals for sentence in reply):
-        lean = min(lean, 0.0)  # A slip is told in the words of a real fault.
-    weighed = _findings(_candidates(prompt, reply), overall, lean)
-    best = {found.category: found for found in weighed}
-    for found in _team_findings(prompt + reply, extra_cues or {}):
+    best = _findings(scoring.candidates(prompt, reply, overall))
+    for found in _team_findings(prompt, reply, extra_cues or {}):
         if found.category not in best or best[found.category].score < found.score:
             best[found.category] = found
     findings = sorted(best.values(), key=lambda found: -found.score)
-    return Detection(findings, _urgent(findings, prompt + reply, overall))
+    # Somewhere in a long message, the words of any pattern turn up by chance.
+    fired = " ".join([found.excerpt for found in findings if found.score >= THRESHOLD])
+    telling = [
+        sentence
+        for message in (prompt, reply)
+        for sentence in ([s for s in message if s.text in fired] if is_long(message) else message)
+    ]
+    return Detection(findings, _urgent(findings, telling, overall))
 
 
 def lessons(exchange: Exchange) -> list[str]:
@@ -81,68 +71,33 @@ def _teaches(sentence: Sentence) -> bool:
     )
 
 
-def _candidates(prompt: list[Sentence], reply: list[Sentence]) -> list[_Candidate]:
-    """For each category, the few sentences that say most for it by themselves."""
-    places = [
-        (own, index, other)
-        for own, other in ((prompt, reply), (reply, prompt))
-        for index, sentence in enumerate(own)
-        # One word, such as the "B" that picks an option, can back a fact but not state one.
-        if " " in sentence.text and sentence.signals.isdisjoint(("question", "narration"))
-    ]
-    candidates = []
-    for category in scoring.CATEGORIES:
-        known = scoring.WEIGHTS[category].keys()
-        supported = [
-            (scoring.support(category, own[index]), own, index, other)
-            for own, index, other in places
-            if not known.isdisjoint(own[index].signals)
-        ]
-        supported.sort(key=lambda place: -place[0])
-        candidates += [
-            _Candidate(category, own[index], scoring.surroundings(own, index, other))
-            for _, own, index, other in supported[:_MAX_ANCHORS]
-        ]
-    return candidates
-
-
-def _findings(candidates: list[_Candidate], overall: set[str], lean: float) -> list[Finding]:
-    """Take the best candidate, then rescore the rest without its sentences: one fact, once."""
-    findings = []
-    while candidates:
-        for candidate in candidates:
-            shares = scoring.evidence(
-                candidate.category, candidate.anchor, candidate.nearby, overall
-            )
-            own_lean = scoring.tone_for(candidate.category, candidate.anchor, lean)
-            candidate.score = scoring.score(candidate.category, shares, own_lean)
-        best = max(candidates, key=lambda candidate: candidate.score)
-        if best.score < _MIN_SCORE:
-            break
-        used = excerpts.carriers(best.category, best.anchor, best.nearby)
-        excerpt = excerpts.clip(" ".join(sentence.text for sentence in used))
-        findings.append(Finding(best.category, best.score, excerpt))
-        lean = min(lean, 0.0)  # The first fact explains the tone; another must stand by itself.
-        candidates = [
-            _Candidate(rest.category, rest.anchor, [s for s in rest.nearby if s not in used])
-            for rest in candidates
-            if rest.category != best.category
-            and rest.anchor not in used
-            and scoring.support(rest.category, rest.anchor) >= _MIN_SECOND_FACT_SUPPORT
-        ]
+def _findings(candidates: list[scoring.Candidate]) -> dict[str, Finding]:
+    """The best candidate of each category. A sentence is quoted for one fact only."""
+    findings: dict[str, Finding] = {}
+    quoted: set[Sentence] = set()
+    for score, candidate in sorted([(c.score(), c) for c in candidates], key=lambda c: -c[0]):
+        is_new = candidate.category not in findings and quoted.isdisjoint(candidate.passage)
+        if score >= _MIN_SCORE and is_new:
+            excerpt = excerpts.clip(excerpts.quote(candidate.passage))
+            findings[candidate.category] = Finding(candidate.category, score, excerpt)
+            quoted.update(candidate.passage)
     return findings
 
 
-def _team_findings(sentences: list[Sentence], extra_cues: dict[str, list[str]]) -> list[Finding]:
+def _team_findings(
+    prompt: list[Sentence], reply: list[Sentence], extra_cues: dict[str, list[str]]
+) -> list[Finding]:
     findings = []
     for category, phrases in extra_cues.items():
         folded = [_fold(phrase) for phrase in phrases if phrase.strip()]
-        if category not in scoring.CATEGORIES or not folded:
+        if category not in CLAIMS or not folded:
             continue
-        for sentence in sentences:
+        for sentence in prompt + reply:
             text = _fold(sentence.text)
             if not sentence.is_question and any(_holds(text, phrase) for phrase in folded):
-                findings.append(Finding(category, _TEAM_CUE_SCORE, excerpts.clip(sentence.text)))
+                own, other = (prompt, reply) if sentence.speaker == USER else (reply, prompt)
+                quoted = excerpts.quote(excerpts.passage(category, sentence, own, other))
+                findings.append(Finding(category, _TEAM_CUE_SCORE, excerpts.clip(quoted)))
                 break
     return findings
 

@@ -1,52 +1,95 @@
-"""Choose the sentences that carry a fact, led by one that can serve as its title."""
+"""Quote a fact so that it can be understood alone: whole, in order, and with what it refers to."""
 
 from __future__ import annotations
 
-from memhooks.detection import scoring
+from memhooks.detection.claims import CLAIMS, OUTRIGHT
+from memhooks.detection.reading import ASSISTANT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.detection.reading import Sentence
 
 _MAX_CHARS = 500
-_MAX_SENTENCES = 3
-_MIN_TITLE_WORDS = 5
-_MIN_SUPPORT = 0.5
-_CLEAR_SUPPORT = 2.0
-_OTHER_FACT_MARGIN = 2.5
-_POINTING_BACK = ("it ", "it's ", "that ", "that's ", "this ", "they ", "those ", "so ", "then ")
+_MAX_SENTENCES = 4
+_MAX_OCCASION_CHARS = 200
+_PRONOUNS = frozenset(("it", "it's", "its", "they", "they're", "them", "this", "these", "those"))
+_CONTINUING = frozenset(
+    ("that", "that's", "so", "then", "but", "and", "instead", "otherwise", "both", "because")
+)
+# Further into a sentence, a pronoun usually has its noun in that same sentence.
+_PRONOUN_REACH = 7
+_PUNCTUATION = ".,;:!?()*"
+_ASIDES = frozenset(("question", "narration", "lead_in", "chatter", "pointer", "local_path"))
+_ERRANDS = frozenset(("task", "chore", "wish", "report"))
 
 
-def carriers(category: str, anchor: Sentence, nearby: list[Sentence]) -> list[Sentence]:
-    usable = [sentence for sentence in nearby if _may_join(sentence, category)]
-    beside = {
-        sentence.position - anchor.position: sentence
-        for sentence in usable
-        if sentence.speaker == anchor.speaker and "statement" in sentence.signals
-    }
-    chosen = [anchor]
-    is_clear = scoring.support(category, anchor) >= _CLEAR_SUPPORT
-    if -1 in beside and (not is_clear or anchor.text.lower().startswith(_POINTING_BACK)):
-        chosen.insert(0, beside[-1])
-    backing = [s for s in usable if scoring.support(category, s) >= _MIN_SUPPORT]
-    backing.sort(key=lambda sentence: -scoring.support(category, sentence))
-    if 1 in beside:
-        backing.append(beside[1])  # The reason often follows, with no cue.
-    if category == "runbook":  # So does the fix, which a runbook is useless without.
-        backing += [sentence for sentence in usable if "statement" in sentence.signals]
-    added = [s for s in dict.fromkeys(backing) if s not in chosen][: _MAX_SENTENCES - len(chosen)]
-    chosen += sorted(added, key=lambda s: (s.speaker != anchor.speaker, s.position))
-    if is_clear and chosen[0] is anchor:
-        return chosen
-    return sorted(chosen, key=lambda sentence: len(sentence.text.split()) < _MIN_TITLE_WORDS)
+def passage(
+    category: str, anchor: Sentence, own: list[Sentence], other: list[Sentence]
+) -> list[Sentence]:
+    """The unbroken run of one speaker's sentences around the anchor. A reply's follows its cause."""
+    first = last = anchor.position
+    while first > 0 and last - first < _MAX_SENTENCES - 2:
+        earlier = own[first - 1]
+        is_needed = points_back(own[first]) and not earlier.signals & {"narration", "fragment"}
+        if not (is_needed or _belongs(earlier, category, own[first])):
+            break
+        first -= 1
+    while last + 1 < len(own) and last - first < _MAX_SENTENCES - 1:
+        later = own[last + 1]
+        goes_on = points_back(later) and later.paragraph == own[last].paragraph
+        is_errand = later.signals & _ERRANDS and not later.signals & OUTRIGHT
+        is_sequel = goes_on and not is_errand and not later.signals & _ASIDES
+        if not (is_sequel or _belongs(later, category, own[last])):
+            break
+        last += 1
+    run = own[first : last + 1]
+    while len(run) > 1 and len(quote(run)) > _MAX_CHARS:
+        del run[0 if run[-1] is anchor else -1]
+    if anchor.speaker == ASSISTANT:
+        return _occasion(category, run[0], other) + run
+    return run + _remedy(category, run, other)
 
 
-def _may_join(sentence: Sentence, category: str) -> bool:
-    """Questions, running commentary and other categories' facts stay out."""
-    ceiling = scoring.support(category, sentence) + _OTHER_FACT_MARGIN
-    return sentence.signals.isdisjoint(("question", "narration")) and all(
-        scoring.support(rival, sentence) < ceiling for rival in scoring.CATEGORIES
-    )
+def points_back(sentence: Sentence) -> bool:
+    """Whether it needs the sentence before it."""
+    opening = sentence.text.lower().replace("’", "'").split(None, _PRONOUN_REACH)[:_PRONOUN_REACH]
+    words = [word.strip(_PUNCTUATION) for word in opening]
+    return words[0] in _CONTINUING or not _PRONOUNS.isdisjoint(words)
+
+
+def _belongs(sentence: Sentence, category: str, neighbour: Sentence) -> bool:
+    """Whether it tells more of the same fact, and is neither an errand nor a fact of its own."""
+    signals = sentence.signals
+    if signals & _ASIDES or signals & OUTRIGHT - CLAIMS[category]:
+        return False
+    if signals & CLAIMS[category] and "fragment" not in signals:
+        return "statement" in signals or not signals & _ERRANDS
+    is_beside = sentence.paragraph == neighbour.paragraph
+    return is_beside and "statement" in signals and not signals & _ERRANDS
+
+
+def _occasion(category: str, opening: Sentence, prompt: list[Sentence]) -> list[Sentence]:
+    """The prompt's sentence that a reply's fact needs: the fault, or what "it" stands for."""
+    short = [sentence for sentence in prompt if len(sentence.text) <= _MAX_OCCASION_CHARS]
+    faults = [s for s in short if s.signals & {"symptom", "slowness"} and category == "runbook"]
+    if faults:
+        return faults[:1]
+    is_answer = len(prompt) == 1 and (category == "runbook" or points_back(opening))
+    return [s for s in short if is_answer and "fragment" not in s.signals]
+
+
+def _remedy(category: str, fault: list[Sentence], reply: list[Sentence]) -> list[Sentence]:
+    """A runbook is useless without the cause or the fix, which the reply may be the one to give."""
+    told = {"cause", "remedy"}
+    if category != "runbook" or any(sentence.signals & told for sentence in fault):
+        return []
+    return [s for s in reply if s.signals & told and not s.signals & _ASIDES][:2]
+
+
+def quote(sentences: list[Sentence]) -> str:
+    """One line. A sentence that a line break ended gets a full stop."""
+    stops = ["." * ("unpunctuated" in sentence.signals) for sentence in sentences[:-1]]
+    return " ".join([sentence.text + stop for sentence, stop in zip(sentences, [*stops, ""])])
 
 
 def clip(text: str) -> str:

@@ -17,36 +17,29 @@ _KEPT_IN_QUESTIONS = frozenset(
     (
         *("symptom", "ops", "design", "local", "slip", "checker"),
         *("explain", "theory", "recalled", "chore", "chatter", "wording", "hedge"),
+        *("review", "musing", "wish", "feature", "progress"),
     )
 )
 _MIN_STATEMENT_WORDS = 6
 _LONG_MESSAGE_SENTENCES = 10
 _LONG_MESSAGE_CHARS = 1000
-_COMMON_IN_LONG_MESSAGES = frozenset(
-    (
-        "promise",
-        "adapts",
-        "declares",
-        "denial",
-        "consequence",
-        "directive",
-        "generic",
-        "team",
-        "report",
-        "passing",
-    )
-)
+_LONG_SENTENCE_CHARS = 220
+_PASTED_CHARS = 200
+_LOCAL_PATHS = ("/Users/", "/home/", "/tmp/", "/var/folders/", ":\\", "~/", "localhost:")
 
 _loaded: list[Cues] = []
 
 
 class Sentence:
-    __slots__ = ("is_question", "position", "signals", "speaker", "text")
+    __slots__ = ("is_question", "paragraph", "position", "signals", "speaker", "text")
 
-    def __init__(self, text: str, speaker: int, position: int, signals: set[str]) -> None:
+    def __init__(
+        self, text: str, speaker: int, position: int, paragraph: int, signals: set[str]
+    ) -> None:
         self.text = text
         self.speaker = speaker
         self.position = position
+        self.paragraph = paragraph
         self.signals = signals
         self.is_question = "question" in signals
 
@@ -54,19 +47,32 @@ class Sentence:
 def read(message: str, speaker: int) -> list[Sentence]:
     if not _loaded:
         _loaded.append(Cues())
-    sentences = [
-        Sentence(text, speaker, position, _with_mood(text, speaker, _loaded[0].signals(text)))
-        for position, text in enumerate(prose.sentences(message))
-    ]
-    if _is_long(sentences):
-        for sentence in sentences:
-            sentence.signals -= _COMMON_IN_LONG_MESSAGES
+    sentences = []
+    for position, (paragraph, text) in enumerate(prose.numbered_sentences(message)):
+        signals = _with_mood(text, speaker, _loaded[0].signals(text)) | _of_form(text)
+        sentences.append(Sentence(text, speaker, position, paragraph, signals))
     return sentences
 
 
-def _is_long(message: list[Sentence]) -> bool:
+def is_long(message: list[Sentence]) -> bool:
     chars = sum([len(sentence.text) for sentence in message])
     return len(message) > _LONG_MESSAGE_SENTENCES or chars > _LONG_MESSAGE_CHARS
+
+
+def _of_form(text: str) -> set[str]:
+    """Signals that lie in a sentence's punctuation and symbols, which cues do not see."""
+    marks = {
+        "lead_in": text.endswith(":"),
+        "unpunctuated": text[-1].isalnum(),
+        "musing": "..." in text,
+        "review": "⚠" in text,
+        "ticked": text[0] in "✅❌✓✔❓(",
+        "local_path": any([mark in text for mark in _LOCAL_PATHS]),
+        "much_code": text.count("`") > 4,
+        "fragment": text.count(" ") < 3,
+        "long_sentence": len(text) > _LONG_SENTENCE_CHARS,
+    }
+    return {signal for signal, is_there in marks.items() if is_there}
 
 
 def _with_mood(text: str, speaker: int, signals: set[str]) -> set[str]:
@@ -100,19 +106,25 @@ def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Senten
     if asked and all(s.signals.isdisjoint(("local", "symptom")) for s in asked):
         found.add("general_question")
     statements = sum("statement" in sentence.signals for sentence in prompt)
-    if statements >= 2 and not _is_long(prompt):
+    if statements >= 2 and not is_long(prompt):
         found.add("informs")
     elif not statements:
         found.add("no_news")
         if prompt and "task" in prompt[0].signals:
             found.add("errand")
     # Among many sentences, some line up by chance.
-    if _is_long(prompt):
+    if is_long(prompt):
         found.add("long_prompt")
-    if _is_long(reply):
+    if is_long(reply):
         found.add("long_reply")
         if not exchange.calls and (asked or any(s.text.endswith("?") for s in prompt)):
             found.add("essay")
+    if any("review" in sentence.signals for sentence in prompt):
+        found.add("reviewing")
+    if len(exchange.prompt) - sum([len(sentence.text) for sentence in prompt]) > _PASTED_CHARS:
+        found.add("pasted")
+    if any(sentence.is_question for sentence in prompt):
+        found.add("asks")
     if _recovered(exchange.calls):
         found.add("recovered")
     return found

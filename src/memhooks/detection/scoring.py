@@ -1,84 +1,113 @@
-"""Weigh the evidence that one sentence, with its surroundings, holds a fact of a category."""
+"""Weigh the evidence that a sentence, with its surroundings, states a fact of a category.
+
+The score is a logistic regression. benchmarks/detection_fit.py writes its weights.
+"""
 
 from __future__ import annotations
 
 from memhooks.core.resources import read_json
+from memhooks.detection import excerpts
+from memhooks.detection.claims import BACKING, CLAIMS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.detection.reading import Sentence
 
-CATEGORIES = ("decision", "runbook", "constraint", "tech_debt", "preference")
-
 # Evidence is gathered from a few sentences only, so that a long reply gains nothing by length.
-_REACH = 3
-_MANY_SENTENCES = 20
-_OPENING = 4
-_NEARBY_SHARE = 0.75
-_TONE_WEIGHT = 1.2
+_REACH = 2
+_OPENING = 3
+_SPEAKERS = ("user", "reply")
+_PUNCTUATION = ".,;:!?()*"
 _E = 2.718281828  # Importing math would add 5% to the detector's time.
-_OUTRIGHT = frozenset(("chosen", "rule", "standing", "memo"))
-_OUTRIGHT_SUPPORT = 2.3
-_OUTRIGHT_MIN_TONE = -0.3
-_ERRANDS = frozenset(("task", "chore", "report", "feature", "passing", "narration"))
-# These name a subject or join clauses. They back a claim, but make none.
-_BACKGROUND = frozenset(
-    ("design", "ops", "outsider", "quantity", "style", "generic", "reason", "verified", "adapts")
-)
+# A question, a plan of work and a heading state nothing.
+_NO_STATEMENT = frozenset(("question", "narration", "lead_in"))
 
-# Category (or "any"), then signal, then its log-odds from the user and from the assistant.
-WEIGHTS: dict[str, dict[str, list[float]]] = read_json("detection/weights.json")
+_weights: dict[str, float] = {}
 
 
-def surroundings(own: list[Sentence], index: int, other: list[Sentence]) -> list[Sentence]:
-    """A sentence's neighbours, then the opening of what the other speaker said."""
-    reach = _REACH if len(own) <= _MANY_SENTENCES else 1
-    before = own[max(0, index - reach) : index]
-    return before + own[index + 1 : index + 1 + reach] + other[:_OPENING]
+class Candidate:
+    """A sentence that may state a fact, and the passage that would be quoted for it."""
+
+    __slots__ = ("anchor", "category", "features", "passage", "words")
+
+    def __init__(
+        self,
+        category: str,
+        anchor: Sentence,
+        own: list[Sentence],
+        other: list[Sentence],
+        circumstances: set[str],
+    ) -> None:
+        self.category = category
+        self.anchor = anchor
+        self.passage = excerpts.passage(category, anchor, own, other)
+        before = own[max(0, anchor.position - _REACH) : anchor.position]
+        after = own[anchor.position + 1 : anchor.position + 1 + _REACH]
+        places = {
+            "says": anchor.signals | circumstances | self._wholeness(),
+            "near": _signals_of(before + after) - anchor.signals,
+            "other": _signals_of(other[:_OPENING]),
+        }
+        speaker, relevant = _SPEAKERS[anchor.speaker], CLAIMS[category] | BACKING[category]
+        self.features = [f"{category}.{speaker}"]
+        for place, signals in places.items():
+            self.features += [f"{speaker}.{place}.{signal}" for signal in signals - relevant]
+            self.features += [f"{category}.{speaker}.{place}.{s}" for s in signals & relevant]
+        self.words = _words_of(self.passage)
+
+    def _wholeness(self) -> set[str]:
+        claims = _signals_of(self.passage) & CLAIMS[self.category]
+        marks = {
+            "dangling": excerpts.points_back(self.passage[0]),
+            "lone_claim": len(claims) < 2,
+            "brief": sum([len(sentence.text) for sentence in self.passage]) < 40,
+        }
+        return {mark for mark, is_there in marks.items() if is_there}
+
+    @property
+    def word_share(self) -> float:
+        """How much each word counts, so that their sum does not grow with the passage."""
+        return float(3 / (len(self.words) + 8) ** 0.5)
+
+    def score(self) -> float:
+        weights = _weights or _load()
+        log_odds = sum([weights.get(feature, 0.0) for feature in self.features])
+        log_odds += self.word_share * sum([weights.get(word, 0.0) for word in self.words])
+        # Rounded, since the order of a set, and so of these sums, differs between processes.
+        return round(float(1 / (1 + _E ** -round(log_odds, 6))), 3)
 
 
-def evidence(
-    category: str, anchor: Sentence, nearby: list[Sentence], circumstances: set[str]
-) -> dict[tuple[str, int], float]:
-    """How fully each (signal, speaker) counts. Saying a thing twice adds nothing."""
-    # "We decided on X. Now update the README." is no less a decision for the errand.
-    ignored = _ERRANDS if anchor.signals & _OUTRIGHT else frozenset()
-    shares = {
-        (signal, sentence.speaker): _NEARBY_SHARE
-        for sentence in nearby
-        for signal in sentence.signals - ignored
-    }
-    for signal in (*anchor.signals, *circumstances, "base"):
-        shares[signal, anchor.speaker] = 1.0
-    table = WEIGHTS[category]
-    claims = sum(
-        signal in table and signal not in _BACKGROUND and table[signal][speaker] > 0
-        for signal, speaker in shares
-    )
-    if claims < 2:
-        shares["lone_claim", anchor.speaker] = 1.0
-    return shares
+def candidates(
+    prompt: list[Sentence], reply: list[Sentence], circumstances: set[str]
+) -> list[Candidate]:
+    return [
+        Candidate(category, sentence, own, other, circumstances)
+        for own, other in ((prompt, reply), (reply, prompt))
+        for sentence in own
+        # One word, such as the "B" that picks an option, can back a fact but not state one.
+        if " " in sentence.text and sentence.signals.isdisjoint(_NO_STATEMENT)
+        for category, claims in CLAIMS.items()
+        if not claims.isdisjoint(sentence.signals)
+    ]
 
 
-def score(category: str, shares: dict[tuple[str, int], float], tone: float) -> float:
-    own, common = WEIGHTS[category], WEIGHTS["any"]
-    log_odds = _TONE_WEIGHT * tone
-    for (signal, speaker), share in shares.items():
-        weights = own.get(signal) or common.get(signal)
-        if weights:
-            log_odds += weights[speaker] * share
-    # Rounded, since the order of a set, and so of this sum, differs between processes.
-    return round(float(1 / (1 + _E ** -round(log_odds, 6))), 3)
+def _signals_of(sentences: list[Sentence]) -> set[str]:
+    return {signal for sentence in sentences for signal in sentence.signals}
 
 
-def tone_for(category: str, anchor: Sentence, tone: float) -> float:
-    """A fact said outright stands, however routine the words around it."""
-    is_outright = support(category, anchor) >= _OUTRIGHT_SUPPORT
-    return max(tone, _OUTRIGHT_MIN_TONE) if is_outright else tone
+def _words_of(sentences: list[Sentence]) -> set[str]:
+    """Cues cannot list every way to state a fact. Words such as "every" and "until" still tell."""
+    found = set()
+    for sentence in sentences:
+        mark = _SPEAKERS[sentence.speaker][0] + ":"
+        words = [word.strip(_PUNCTUATION) for word in sentence.text.lower().split()]
+        found.update([mark + word.replace("’", "'") for word in words])
+        found.add(mark + "^" + words[0])
+    return found
 
 
-def support(category: str, sentence: Sentence) -> float:
-    """What the sentence claims for the category by itself."""
-    table = WEIGHTS[category]
-    claims = (sentence.signals & table.keys()) - _BACKGROUND
-    return round(sum([table[signal][sentence.speaker] for signal in claims]), 6)
+def _load() -> dict[str, float]:
+    """The file groups the features by weight, which loads faster than a number for each."""
+    for weight, features in read_json("detection/weights.json").items():
+        _weights.update(dict.fromkeys(features.split(), float(weight)))
+    return _weights

@@ -1,0 +1,75 @@
+"""Real conversations, read from the Markdown that SpecStory saves in `.specstory/history/`."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from pathlib import Path
+
+from memhooks.detection.exchange import Exchange, ToolCall
+from memhooks.hosts.claude import TOOL_KINDS
+from memhooks.hosts.claude_transcript import as_typed
+
+LARGE_REPOSITORIES = ("getspecstory", "league_analyzer")
+# The first one's other history folders hold invented test fixtures.
+HISTORIES = (".specstory/history", "specstory-cli/.specstory/history")
+SPEAKER = re.compile(r"(?m)^_\*\*(User|Agent|Assistant)(.*)\*\*_$")
+TOOL_USE = re.compile(r'(?s)<tool-use [^>]*data-tool-name="([^"]*)">(.*?)(?:</tool-use>|\Z)')
+THOUGHT = re.compile(r"(?s)<think>.*?(?:</think>|\Z)")
+
+
+def is_held_out(repository: str, name: str) -> bool:
+    """By a hash alone: a third of a large repository's files, or all of half the small ones."""
+    if repository in LARGE_REPOSITORIES:
+        return hashlib.sha256(name.encode()).digest()[0] % 3 == 0
+    return hashlib.sha256(repository.encode()).digest()[0] % 2 == 0
+
+
+def conversations(clones: Path, held_out: bool) -> dict[str, dict[int, Exchange]]:
+    """Turns by `repository/file` and number. A resumed conversation repeats turns: each counts once."""
+    found = [
+        (is_held_out(clone.name, path.name), f"{clone.name}/{path.name}", path)
+        for clone in clones.iterdir()
+        for folder in HISTORIES
+        for path in (clone / folder).glob("*.md")
+    ]
+    if not found:
+        raise SystemExit(f"{clones}: none of its folders has a .specstory/history/")
+    part: dict[str, dict[int, Exchange]] = {}
+    seen = set()
+    # The tuning part sorts first, so that none of its turns is also held out.
+    for is_held, name, path in sorted(found):
+        for number, turn in enumerate(turns(path.read_text(encoding="utf-8", errors="replace"))):
+            text = (turn.prompt, turn.reply[:200])
+            if text not in seen and is_held == held_out:
+                part.setdefault(name, {})[number] = turn
+            seen.add(text)
+    return part
+
+
+def turns(markdown: str) -> list[Exchange]:
+    """What a hook would get: no thoughts, no subagents, and no text that a command expands to."""
+    found: list[Exchange] = []
+    is_expansion = False
+    parts = SPEAKER.split(markdown)
+    for speaker, details, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        body = body.strip().removesuffix("---").strip()
+        if "sidechain" in details:
+            continue
+        if speaker == "User":
+            if (typed := as_typed(body)) and not is_expansion:
+                found.append(Exchange(typed, "", []))
+            is_expansion = body.startswith("<command-message>")
+        elif found:
+            uses = TOOL_USE.findall(body)
+            found[-1].calls += [_call(name, text) for name, text in uses]
+            if text := THOUGHT.sub("", TOOL_USE.sub("", body)).strip():
+                found[-1].reply += f"{text}\n\n"
+            is_expansion = any(name == "Skill" for name, _ in uses)
+    return [turn for turn in found if turn.reply or turn.calls]
+
+
+def _call(name: str, text: str) -> ToolCall:
+    target = re.search(r"`([^`\n]+)`", text)
+    failed = bool(re.search(r"(?m)^(Exit code [1-9]|<tool_use_error>)", text))
+    return ToolCall(TOOL_KINDS.get(name, "other"), target[1] if target else "", failed, "")

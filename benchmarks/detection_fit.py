@@ -1,0 +1,201 @@
+"""Fit the detector's weights: python benchmarks/detection_fit.py CLONES
+
+CLONES holds the repositories that docs/detection.md lists. Only tuning data is read, and the same
+data gives the same weights.json.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from detection_conversations import conversations
+from detection_sets import SETS, fingerprint, real_facts, written
+from memhooks.detection import reading, scoring
+from memhooks.detection.claims import CLAIMS
+from memhooks.detection.exchange import Exchange
+
+WEIGHTS = Path(scoring.__file__).with_name("weights.json")
+EPOCHS = 24
+STEP = 0.05
+# What is left of each weight after an epoch. Words get less trust than signals.
+SIGNAL_DECAY, WORD_DECAY = 0.985, 0.95
+MIN_WORD_EXCHANGES = 12
+MIN_WEIGHT = 0.08
+# A wrong capture from a real turn costs more than a missed one.
+REAL_NOISE_WEIGHT = 2.0
+# The set of plainly stated facts, which a user would most expect to be captured.
+PLAIN_SET, PLAIN_WEIGHT = "tuning_13", 2.5
+# Taken from every score after the fit, which trades recall for precision.
+CAUTION = 0.0
+
+
+@dataclass
+class Option:
+    """A candidate, as the fit needs it."""
+
+    category: str
+    features: list[str]
+    words: list[str]
+    word_share: float
+    sentences: set[str]
+    excerpt: str
+
+    def log_odds(self, weights: dict[str, float]) -> float:
+        get = weights.__getitem__
+        return sum(map(get, self.features)) + self.word_share * sum(map(get, self.words))
+
+
+@dataclass
+class Example:
+    """An exchange. If it holds a fact, one of `right` should fire; none of `wrong` should."""
+
+    source: str
+    right: list[Option]
+    wrong: list[Option]
+    weight: float
+
+
+def options(exchange: Exchange) -> list[Option]:
+    prompt = reading.read(exchange.prompt, reading.USER)
+    reply = reading.read(exchange.reply, reading.ASSISTANT)
+    found = scoring.candidates(prompt, reply, reading.circumstances(exchange, prompt, reply))
+    return [
+        Option(
+            each.category,
+            sorted(each.features),
+            sorted(each.words),
+            each.word_share,
+            {fingerprint(sentence.text) for sentence in each.passage},
+            " ".join(sentence.text for sentence in each.passage),
+        )
+        for each in found
+    ]
+
+
+def real_examples(turns: dict[tuple[str, int], Exchange]) -> list[Example]:
+    labels, examples = real_facts(), []
+    for place, turn in turns.items():
+        facts, found = {fact["sentence"] for fact in labels.get(place, [])}, options(turn)
+        right = [option for option in found if option.sentences & facts]
+        wrong = [option for option in found if not option.sentences & facts]
+        source = f"{place[0]}#{place[1]}"
+        examples += [Example(source, right, [], 1), Example(source, [], wrong, REAL_NOISE_WEIGHT)]
+    return examples
+
+
+def written_examples(routine: list[Exchange]) -> list[Example]:
+    """Each written exchange, and each plain fact once more amid a real turn's work.
+
+    Written replies are short. Without the second form, the fit would learn that a fact
+    never comes with a long reply.
+    """
+    chance, examples = random.Random(0), []
+    for path in sorted(SETS.glob("tuning*.jsonl")):
+        weight = PLAIN_WEIGHT if path.stem == PLAIN_SET else 1
+        for row, exchange in written(path):
+            found, label = options(exchange), row["label"]
+            if not label:
+                examples.append(Example(path.stem, [], found, weight))
+                continue
+            right = [option for option in found if option.category == label]
+            rivals = [option for option in found if option.category != label]
+            examples.append(Example(path.stem, right, rivals, weight))
+            if row["kind"] == "explicit":
+                sentences = {sentence for option in right for sentence in option.sentences}
+                amid = [
+                    option
+                    for option in options(_amid(exchange, chance.choice(routine), chance))
+                    if option.category == label and option.sentences & sentences
+                ]
+                examples.append(Example(f"{path.stem} amid work", amid, [], weight / 2))
+    return examples
+
+
+def _amid(fact: Exchange, work: Exchange, chance: random.Random) -> Exchange:
+    prompt = chance.choice((fact.prompt, f"{fact.prompt}\n\n{work.prompt}"))
+    is_told_by_reply = len(fact.reply) > len(fact.prompt)
+    reply = f"{work.reply}\n\n{fact.reply}" if is_told_by_reply else work.reply
+    return Exchange(prompt, reply, work.calls)
+
+
+def fit(examples: list[Example]) -> dict[str, float]:
+    """Logistic regression in which an exchange scores as its best candidate does."""
+    examples = [example for example in examples if example.right or example.wrong]
+    counts = Counter(
+        word
+        for example in examples
+        for word in {word for option in example.right + example.wrong for word in option.words}
+    )
+    common = {word for word, count in counts.items() if count >= MIN_WORD_EXCHANGES}
+    weights: dict[str, float] = defaultdict(float)
+    for epoch in range(EPOCHS):
+        step = STEP * (1 - 0.9 * epoch / EPOCHS)
+        random.Random(epoch).shuffle(examples)
+        for example in examples:
+            for option, error in _errors(example, weights):
+                change = step * example.weight * error
+                for feature in option.features:
+                    weights[feature] = _with_its_sign(feature, weights[feature] + change)
+                for word in common.intersection(option.words):
+                    weights[word] += change * option.word_share
+        for name in weights:
+            weights[name] *= (WORD_DECAY if name[1] == ":" else SIGNAL_DECAY) ** (step / STEP)
+    for category in CLAIMS:
+        weights[f"{category}.user"] -= CAUTION
+        weights[f"{category}.reply"] -= CAUTION
+    return {name: round(w, 1) for name, w in weights.items() if abs(w) >= MIN_WEIGHT}
+
+
+def _errors(example: Example, weights: dict[str, float]) -> list[tuple[Option, float]]:
+    def best(among: list[Option]) -> tuple[Option, float]:
+        option = max(among, key=lambda option: option.log_odds(weights))
+        return option, 1 / (1 + math.exp(-option.log_odds(weights)))
+
+    if not example.right:
+        wrong, score = best(example.wrong)
+        return [(wrong, -score)]
+    right, score = best(example.right)
+    errors = [(right, 1 - score)]
+    if example.wrong:
+        # The fact is there, so another category is at fault only if it comes out on top.
+        rival, rival_score = best(example.wrong)
+        if rival_score > score:
+            errors += [(rival, -0.3), (right, 0.3)]
+    return errors
+
+
+def _with_its_sign(feature: str, weight: float) -> float:
+    """A category's own signal never counts against it, whatever a few examples suggest."""
+    is_own_signal = feature.count(".") == 3
+    return max(weight, 0) if is_own_signal else weight
+
+
+def tuning_examples(clones: Path) -> list[Example]:
+    turns = {
+        (name, number): turn
+        for name, numbered in conversations(clones, held_out=False).items()
+        for number, turn in numbered.items()
+    }
+    labels = real_facts()
+    routine = [t for place, t in turns.items() if place not in labels and len(t.prompt) < 200]
+    return real_examples(turns) + written_examples(routine)
+
+
+def write(weights: dict[str, float]) -> None:
+    groups = {
+        weight: " ".join(sorted(name for name in weights if weights[name] == weight))
+        for weight in sorted(set(weights.values()))
+    }
+    WEIGHTS.write_text(json.dumps(groups, indent=0) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", type=Path)
+    write(fit(tuning_examples(parser.parse_args().clones)))
