@@ -18,9 +18,11 @@ class ToolCall:
 class Exchange:
     """What the user typed, what the assistant wrote back, and the tools that it used."""
 
-    __slots__ = ("calls", "prompt", "reply")
+    __slots__ = ("calls", "closing", "prompt", "reply")
 
     def __init__(self, prompt: str, reply: str, calls: list[ToolCall]) -> None:
         self.prompt = prompt
         self.reply = reply
         self.calls = calls
+        # The reply's last message. Those before it told of work in progress.
+        self.closing = reply

@@ -11,7 +11,6 @@ from memhooks.features.capture.known import is_known
 from memhooks.features.capture.turns import is_captured
 from memhooks.features.store import lifecycle
 from memhooks.features.store.record import NOT_STATED, plain
-from memhooks.features.store.store import Store
 from memhooks.text.secrets import mask
 from memhooks.text.wording import DAY, one_line, timestamp
 
@@ -19,13 +18,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from memhooks.core.project import Project
     from memhooks.features.capture.turns import Fact
+    from memhooks.features.store.record import Record
+    from memhooks.features.store.store import Store
 
 
-def capture(project: Project, facts: list[Fact], trigger: str) -> int:
-    """Save the facts that the store does not hold yet. Returns how many that were."""
-    store, saved = Store(project), 0
+def capture(store: Store, facts: list[Fact], trigger: str) -> list[Record]:
+    """Save the facts that the store does not hold yet."""
+    project, saved = store.project, []
     for fact in facts:
         category, excerpt = fact["category"], one_line(mask(fact["excerpt"]))
         title = one_line(plain(re.split(r"(?<=[.!?]) ", excerpt)[0]), 120)
@@ -45,7 +45,7 @@ def capture(project: Project, facts: list[Fact], trigger: str) -> int:
         )
         journal.note(project, "capture", category=category, trigger=trigger, id=record.id)
         outbox.queue(project, record, trigger)
-        saved += 1
+        saved.append(record)
     return saved
 
 

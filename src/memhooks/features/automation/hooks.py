@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memhooks.core import journal
 from memhooks.core.event import Context, Event, Notice
+from memhooks.features.capture.waiting import Waiting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,13 +24,16 @@ def on_session_start(event: Event) -> Outputs:
         yield Notice(
             "Graphiti's URL has changed, so nothing is sent. See `memsetup sync --enable`."
         )
+    if event.settings["automation.buffer.enabled"]:
+        # What a session left that never reached its end.
+        yield from _empty(event, Waiting(event, "automation"), everything=True)
 
 
 def on_stop(event: Event) -> Outputs:
     """Also at the session's end, which empties the buffer and the outbox."""
     is_last = event.name == "SessionEnd"
     if event.settings["automation.buffer.enabled"]:
-        yield from _capture(event, _through_buffer(event, is_last))
+        yield from _through_buffer(event, is_last)
     if event.settings["graphiti.consented_url"]:
         from memhooks.features.automation import outbox
 
@@ -42,46 +46,53 @@ def on_task_event(event: Event) -> Outputs:
     if is_other_tool or not event.settings["automation.tasks.enabled"]:
         return
     from memhooks.features.automation import tasks
+    from memhooks.features.store.failures import runbooks_for
 
     if event.name == "PreToolUse":
         yield from tasks.before_subagent(event)
     elif event.name == "PostToolUse":
         yield from tasks.after_task_created(event)
     elif event.name == "PostToolUseFailure":
-        yield from tasks.after_failure(event)
+        yield from runbooks_for(event, event.tool.output)
     else:
         facts = tasks.of_subagent(event) if event.name == "SubagentStop" else tasks.of_task(event)
         yield from _capture(event, {"task": facts})
 
 
-def _through_buffer(event: Event, is_last: bool) -> dict[str, list[Fact]]:
-    """The facts that are due, by trigger. The rest wait in the session's state."""
+def _through_buffer(event: Event, is_last: bool) -> Outputs:
+    """An urgent fact is captured at once. The others wait for a few more exchanges."""
     from memhooks.features.capture.turns import new_turns
 
-    due: dict[str, list[Fact]] = {"urgent": [], "buffer": []}
-    buffer = list(event.session.get("buffer", []))
-    for turn in new_turns(event):
+    waiting, turns = Waiting(event, "automation"), new_turns(event)
+    for turn in turns:
         if turn.urgent:
             journal.note(event.project, "pattern", names=turn.urgent)
-        if turn.is_urgent:
-            due["urgent"] += turn.facts
-        else:
-            buffer.append(turn.facts)
-    if is_last or len(buffer) >= event.settings["automation.buffer.size"]:
-        due["buffer"] = [fact for facts in buffer for fact in facts]
-        buffer = []
-    event.session.set("buffer", buffer)
-    return due
+        waiting.add([{**fact, "urgent": turn.is_urgent} for fact in turn.facts])
+    exchanges = event.session.get("buffered", 0) + len(turns)
+    is_due = is_last or exchanges >= event.settings["automation.buffer.size"]
+    event.session.set("buffered", 0 if is_due else exchanges)
+    yield from _empty(event, waiting, everything=is_due)
+
+
+def _empty(event: Event, waiting: Waiting, everything: bool) -> Outputs:
+    """A fact leaves the buffer only once it is saved."""
+    facts = waiting.facts()
+    urgent = [fact for fact in facts if fact.get("urgent")]
+    others = [fact for fact in facts if everything and not fact.get("urgent")]
+    yield from _capture(event, {"urgent": urgent, "buffer": others})
+    waiting.remove(urgent + others)
 
 
 def _capture(event: Event, due: dict[str, list[Fact]]) -> Outputs:
     if any(due.values()):
         from memhooks.features.automation.captures import capture
+        from memhooks.features.store.recall import tell_user
+        from memhooks.features.store.store import Store
 
-        count = sum(capture(event.project, facts, trigger) for trigger, facts in due.items())
-        if count:
-            noun = "memory" if count == 1 else "memories"
-            yield Notice(f"Captured {count} new {noun} (personal, until /memory:review).")
+        store = Store(event.project)
+        saved = [each for trigger, facts in due.items() for each in capture(store, facts, trigger)]
+        if saved:
+            yield from tell_user(store, "Captured for your review:", [*saved])
 
 
 HANDLERS = {

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
     if not record.private:
-        outbox.queue(store.project, record, record.data.get("origin") or "manual")
-    text = " ".join([record.title, *texts(record.data["content"])])
+        outbox.queue(store.project, record, record.origin or "manual")
+    text = " ".join([record.title, *texts(record.content)])
     captures = [other for other in nearest(store, text) if other.is_capture]
-    keys = [c.data["fact"] for c in captures if says(record, c.gist())]
+    keys = [c.fact for c in captures if says(record, c.gist())]
     if keys:
         settle(store, keys)
 

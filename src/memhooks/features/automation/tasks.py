@@ -1,10 +1,11 @@
-"""Memory around a task: a search before it, a runbook when a call fails, a capture after it."""
+"""Memory around a task: a search before it, and a capture after it."""
 
 from __future__ import annotations
 
 from memhooks.core.budget import fenced
 from memhooks.core.event import Briefing, Context, Event
-from memhooks.features.store.recall import Recall, is_recall_on, listing
+from memhooks.features.store.ledger import Ledger
+from memhooks.features.store.recall import Recall, hand_over, is_recall_on, listing
 from memhooks.features.store.store import Store
 
 TYPE_CHECKING = False
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
 OUR_AGENTS = ("memory-drafter", "memory-verifier", "summarize", "synthesize")
 WIDENED_LIMIT = 2
-RUNBOOKS_LIMIT = 2
 
 
 def before_subagent(event: Event) -> Outputs:
@@ -29,22 +29,13 @@ def before_subagent(event: Event) -> Outputs:
 def after_task_created(event: Event) -> Outputs:
     if is_recall_on(event.settings):
         recall, heading = _search(event)
-        earlier = " You have them already." if recall.records else ""
-        yield recall.as_context(event.session, heading) or Context("a search", heading + earlier)
-
-
-def after_failure(event: Event) -> Outputs:
-    command = event.tool.command
-    if event.tool.was_interrupted or command.startswith("mem ") or not is_recall_on(event.settings):
-        return
-    limit = min(RUNBOOKS_LIMIT, event.settings["retrieval.max_inject"])
-    recall = Recall(Store(event.project), event.tool.output, limit, only="runbook")
-    recall.note("failure")
-    heading = "Runbooks that may match this error:"
-    if recall.records and event.agent_id:  # Its context is not the session's.
-        yield Context("runbooks", heading, stored=listing(recall.store, recall.records))
-    elif context := recall.as_context(event.session, heading):
-        yield context
+        ledger = Ledger(event)
+        with ledger:
+            fresh = [memory for memory in recall.records if not ledger.has_had(memory)]
+            ledger.give(fresh)
+        yield from hand_over(recall.store, fresh, heading)
+        if not fresh:
+            yield Context("a search", heading + " You have them already." * bool(recall.records))
 
 
 def of_subagent(event: Event) -> list[Fact]:

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 JUST_SAVED_SHARE = 0.4
 COMPARED = 5
 SETTLED_FILE = "settled-facts.txt"
+SETTLED_KEPT = 5000
 
 
 def is_known(store: Store, fact: Fact, captures_count: bool) -> bool:
-    settled = store.project.personal_path(SETTLED_FILE)
-    if os.path.exists(settled) and fact["key"] in files.read_lines(settled):
+    if fact["key"] in _settled(store):
         return True
     if captures_count and store.index().with_key(capture_key(fact["key"])):
         return True
@@ -34,14 +34,20 @@ def is_known(store: Store, fact: Fact, captures_count: bool) -> bool:
 
 
 def settle(store: Store, keys: list[str]) -> None:
-    """A record now holds these facts: their captures go, and they are not captured again."""
+    """These facts are saved or rejected: their captures go, and they are not captured again."""
     with store.lock():
-        with open(store.project.personal_path(SETTLED_FILE), "a", encoding="ascii") as file:
-            file.writelines(f"{key}\n" for key in keys)
+        kept = list(dict.fromkeys([*_settled(store), *keys]))[-SETTLED_KEPT:]
+        text = "".join(f"{key}\n" for key in kept)
+        files.write_text(store.project.personal_path(SETTLED_FILE), text, durable=False)
         for key in keys:
             for capture in store.read_hits(store.index().with_key(capture_key(key))):
                 if capture.private:
                     store.delete(capture)
+
+
+def _settled(store: Store) -> list[str]:
+    paths = filter(os.path.exists, store.project.personal_paths(SETTLED_FILE))
+    return [key for path in paths for key in files.read_text(path, errors="replace").split()]
 
 
 def nearest(store: Store, text: str) -> list[Record]:

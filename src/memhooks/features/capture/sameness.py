@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memhooks.features.store.record import Record, document_of
+from memhooks.features.store.record import Record
 from memhooks.search.terms import fields_of, terms_of
 
 SAME_FACT_SHARE = 0.9
@@ -23,13 +23,13 @@ def says(record: Record, excerpt: str, least_share: float = SAME_FACT_SHARE) -> 
 def share_in(record: Record, excerpt: str) -> float:
     """The share of the excerpt's terms that the record has too."""
     terms = _terms(excerpt)
-    held = " ".join(fields_of(document_of(record.data))).split()
+    held = " ".join(fields_of(record.document())).split()
     return len(terms.intersection(held)) / max(len(terms), 1)
 
 
 def _is_reversed(record: Record, excerpt: str) -> bool:
     """A reversal has the same words: A instead of B, then B instead of A."""
-    alternatives = record.data["content"].get("alternatives") or []
+    alternatives = record.content.get("alternatives") or []
     theirs = _rejected(f"{record.title}. {record.gist()}")
     theirs |= _terms(" ".join(each["option"] for each in alternatives)) - _terms(record.title)
     ours = _rejected(excerpt)

@@ -49,6 +49,7 @@ def exchanges_of(messages: list[Message], final: str = "") -> list[Exchange]:
             exchanges.append(Exchange(message.text, "", []))
         elif message.text:
             exchanges[-1].reply += f"{message.text}\n\n"
+            exchanges[-1].closing = message.text
         for use in message.uses:
             calls[use.call_id] = call = ToolCall(use.kind, use.target, False, "")
             exchanges[-1].calls.append(call)
@@ -57,6 +58,7 @@ def exchanges_of(messages: list[Message], final: str = "") -> list[Exchange]:
                 answered.failed, answered.output = result.failed, _start_of(result.output)
     if final[-ECHO_KEPT:] not in exchanges[-1].reply:
         exchanges[-1].reply += final
+        exchanges[-1].closing = final
     return [each for each in exchanges if each.prompt or each.reply or each.calls]
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from memhooks.detection.detector import Detection
     from memhooks.detection.exchange import Exchange
 
-    # category, score, excerpt and key: a plain dict, as it waits in the session's state.
+    # category, score, excerpt and key: a plain dict, as it waits in a file.
     Fact = dict[str, Any]
 
 CATEGORIES = ("decision", "runbook", "constraint", "tech_debt", "preference")
@@ -88,7 +88,7 @@ def fact_of(category: str, excerpt: str, score: float) -> Fact:
     from hashlib import sha256
 
     key = sha256(" ".join(excerpt.casefold().split()).encode(errors="replace")).hexdigest()[:16]
-    return {"category": category, "score": round(score, 2), "excerpt": excerpt, "key": key}
+    return {"category": category, "score": round(float(score), 2), "excerpt": excerpt, "key": key}
 
 
 def opening(text: str) -> str:

@@ -4,52 +4,41 @@ from __future__ import annotations
 
 import time
 
-from memhooks.features.capture.turns import fact_of, is_captured, new_turns
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event, Outputs
     from memhooks.features.capture.turns import Fact, Turn
+    from memhooks.features.capture.waiting import Waiting
 
 MOST_WAITING = 12
-# A session summary scores 1 at this many tool calls and exchanges, and comes at most this often.
-FULL_SESSION_WORK = 60
-SUMMARY_GAP_SECONDS = 2 * 3600
 
 
 def on_stop(event: Event) -> Outputs:
+    """Also at the session's end, which leaves what still waits to the next session."""
     if not (event.settings["triage.enabled"] and event.attended):
         return
-    session, now = event.session, time.time()
-    turns = new_turns(event)
-    waiting = [*session.get("triage_waiting", []), *_with_surroundings(turns)]
-    waiting = sorted(waiting, key=lambda fact: -fact["score"])[:MOST_WAITING]
-    work = session.get("work", 0) + sum(1 + len(turn.exchange.calls) for turn in turns)
-    session.set("triage_waiting", waiting)
-    session.set("work", work)
-    cool_down = 60 * event.settings["triage.cooldown_minutes"]
-    if not event.may_continue or now - session.get("triaged_at", 0.0) < cool_down:
-        return
-    summary = _summary(event, work)
-    if not waiting and not summary:
-        return
+    from memhooks.features.capture.turns import new_turns
+    from memhooks.features.capture.waiting import Waiting
+    from memhooks.features.triage.diary import Diary
 
-    from memhooks.features.capture.known import is_known
-    from memhooks.features.store.store import Store
-    from memhooks.features.triage.request import request
+    turns, waiting, diary = new_turns(event), Waiting(event, "triage"), Diary(event)
+    waiting.add(_with_surroundings(turns))
+    diary.note([turn.exchange for turn in turns])
+    facts = waiting.facts()
+    waiting.remove(facts[MOST_WAITING:])
+    # A clock that was set back must not silence triage.
+    quiet_for = abs(time.time() - event.session.get("triaged_at", 0.0))
+    is_rested = quiet_for >= 60 * event.settings["triage.cooldown_minutes"]
+    if facts and is_rested and event.name == "Stop" and event.may_continue:
+        yield from _interrupt(event, waiting, facts[:MOST_WAITING])
+    diary.save_if_due()
 
-    def on_sent() -> None:
-        session.set("triage_waiting", [])
-        session.set("triaged_at", now)
-        if summary:
-            session.set("work", 0)
-            session.set("summarized_at", now)
 
-    store = Store(event.project)
-    waiting = [fact for fact in waiting if not is_known(store, fact, captures_count=False)]
-    session.set("triage_waiting", waiting)
-    if waiting or summary:
-        yield request(event.project, waiting + summary, on_sent)
+def on_tool(event: Event) -> Outputs:
+    if event.tool.kind == "shell" and event.agent_type.endswith("memory-drafter"):
+        from memhooks.features.triage.drafter import limit_to_mem
+
+        yield from limit_to_mem(event.tool.command)
 
 
 def _with_surroundings(turns: list[Turn]) -> list[Fact]:
@@ -65,19 +54,22 @@ def _with_surroundings(turns: list[Turn]) -> list[Fact]:
     return facts
 
 
-def _summary(event: Event, work: int) -> list[Fact]:
-    score = min(work / FULL_SESSION_WORK, 1)
-    if (
-        not work
-        or score < event.settings["triage.thresholds.session_summary"]
-        or not is_captured(event.settings, "session_summary")
-        or time.time() - event.session.get("summarized_at", 0.0) < SUMMARY_GAP_SECONDS
-    ):
-        return []
-    from memhooks.features.triage.excerpts import session_digest
+def _interrupt(event: Event, waiting: Waiting, facts: list[Fact]) -> Outputs:
+    from memhooks.features.capture.known import is_known
+    from memhooks.features.capture.turns import is_captured
+    from memhooks.features.store.store import Store
+    from memhooks.features.triage.request import request
 
-    fact = fact_of("session_summary", f"{work} exchanges and tool calls of work.", score)
-    return [{**fact, "context": session_digest(event)}]
+    def on_sent() -> None:
+        waiting.remove(news)
+        event.session.set("triaged_at", time.time())
+
+    store = Store(event.project)
+    wanted = [fact for fact in facts if is_captured(event.settings, fact["category"])]
+    news = [fact for fact in wanted if not is_known(store, fact, captures_count=False)]
+    waiting.remove([fact for fact in facts if fact not in news])
+    if news:
+        yield request(event, news, on_sent)
 
 
-HANDLERS = {"Stop": on_stop}
+HANDLERS = {"Stop": on_stop, "SessionEnd": on_stop, "PreToolUse": on_tool}

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.features.capture.known import settle
 from memhooks.features.capture.sameness import share_in
+from memhooks.features.triage.batches import files_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,9 +21,8 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
     asked = re.match(r"triage-[0-9a-f]+-[a-z_]+", draft_name)
     if not asked:
         return
-    paths = [os.path.join(folder, f"{asked[0]}.md") for folder in store.project.draft_folders()]
-    if path := next(filter(os.path.exists, paths), None):
-        noticed = re.findall(r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path))
+    for path in files_of(store.project, f"{asked[0]}.md"):
+        noticed = re.findall(r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path, errors="replace"))
         if noticed:
             settle(store, [max(noticed, key=lambda fact: share_in(record, fact[1]))[0]])
 

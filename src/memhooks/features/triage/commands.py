@@ -1,0 +1,37 @@
+"""`mem triage` and `mem dismiss`."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from memhooks.cli import Call, Commands
+from memhooks.core import files
+from memhooks.core.errors import MemError
+from memhooks.features.capture.known import settle
+from memhooks.features.store.store import Store
+from memhooks.features.triage.batches import files_of
+from memhooks.text.wording import counted
+
+
+def register(commands: Commands) -> None:
+    summary = "Print what the model was asked to save: the request NAME, or the newest."
+    commands.add("triage", show_request, summary, "name?")
+    summary = "Reject a fact that triage noticed. Its capture goes, and it is not noticed again."
+    commands.add("dismiss", dismiss, summary, "key+")
+
+
+def show_request(call: Call) -> None:
+    paths = [p for p in files_of(call.project, ".txt") if call.name in (None, files.stem(p))]
+    if not paths:
+        raise MemError("there is no such request. Triage keeps each one for a day.")
+    text = files.read_text(max(paths, key=os.path.getmtime), errors="replace")
+    call.show({"request": text}, text)
+
+
+def dismiss(call: Call) -> None:
+    for key in call.key:
+        if not re.fullmatch("[0-9a-f]{16}", key):
+            raise MemError(f"{key}: a KEY is the 16 letters and digits that the request gives")
+    settle(Store(call.project), call.key)
+    call.show({"dismissed": call.key}, f"Dismissed {counted(len(call.key), 'fact')}.")
