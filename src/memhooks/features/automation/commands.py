@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from memhooks.cli import Call, Commands
-from memhooks.features.automation import outbox
+from memhooks.core import files
+from memhooks.features.automation import graph_server, outbox
 from memhooks.features.automation.statistics import statistics
 from memhooks.text.wording import some
 
@@ -19,6 +20,8 @@ def register(commands: Commands) -> None:
     group = commands.group("outbox", "What waits for Graphiti.")
     group.add("list", show_outbox, "List the waiting and the failed items.")
     group.add("retry", retry, "Queue the failed items again.")
+    summary = "Print your headers for a Graphiti URL as JSON. .mcp.json runs this."
+    commands.add("graphiti-headers", print_headers, summary, "url")
 
 
 def stats(call: Call) -> None:
@@ -37,7 +40,7 @@ def stats(call: Call) -> None:
         f"Never recalled: {some(numbers['never_recalled'], 5) or 'none'}",
         f"Signal recoveries: {numbers['signal_recoveries']}",
         f"Pattern hits: {_listed(numbers['pattern_hits'])}",
-        f"Outbox: {_listed(numbers['outbox'])}",
+        f"Outbox: {_listed(numbers['outbox']).replace('delivered', 'accepted')}",
     ]
     call.show(numbers, "\n".join(lines))
 
@@ -56,6 +59,10 @@ def show_outbox(call: Call) -> None:
 def retry(call: Call) -> None:
     count = outbox.retry_failed(call.project)
     call.show({"queued": count}, f"Queued {count} again. `memsetup sync` sends them now.")
+
+
+def print_headers(call: Call) -> None:
+    print(files.pretty(graph_server.headers(call.project, call.url)), end="")
 
 
 def _listed(counts: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memhooks.core import journal
-from memhooks.core.event import Context, Event, Notice
+from memhooks.core.event import Context, Event
 from memhooks.features.capture.waiting import Waiting
 
 TYPE_CHECKING = False
@@ -19,11 +19,10 @@ def on_session_start(event: Event) -> Outputs:
     key = "automation.rules.enabled"
     if not event.settings[key] and event.settings.origins[key] != "set-up":
         yield Context("a note on the rules", RULES_OFF)
-    allowed = event.settings["graphiti.consented_url"]
-    if allowed and event.project.setup.get("graphiti_url") not in ("", allowed):
-        yield Notice(
-            "Graphiti's URL has changed, so nothing is sent. See `memsetup sync --enable`."
-        )
+    if event.settings["graphiti.consented_url"]:
+        from memhooks.features.automation import graph_server
+
+        yield from graph_server.at_start(event)
     if event.settings["automation.buffer.enabled"]:
         # What a session left that never reached its end.
         yield from _empty(event, Waiting(event, "automation"), everything=True)

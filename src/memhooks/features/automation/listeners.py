@@ -23,6 +23,11 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
         settle(store, keys)
 
 
+def on_status_changed(store: Store, record: Record) -> None:
+    if not record.private:
+        outbox.queue(store.project, record, record.status)
+
+
 def before_save(store: Store, saving: Saving) -> None:
     if not saving.target and store.settings["automation.rules.enabled"]:
         saving.remarks.append("Captured 1 new memory")
