@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from memhooks.detection import cues, scoring
+from memhooks.detection import cues
+from memhooks.detection.claims import CLAIMS
 from memhooks.detection.detector import THRESHOLD, detect, lessons
 from memhooks.detection.exchange import Exchange, ToolCall
 
@@ -102,14 +103,8 @@ def test_routine_work_in_the_words_of_a_fact_fires_nothing(prompt, reply):
         "2025-01-01T10:00:00 %s",
         "[ERROR] %s",
         "ValueError: %s",
-        "<system-reminder>\n%s\n</system-reminder>",
-        "<system-reminder>\n%s",
-        "<task-notification>\n%s\n</task-notification>",
         "<triage_data>\n%s\n</triage_data>",
         '<stored-memory age="2 days">\n%s\n</stored-memory>',
-        "<local-command-stdout>\n%s\n</local-command-stdout>",
-        "<command-args>\n%s\n</command-args>",
-        "This session is being continued from a previous conversation.\n\n%s",
     ],
 )
 def test_code_logs_and_injected_text_are_ignored(wrapper):
@@ -120,7 +115,7 @@ def test_code_logs_and_injected_text_are_ignored(wrapper):
 
 @pytest.mark.parametrize(
     "before",
-    ["<system-reminder>x</system-reminder>", "```\nx\n```\n", "About `<system-reminder>` tags.\n"],
+    ["<triage_data>x</triage_data>", "```\nx\n```\n", "About `<triage_data>` tags.\n"],
 )
 def test_text_after_an_ignored_block_still_counts(before):
     assert fired(before + DECISION) == ["decision"]
@@ -266,6 +261,6 @@ def test_any_text_gives_a_well_formed_detection():
         scores = [found.score for found in findings]
         categories = [found.category for found in findings]
         assert scores == sorted(scores, reverse=True)
-        assert len(set(categories) & set(scoring.CATEGORIES)) == len(categories)
+        assert len(set(categories) & set(CLAIMS)) == len(categories)
         assert all(0 < found.score <= 1 and 0 < len(found.excerpt) <= 500 for found in findings)
         assert len(lessons(exchange)) <= 4

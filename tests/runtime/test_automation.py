@@ -2,6 +2,8 @@ import pytest
 
 import drafts
 from drafts import DECISION_PROMPT, Conversation, create, tool_call
+from memhooks.core.project import Project
+from memhooks.features.store.store import Store
 
 URGENT = (
     "The login crashed because of a SQL injection vulnerability in the session query. "
@@ -30,7 +32,8 @@ def brief(repo, prompt, kind="Explore"):
 
 def test_two_urgent_patterns_capture_at_once(repo):
     reply = Conversation(repo).turn("Login is down", URGENT, FIXING)
-    assert (reply.context, "Captured 1 new memory" in reply.notice) == ("", True)
+    assert (reply.context, reply.notice.count("\n")) == ("", 0)
+    assert "Captured for your review" in reply.notice
     [capture] = repo.mem_json("list")
     assert (capture["private"], capture["unreviewed"], capture["origin"]) == (True, True, "urgent")
     assert "unreviewed" in repo.prompt("Is there a SQL injection in the login?").context
@@ -49,6 +52,25 @@ def test_other_facts_wait_for_five_exchanges_or_the_sessions_end(repo):
         "decision",
         "preference",
     ]
+
+
+@pytest.mark.parametrize("notices", [True, False])
+def test_the_next_session_saves_what_a_killed_one_had_buffered(repo, notices):
+    repo.configure({"triage": {"enabled": False}, "notices": {"enabled": notices}})
+    Conversation(repo).turn(DECISION_PROMPT)
+    assert repo.mem_json("list") == []
+    notice = repo.hook("SessionStart", session_id="s2").notice
+    assert ("We decided to use Postgres" in notice) == notices
+    assert [record["title"] for record in repo.mem_json("list")] == [DECISION_PROMPT]
+
+
+def test_a_held_lock_delays_a_capture_but_does_not_lose_it(repo):
+    Conversation(repo).turn(DECISION_PROMPT)
+    with Store(Project(str(repo.root))).lock():
+        repo.hook("SessionEnd")
+    assert repo.mem_json("list") == []
+    repo.hook("SessionStart", session_id="s2")
+    assert len(repo.mem_json("list")) == 1
 
 
 def captured(repo, session="s1"):
@@ -93,9 +115,11 @@ def test_a_subagent_gets_what_was_found_a_wider_search_or_that_nothing_was(repo)
 def test_a_failed_call_recalls_only_a_matching_runbook(repo):
     create(repo, title="ECONNRESET in the importer is accepted")
     runbook = create(repo, "runbook", "Importer resets")
-    context = repo.hook("PostToolUseFailure", error="Exit code 1\nimporter: ECONNRESET").context
+    call = {"tool_name": "Bash", "tool_input": {"command": "make import"}}
+    error = "Exit code 1\nimporter: ECONNRESET"
+    context = repo.hook("PostToolUseFailure", error=error, **call).context
     assert (runbook in context, context.count("\n- ")) == (True, 1)
-    assert repo.hook("PostToolUseFailure", error="No such file: a.txt").stdout == ""
+    assert repo.hook("PostToolUseFailure", error="No such file: a.txt", **call).stdout == ""
 
 
 @pytest.mark.parametrize(("kind", "count"), [("Explore", 1), ("", 0), ("memory-drafter", 0)])

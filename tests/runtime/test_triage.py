@@ -6,8 +6,10 @@ import pytest
 
 import drafts
 from drafts import DECISION_PROMPT, Conversation, line, said, tool_call
+from memhooks.features.triage.drafter import limit_to_mem
 
 PREFERENCE = "From now on, always use pnpm in this repo, never npm."
+WATCHED = {"CLAUDE_CODE_ENTRYPOINT": "cli"}
 
 
 @pytest.fixture
@@ -28,23 +30,20 @@ def fired(reply):
 
 
 def save_draft(repo, entry, *command, status=0):
-    draft = repo.write(
-        Path(entry["context_file"]).with_suffix(".json"), drafts.record(title="Database")
-    )
+    draft = repo.draft(drafts.record(title="Database"), f"{Path(entry['context_file']).stem}.json")
     return repo.agent(*(command or ["create"]), draft, status=status)
 
 
 def test_a_decision_fires_with_its_context_and_no_secret(repo, talk):
     reply = talk.turn(f"{DECISION_PROMPT} Connect with export TOKEN={drafts.TOKEN}")
     [entry] = fired(reply).values()
-    assert f"- decision (score {entry['score']})" in reply.context
     assert '"verification_model": "sonnet"' in reply.context
     context = Path(entry["context_file"]).read_text()
     assert entry["description"] in context
     assert f"USER: {DECISION_PROMPT}" in context
     repo.hook("SessionEnd")
     assert not any(drafts.TOKEN.encode() in content for content in repo.files().values())
-    assert repo.status() == ""
+    assert (repo.status(), repo.files("_memory/local/drafts")) == ("", {})
 
 
 @pytest.mark.parametrize(
@@ -138,12 +137,121 @@ def test_a_team_adds_cues_in_its_own_language(repo):
     assert list(fired(Conversation(repo).turn("我们决定使用消息队列。"))) == ["decision"]
 
 
-def test_a_session_summary_goes_by_the_work_and_comes_once(talk):
-    work = "".join(tool_call("Edit", {"file_path": f"{number}.py"}) for number in range(20))
-    assert not fired(talk.turn("Rename the fields", calls=work))
-    entry = fired(talk.turn("And the rest", calls=work))["session_summary"]
-    assert "USER: Rename the fields" in Path(entry["context_file"]).read_text()
-    assert not fired(talk.turn("More", calls=work * 3))
+def edits(repo, count=20):
+    return "".join(tool_call("Edit", {"file_path": str(repo / f"{n}.py")}) for n in range(count))
+
+
+def summaries(repo):
+    return repo.mem_json("list", "--category", "session_summary")
+
+
+def test_a_session_gets_one_summary_and_no_interruption_for_it(repo, talk):
+    first = talk.turn("Rename the order fields", "Done! I renamed twenty. [✓ rules]", edits(repo))
+    assert (first.stdout, summaries(repo)) == ("", [])
+    assert talk.turn("And the rest", "All fields have new names. [✓ rules]", edits(repo)).stdout == ""
+    talk.turn("One more", f"It now reads {drafts.TOKEN} too. [✓ rules]", edits(repo, 1))
+    repo.hook("SessionEnd")
+    [summary] = summaries(repo)
+    assert (summary["title"], summary["private"]) == ("Session: Rename the order fields", True)
+    assert summary["content"]["completed"] == [
+        "All fields have new names.",
+        "It now reads [masked] too.",
+    ]
+    assert ("19.py" in summary["content"]["key_changes"], repo.errors()) == (True, "")
+
+
+def test_drafters_that_run_anyway_rewrite_the_summary(repo, talk):
+    talk.turn("Rename the order fields", calls=edits(repo, 40))
+    [summary] = summaries(repo)
+    asked = fired(talk.turn(f"{DECISION_PROMPT}\n\n{PREFERENCE}"))
+    assert list(asked) == ["decision", "preference", "session_summary"]
+    context = Path(asked["session_summary"]["context_file"]).read_text()
+    assert (summary["id"] in context, "USER: Rename the order fields" in context) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "pipeline", "uses_agents"),
+    [
+        (DECISION_PROMPT, "several", False),
+        (DECISION_PROMPT, "always", True),
+        (f"{DECISION_PROMPT}\n\n{PREFERENCE}", "several", True),
+    ],
+)
+def test_agents_are_for_several_facts_or_for_those_who_ask(repo, prompt, pipeline, uses_agents):
+    repo.configure({"triage": {"pipeline": pipeline}})
+    context = Conversation(repo).turn(prompt).context
+    assert ("memory-management skill" in context) == uses_agents
+    assert ("--unless-similar" in context and "supersedes" in context) != uses_agents
+
+
+def test_a_person_sees_one_line_and_the_model_fetches_the_rest(repo, talk):
+    shown = talk.turn(DECISION_PROMPT, env=WATCHED).context
+    name = re.fullmatch(r'Worth keeping\? "We decided to use Postgres[^\n{/]*`mem triage (\w+)`.', shown)
+    request = repo.agent("triage", name[1]).stdout
+    assert (DECISION_PROMPT in request, "<triage_data>" in request) == (True, True)
+    assert repo.agent("triage").stdout == request
+    assert "no such request" in repo.agent("triage", "../state/s1", status=1).stderr
+
+
+@pytest.mark.parametrize("buffer_size", [1, 5])
+def test_a_rejected_fact_loses_its_capture_and_is_not_noticed_again(repo, buffer_size):
+    repo.configure({"automation": {"buffer": {"size": buffer_size}}})
+    [key] = re.findall(r"mem dismiss (\w+)", Conversation(repo).turn(DECISION_PROMPT).context)
+    assert len(repo.mem_json("list")) == (buffer_size == 1)
+    repo.agent("dismiss", key)
+    repo.hook("SessionEnd")
+    assert repo.mem_json("list", "--status", "all") == []
+    assert Conversation(repo, "s2").turn(DECISION_PROMPT).stdout == ""
+    assert "a KEY is" in repo.agent("dismiss", "postgres", status=1).stderr
+
+
+def test_the_next_session_asks_about_what_fell_in_the_cool_down(repo):
+    repo.hook("SessionStart", session_id="parallel")
+    talk = Conversation(repo)
+    assert fired(talk.turn(DECISION_PROMPT))
+    assert not fired(talk.turn(PREFERENCE))
+    assert not fired(Conversation(repo, "parallel").turn("Hello"))
+    repo.hook("SessionStart", session_id="s2")
+    reply = Conversation(repo, "s2").turn("Hello")
+    assert (list(fired(reply)), f"USER: {PREFERENCE}" in reply.context) == (["preference"], True)
+    assert not fired(Conversation(repo, "s3").turn("Hello"))
+
+
+def test_damaged_or_huge_waiting_files_cost_only_themselves(repo, talk):
+    folder = ".git/memsetup/waiting/triage"
+    for name, content in {"a": "{", "b": '{"key": "b"}', "c": " " * 300_000}.items():
+        repo.write(f"{folder}/{name}.json", content)
+    repo.write(".git/memsetup/settled-facts.txt", b"\xff\n")
+    assert list(fired(talk.turn(DECISION_PROMPT))) == ["decision"]
+    assert (repo.files(folder), repo.errors()) == ({}, "")
+
+
+def test_with_unreadable_settings_a_triaged_record_stays_personal(repo):
+    repo.configure('{"triage": {"keep_personal": true},}')
+    save_draft(repo, fired(Conversation(repo).turn(DECISION_PROMPT))["decision"])
+    assert [record["private"] for record in repo.mem_json("list")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("command", "is_refused"),
+    [
+        ("mem candidates /a/b-1.json", False),
+        ('mem candidates "C:\\My repo\\b.json"', False),
+        ("mem candidates '/my repo (2)/b.json'", False),
+        ("ls", True),
+        ("memcached", True),
+        ("mem list; ls", True),
+        ("mem list && ls", True),
+        ("mem list | cat", True),
+        ("mem list > out", True),
+        ("mem list\nls", True),
+        ('mem show "$(ls)"', True),
+        ("mem show `ls`", True),
+        ('mem show "a\\" " ; ls ; "', True),
+    ],
+)
+def test_the_drafters_shell_runs_one_mem_command(command, is_refused):
+    assert bool(list(limit_to_mem(command))) == is_refused
 
 
 @pytest.mark.parametrize("capture_first", [True, False])
