@@ -101,7 +101,7 @@ def test_a_capture_expires_unless_it_is_promoted(repo, promoted):
         repo.agent("promote", capture)
     assert (capture in repo.prompt(DECISION_PROMPT).context) == promoted
     repo.hook("SessionStart")
-    assert (repo / path).exists() == promoted
+    assert repo.json(path)["record_status"] == ("active" if promoted else "retired")
 
 
 def test_a_subagent_gets_what_was_found_a_wider_search_or_that_nothing_was(repo):
