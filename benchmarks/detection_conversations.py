@@ -26,7 +26,7 @@ def is_held_out(repository: str, name: str) -> bool:
 
 
 def conversations(clones: Path, held_out: bool) -> dict[str, dict[int, Exchange]]:
-    """Turns by `repository/file` and number. A resumed conversation repeats turns: each counts once."""
+    """Turns by `repository/file` and number. Those that a resumed session repeats count once."""
     found = [
         (is_held_out(clone.name, path.name), f"{clone.name}/{path.name}", path)
         for clone in clones.iterdir()
@@ -63,8 +63,9 @@ def turns(markdown: str) -> list[Exchange]:
         elif found:
             uses = TOOL_USE.findall(body)
             found[-1].calls += [_call(name, text) for name, text in uses]
-            if text := THOUGHT.sub("", TOOL_USE.sub("", body)).strip():
+            for text in filter(None, map(str.strip, TOOL_USE.split(THOUGHT.sub("", body))[::3])):
                 found[-1].reply += f"{text}\n\n"
+                found[-1].closing = text
             is_expansion = any(name == "Skill" for name, _ in uses)
     return [turn for turn in found if turn.reply or turn.calls]
 

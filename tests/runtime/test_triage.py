@@ -148,7 +148,9 @@ def summaries(repo):
 def test_a_session_gets_one_summary_and_no_interruption_for_it(repo, talk):
     first = talk.turn("Rename the order fields", "Done! I renamed twenty. [✓ rules]", edits(repo))
     assert (first.stdout, summaries(repo)) == ("", [])
-    assert talk.turn("And the rest", "All fields have new names. [✓ rules]", edits(repo)).stdout == ""
+    assert (
+        talk.turn("And the rest", "All fields have new names. [✓ rules]", edits(repo)).stdout == ""
+    )
     talk.turn("One more", f"It now reads {drafts.TOKEN} too. [✓ rules]", edits(repo, 1))
     repo.hook("SessionEnd")
     [summary] = summaries(repo)
@@ -186,7 +188,9 @@ def test_agents_are_for_several_facts_or_for_those_who_ask(repo, prompt, pipelin
 
 def test_a_person_sees_one_line_and_the_model_fetches_the_rest(repo, talk):
     shown = talk.turn(DECISION_PROMPT, env=WATCHED).context
-    name = re.fullmatch(r'Worth keeping\? "We decided to use Postgres[^\n{/]*`mem triage (\w+)`.', shown)
+    name = re.fullmatch(
+        r'Worth keeping\? "We decided to use Postgres[^\n{/]*`mem triage (\w+)`.', shown
+    )
     request = repo.agent("triage", name[1]).stdout
     assert (DECISION_PROMPT in request, "<triage_data>" in request) == (True, True)
     assert repo.agent("triage").stdout == request

@@ -26,7 +26,7 @@ _ERRANDS = frozenset(("task", "chore", "wish", "report"))
 def passage(
     category: str, anchor: Sentence, own: list[Sentence], other: list[Sentence]
 ) -> list[Sentence]:
-    """The unbroken run of one speaker's sentences around the anchor. A reply's follows its cause."""
+    """The unbroken run of one speaker's sentences around the anchor, with the other's part."""
     first = last = anchor.position
     while first > 0 and last - first < _MAX_SENTENCES - 2:
         earlier = own[first - 1]

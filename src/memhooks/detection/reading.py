@@ -67,7 +67,7 @@ def _of_form(text: str) -> set[str]:
         "musing": "..." in text,
         "review": "⚠" in text,
         "ticked": text[0] in "✅❌✓✔❓(",
-        "local_path": any([mark in text for mark in _LOCAL_PATHS]),
+        "local_path": any(mark in text for mark in _LOCAL_PATHS),
         "much_code": text.count("`") > 4,
         "fragment": text.count(" ") < 3,
         "long_sentence": len(text) > _LONG_SENTENCE_CHARS,

@@ -22,7 +22,9 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
     if not asked:
         return
     for path in files_of(store.project, f"{asked[0]}.md"):
-        noticed = re.findall(r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path, errors="replace"))
+        noticed = re.findall(
+            r"(?m)^NOTICED (\w{16}): (.*)", files.read_text(path, errors="replace")
+        )
         if noticed:
             settle(store, [max(noticed, key=lambda fact: share_in(record, fact[1]))[0]])
 
