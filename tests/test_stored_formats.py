@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from memsetup.catalog import Catalog
-from memsetup.install.removal import without_ours
+from memsetup.install.entries import without_ours
 from repos import CHECKOUT, HOOK_COMMAND, PERSONAL, Repo
 
 SAMPLE = Repo(CHECKOUT / "tests/samples/format-1")
