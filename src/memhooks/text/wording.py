@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import time
 
 DAY = 86400
+YEAR = 365 * DAY
 TIME = (
     r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:[.,]\d+)?"
     r" ?(?:Z|UTC|GMT|([+-])(\d\d):?(\d\d)?)?)?"
@@ -18,6 +18,7 @@ def one_line(text: str, limit: int = 100_000) -> str:
     """Text without line breaks and without control or invisible characters."""
     text = " ".join(text.split())
     if not text.isprintable():
+        import re
         from unicodedata import category
 
         text = re.sub(r"\x1b\[[0-9;]*m", "", text)  # Colour codes, as pasted from a terminal.
@@ -47,12 +48,14 @@ def seconds_of(stamp: str) -> float | None:
     # Python 3.9 reads little more than our own form, so the others are brought into it.
     if len(text) == 20 and text[19] == "Z":
         text = text[:19]
-    elif found := re.fullmatch(TIME, text, re.ASCII):
+    else:
+        import re  # It would cost a hook as much as Python's start.
+
+        if not (found := re.fullmatch(TIME, text, re.ASCII)):
+            return None
         day, clock, sign, hours, minutes = found.groups("")
         text = f"{day}T{clock or '00:00'}"
         offset = int(f"{sign}1") * (int(hours or 0) * 3600 + int(minutes or 0) * 60)
-    else:
-        return None
     try:
         return datetime.fromisoformat(text).replace(tzinfo=timezone.utc).timestamp() - offset
     except ValueError:
@@ -63,6 +66,8 @@ def age(seconds: float | None) -> str:
     if seconds is None:
         return "age unknown"
     elapsed = time.time() - seconds
+    if elapsed >= 2 * YEAR:
+        return f"{int(elapsed // YEAR)} years ago"
     for unit, length in (("day", DAY), ("hour", 3600), ("minute", 60)):
         if elapsed >= length:
             return f"{counted(int(elapsed // length), unit)} ago"
