@@ -148,6 +148,11 @@ features:
     listens: [RecordSaved]
     hooks:
       - {event: Stop}
+      - {event: SessionEnd}
+      - {event: PreToolUse, matcher: Bash|PowerShell}
+      - {event: PreToolUse, matcher: Read, if: Read(//**/memsetup/**/triage/**)}
+    hooks_in_format_1:
+      - {event: Stop}
 
   automation:
     help: Capture with no model, task hooks, the outbox, and statistics
