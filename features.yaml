@@ -123,6 +123,7 @@ features:
       - {event: UserPromptSubmit}
       - {event: PreToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
       - {event: PostToolUse, matcher: Read|Edit|Write|NotebookEdit|Bash|PowerShell}
+      - {event: PostToolUseFailure, matcher: Bash|PowerShell}
     hooks_in_format_1:
       - {event: SessionStart}
       - {event: UserPromptSubmit}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +20,7 @@ PATTERN_OPTIONS = ("-e", "--regexp", "--expression", "-pattern")
 SHELLS = ("sh", "bash", "zsh", "dash")
 # Words that may stand before the program's name.
 PREFIXES = ("sudo", "time", "command", "env", "exec", "if", "then", "else", "do", "!", "{")
+BETWEEN_NAMES = dict.fromkeys(map(ord, ";&|()`<>'\"/\\"), " ")
 TOKEN = (
     r"""(?P<comment>\#[^\n]*)|(?P<end>[;&|()`\n])|(?P<redirect>\d*[<>]+[&|]?-?)"""
     r"""|(?P<word>(?:[^\s;&|()`<>'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+)"""
@@ -29,8 +29,12 @@ TOKEN = (
 
 def files_read(command: str, folder: str) -> tuple[str, ...]:
     """Absolute paths of existing files. Nothing is run, so variables and globs name no file."""
+    command = command[:COMMAND_LIMIT]
+    # Most commands name no reader, and need not wait for `re`.
+    if (READERS | FILTERS).isdisjoint(command.lower().translate(BETWEEN_NAMES).split()):
+        return ()
     found: dict[str, None] = {}
-    for words in _simple_commands(command[:COMMAND_LIMIT]):
+    for words in _simple_commands(command):
         while words and (words[0] in PREFIXES or "=" in words[0]):
             words = words[1:]
         program = os.path.basename(words[0]).lower() if words else ""
@@ -62,6 +66,8 @@ def _operands(program: str, arguments: list[str]) -> list[str]:
 
 def _simple_commands(command: str) -> Iterator[list[str]]:
     """The words of each command, less the targets of its output and its here-documents."""
+    import re
+
     words: list[str] = []
     redirect = delimiter = ""
     command = command.replace("\0", "").replace("\\\n", " ") + "\n"
@@ -88,6 +94,8 @@ def _simple_commands(command: str) -> Iterator[list[str]]:
 def _unquoted(word: str) -> str:
     if "'" not in word and '"' not in word and "\\" not in word:
         return word
+    import re
+
     # On Windows a backslash before a letter is part of the path.
     escape = r"\\([^\w.])" if os.sep == "\\" else r"\\(.)"
     return re.sub(
