@@ -3,6 +3,7 @@
 from checks.setups import ECHO, GROUP, MATTER, SETTINGS
 
 RUNTIME = ".claude/hooks/memhooks"
+LOCAL_SETTINGS = ".claude/settings.local.json"
 RULES = ".claude/rules/memsetup.md"
 MEMORY = "_memory/local/MEMORY.md"
 FAKE_TOKEN = "ghp_" + "a1" * 18
@@ -49,6 +50,11 @@ def name_two_agents_alike(repo):
     repo.write(".claude/agents/two.md", MATTER)
 
 
+def track_own_personal_settings(repo):
+    repo.write(LOCAL_SETTINGS, {"permissions": {"allow": ["Read"]}})
+    repo.git("add", "-f", LOCAL_SETTINGS)
+
+
 FAULTS = {
     "hook-key-ignored": lambda repo: add_hook(repo, {"timeout": 5, **GROUP}),
     "mcp-script-missing": lambda repo: repo.write(
@@ -81,6 +87,13 @@ FAULTS = {
         ".copier-answers.yml", "\nprofile:", "\n<<<<<<< ours\nprofile:"
     ),
     "personal-file-tracked": lambda repo: repo.git("add", "-f", ".claude/settings.local.json"),
+    "local-settings-tracked": track_own_personal_settings,
+    "setup-ignored": lambda repo: [
+        repo.git("rm", "--cached", SETTINGS),
+        repo.write(".gitignore", "settings.json\n"),
+    ],
+    "ignore-lines-missing": lambda repo: repo.write("Dockerfile", "FROM scratch\nCOPY . .\n"),
+    "permission-missing": lambda repo: change_settings(repo, lambda all: all.pop("permissions")),
     "memory-too-long": lambda repo: repo.write(MEMORY, repo.read(MEMORY) + "- A note.\n" * 200),
     "working-state-too-long": lambda repo: repo.write(MEMORY, "## Working State\n" + "- a\n" * 16),
     "note-secret": lambda repo: repo.write("_memory/master.md", f"- Deploy with {FAKE_TOKEN}\n"),

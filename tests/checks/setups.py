@@ -75,6 +75,16 @@ def on_start(name, matcher, finding=None):
     return Setup(name, files, finding)
 
 
+def after_compaction(name, event, finding=None):
+    context = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": "CANARY"}}
+    entry = {"type": "command", "command": 'sh "$CLAUDE_PROJECT_DIR"/tools/hook.sh'}
+    files = {
+        SETTINGS: {"hooks": {event: [{"hooks": [entry]}]}},
+        "tools/hook.sh": f"echo '{json.dumps(context)}'\n",
+    }
+    return Setup(name, files, finding, prompts=("hello", "/compact", "go on"), works=_has_context)
+
+
 def allowing(name, permissions, finding=None):
     files = {SETTINGS: permissions}
     return Setup(name, files, finding, commands=("touch new",), works=lambda run: not run.denials)
@@ -117,6 +127,11 @@ def skill(name, old="", new="", finding=None, path="helper/SKILL.md"):
 def model(name, value, finding=None):
     files = {".claude/commands/go.md": f"---\ndescription: Go\nmodel: {value}\n---\nGo.\n"}
     return Setup(name, files, finding, prompts=("/go",), works=_asks_for_a_real_model)
+
+
+def _has_context(run):
+    """The client also echoes what a compaction's hook printed, as the output of /compact."""
+    return "additional context: CANARY" in run.main[-1].text
 
 
 def _lists_a_server(run):

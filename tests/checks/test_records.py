@@ -2,6 +2,9 @@ import pytest
 
 from checks.faults import DRAFT, FAKE_TOKEN, MEMORY, ids, write_record
 from memsetup.checks import check_repo
+from repos import PERSONAL
+
+RANDOM = "q7Zp2Lx9Vb4Nc8Md1Kf6"
 
 
 @pytest.fixture
@@ -61,3 +64,33 @@ def test_another_tools_memory_folder_is_left_alone(empty_repo):
     empty_repo.write("_memory/decisions/a.json", "not ours")
     empty_repo.write("_memory/master.md", FAKE_TOKEN)
     assert check_repo(empty_repo.root) == []
+
+
+@pytest.mark.parametrize("name", ["ops/use-pnpm.json", "use-pnpm.JSON", "a/b/c.Json"])
+def test_a_record_that_the_store_would_pass_over_is_named(repo, name):
+    repo.write(f"_memory/preferences/{name}", DRAFT)
+    [finding] = check_repo(repo.root)
+    assert (finding.id, finding.file) == ("record-misplaced", f"_memory/preferences/{name}")
+
+
+def test_personal_data_in_the_git_folder_is_checked(repo):
+    repo.write(f"{PERSONAL}/preferences/a.json", {})
+    repo.write(f"{PERSONAL}/checkpoints/a.md", f"# A\n\n- name: DB_PASSWORD\n  value: {RANDOM}\n")
+    found = {(each.id, each.line) for each in check_repo(repo.root)}
+    assert found == {("record-invalid", 1), ("note-secret", 4)}
+
+
+def test_a_glob_or_a_built_file_is_no_dead_path(repo):
+    repo.write(".gitignore", "dist/\n")
+    write_record(repo, related_files=["src/**/*.js", "dist/é.js", "../out", "gone.js"])
+    assert [each.cause for each in check_repo(repo.root)] == [
+        "`../out` does not exist.",
+        "`gone.js` does not exist.",
+    ]
+
+
+def test_a_false_alarm_that_a_person_marked_is_no_finding(repo):
+    write_record(repo, title=f"The test token is {RANDOM}")
+    assert ids(check_repo(repo.root)) == ["record-secret"]
+    repo.mem("not-secret", RANDOM)
+    assert check_repo(repo.root) == []

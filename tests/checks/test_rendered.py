@@ -49,11 +49,21 @@ def test_the_fault_is_reported(make_repo, id):
 
 
 def test_every_check_has_a_test_that_makes_it_fire():
-    tested = {*FAULTS, *(setup.finding for setup in [*BROKEN, MILLISECONDS])}
+    elsewhere = ["ci-job-broken", "memory-stale", "memory-affected", "since-unavailable"]
+    tested = {*FAULTS, *elsewhere, *(setup.finding for setup in [*BROKEN, MILLISECONDS])}
     assert sorted(check.id for check in CHECKS) == sorted(tested)
 
 
-@pytest.mark.parametrize("id", ["feature-unwired", "feature-wired-twice", "runtime-missing"])
+@pytest.mark.parametrize(
+    "id",
+    [
+        "feature-unwired",
+        "feature-wired-twice",
+        "runtime-missing",
+        "permission-missing",
+        "ignore-lines-missing",
+    ],
+)
 def test_init_mends_what_the_advice_says_it_does(make_repo, id):
     repo = make_repo("full")
     FAULTS[id](repo)

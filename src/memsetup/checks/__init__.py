@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from memsetup.checks import (
+    changes,
     config,
     files,
     hooks,
@@ -15,13 +16,14 @@ from memsetup.checks import (
     rules,
     scripts,
     settings,
+    sharing,
     wiring,
 )
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import project_of
 from memsetup.checks.registry import Check, Finding
 
-__all__ = ["CHECKS", "FAMILIES", "Check", "Finding", "check_repo"]
+__all__ = ["CHECKS", "FAMILIES", "Check", "Finding", "check_repo", "findings_in"]
 
 # `files` comes last: it judges the files that the others have read.
 _MODULES = (
@@ -35,8 +37,10 @@ _MODULES = (
     config,
     wiring,
     installed,
+    sharing,
     notes,
     records,
+    changes,
     files,
 )
 
@@ -48,9 +52,12 @@ CHECKS = [check for family in FAMILIES.values() for check in family]
 
 
 def check_repo(directory: Path) -> list[Finding]:
+    return findings_in(Repo(directory.resolve()))
+
+
+def findings_in(repo: Repo) -> list[Finding]:
     """Every finding that the repository's config does not ignore, by file and line."""
-    repo = Repo(directory.resolve())
-    findings = [finding for check in CHECKS for finding in check.run(repo)]
     ignored = project_of(repo).settings["check.ignore"]
+    findings = [finding for check in CHECKS for finding in check.run(repo)]
     kept = (finding for finding in findings if finding.id not in ignored)
     return sorted(kept, key=lambda finding: (finding.file, finding.line))

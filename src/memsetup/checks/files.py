@@ -13,7 +13,8 @@ _CONFLICT_END = re.compile(r"^>{7}(?: .*)?$", re.MULTILINE)
 
 @check("file-unreadable", "error")
 def file_unreadable(repo: Repo) -> Iterator[Problem]:
-    """Save the file as UTF-8, readable by you. In another encoding it is garbled or skipped."""
+    """Save the file as UTF-8, within the size limit and readable by you. Until then its text is
+    garbled or skipped."""
     for name, (line, cause) in repo.unreadable.items():
         yield Problem(name, line, cause)
 
@@ -28,7 +29,8 @@ def file_name_case(repo: Repo) -> Iterator[Problem]:
 
 @check("conflict-marker", "error")
 def conflict_marker(repo: Repo) -> Iterator[Problem]:
-    """Keep one side of the conflict, and delete the marker lines."""
+    """For a record, run `sh .claude/hooks/mem resolve`. In any other file, keep the right side of
+    the conflict and delete the marker lines."""
     for name, text in repo.texts.items():
         if line := _conflict_line(name, text):
             yield Problem(name, line, "A merge or an update left a conflict here.")
@@ -54,7 +56,7 @@ def json_repeated_key(repo: Repo) -> Iterator[Problem]:
 
 
 def _conflict_line(name: str, text: str) -> int | None:
-    for start in _CONFLICT.finditer(text):
+    for start in _CONFLICT.finditer(text) if "<" * 7 in text else ():
         # Instructions on how to resolve conflicts show the markers, in a code block.
         fenced = name.endswith(".md") and text.count("```", 0, start.start()) % 2
         if not fenced and _CONFLICT_END.search(text, start.end()):

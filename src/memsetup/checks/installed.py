@@ -1,36 +1,43 @@
 """memsetup's files"""
 
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 
-from memhooks.core.project import RULES_FILE
-from memhooks.core.settings import PERSONAL_FILE
-from memsetup.catalog import LAUNCHER, RUNTIME
-from memsetup.checks.readers.repo import LOCAL_SETTINGS, PERSONAL_MEMORY, Repo
-from memsetup.checks.readers.runtime_view import SETUP_FILE, is_set_up
-from memsetup.checks.readers.schema import load_schema, violations
-from memsetup.checks.registry import Problem, check
-from memsetup.errors import SetupError
-from memsetup.install.installation import (
-    MANIFEST,
-    SECOND_ANSWERS,
-    USUAL_ANSWERS,
-    find_installation,
-    is_as_written,
-    recorded_hashes,
+from memsetup.catalog import LAUNCHER
+from memsetup.checks.readers.repo import Repo
+from memsetup.checks.readers.runtime_view import (
+    SETUP_FILE,
+    answers_file,
+    essential_files,
+    installation_of,
+    is_set_up,
+    project_of,
 )
+from memsetup.checks.readers.schema import load_schema, violations
+from memsetup.checks.readers.tampering import differences
+from memsetup.checks.readers.template import own_version, recorded_version
+from memsetup.checks.registry import Problem, check
+from memsetup.install.installation import MANIFEST, is_as_written, recorded_hashes
 
-# The launcher keeps the path of this machine's Python in __pycache__.
-_PERSONAL = (LOCAL_SETTINGS, PERSONAL_FILE, PERSONAL_MEMORY, f"{RUNTIME}/__pycache__/")
+_MOST_DIFFERENCES = 10
 
 
 @check("runtime-missing", "error")
 def runtime_missing(repo: Repo) -> Iterator[Problem]:
-    """Run `memsetup init`, which restores it, and commit it. Check that .gitignore lets it in."""
-    if is_set_up(repo):
-        runtime = [name for name in recorded_hashes(repo.root) if name.startswith(RUNTIME)]
-        for name in (LAUNCHER, SETUP_FILE, MANIFEST, RULES_FILE, *runtime):
-            if not repo.has(name):
-                yield Problem(name, 1, "The hooks need this file, and it is missing.")
+    """Run `memsetup init`, which restores the file, and commit it. If git ignores it, first change
+    that line of .gitignore."""
+    if not is_set_up(repo) or _is_served_by_main_checkout(repo):
+        return
+    missing = [name for name in essential_files(repo) if not repo.has(name)]
+    ignored = repo.ignored(missing)
+    for name in missing:
+        why = (
+            f" Git ignores it, because of {ignored[name]}, so no clone has it."
+            if name in ignored
+            else ""
+        )
+        yield Problem(name, 1, f"The hooks need this file, and it is missing.{why}")
 
 
 @check("runtime-damaged", "error")
@@ -43,11 +50,13 @@ def runtime_damaged(repo: Repo) -> Iterator[Problem]:
 
 @check("runtime-edited", "warning")
 def runtime_edited(repo: Repo) -> Iterator[Problem]:
-    """Review the edit: hooks run with no prompt. `memsetup update` keeps it, and may meet a
-    conflict. To undo it, delete the file and run `memsetup init`."""
+    """Review the edit, because hooks run on every teammate's machine without asking. To undo it,
+    delete the file and run `memsetup init`. If you keep it, a later update may meet a conflict."""
+    from_template = list(_differences_from_template(repo))
+    yield from from_template
     for name, recorded in recorded_hashes(repo.root).items():
-        readable = repo.text(name) is not None
-        if recorded and readable and not is_as_written(repo.root / name, recorded):
+        is_open = repo.text(name) is not None and all(name != each.file for each in from_template)
+        if recorded and is_open and not is_as_written(repo.root / name, recorded):
             yield Problem(name, 1, "The file differs from the one that memsetup wrote.")
 
 
@@ -61,17 +70,27 @@ def launcher_crlf(repo: Repo) -> Iterator[Problem]:
 @check("answers-damaged", "error")
 def answers_damaged(repo: Repo) -> Iterator[Problem]:
     """Restore the file from git. `memsetup update` and `memsetup remove` need it."""
-    if is_set_up(repo):
-        try:
-            find_installation(repo.root)
-        except (SetupError, OSError, RecursionError):
-            name = SECOND_ANSWERS if repo.has(SECOND_ANSWERS) else USUAL_ANSWERS
-            yield Problem(name, 1, "The answers are not valid YAML: look for conflict markers.")
+    if (name := answers_file(repo)) and not installation_of(repo):
+        yield Problem(name, 1, "The answers are not valid YAML: look for conflict markers.")
 
 
-@check("personal-file-tracked", "error")
-def personal_file_tracked(repo: Repo) -> Iterator[Problem]:
-    """Run `git rm --cached` on it, and commit. The file stays on your disk."""
-    if is_set_up(repo):
-        for name in repo.tracked(*_PERSONAL):
-            yield Problem(name, 1, "This file is personal, and git tracks it.")
+def _is_served_by_main_checkout(repo: Repo) -> bool:
+    """A worktree has no `.claude/` of its own where git ignores that folder."""
+    main = Repo(Path(project_of(repo).main_root))
+    return not repo.has(SETUP_FILE) and main.has(SETUP_FILE) and bool(repo.ignored([SETUP_FILE]))
+
+
+def _differences_from_template(repo: Repo) -> Iterator[Problem]:
+    """The manifest is no witness for the hooks' code: the same commit could change both."""
+    if not repo.has(LAUNCHER) or not any(differences(repo, own_version())):
+        return
+    installed = installation_of(repo)
+    name = installed and installed.answers.get("_commit")
+    if version := installed and recorded_version(installed):
+        for file, line, cause in islice(differences(repo, version), _MOST_DIFFERENCES):
+            yield Problem(file, line, f"{cause} the template at {name}.")
+    else:
+        repo.notes.append(
+            f"This machine lacks the template's version ({name or 'none is recorded'}), so the "
+            "hooks' code was compared only with the repository's own manifest."
+        )

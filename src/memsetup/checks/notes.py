@@ -3,19 +3,14 @@
 from collections.abc import Iterator
 
 from memhooks.core import budget
+from memhooks.core.files import TEXT_LIMIT
 from memhooks.features.checkpoints.working_state import STATE_LINES, WARN_FROM_LINES, MemoryFile
 from memhooks.text import secrets
 from memsetup.checks.readers.repo import PERSONAL_MEMORY, Repo
-from memsetup.checks.readers.runtime_view import has_feature, is_set_up
+from memsetup.checks.readers.runtime_view import has_feature, is_set_up, personal_folders
 from memsetup.checks.registry import Problem, check
 
 _MEMORY_FILE = f"{PERSONAL_MEMORY}MEMORY.md"
-_NOTES = (
-    "_memory/master.md",
-    "_memory/conversations/*.md",
-    _MEMORY_FILE,
-    f"{PERSONAL_MEMORY}checkpoints/*.md",
-)
 
 
 @check("memory-too-long", "warning")
@@ -44,12 +39,25 @@ def working_state_too_long(repo: Repo) -> Iterator[Problem]:
 
 @check("note-secret", "error")
 def note_secret(repo: Repo) -> Iterator[Problem]:
-    """Delete the secret. If it was ever committed, revoke it too: git keeps the history."""
-    for pattern in _NOTES if is_set_up(repo) else ():
-        for name in repo.glob(pattern):
-            for number, line in enumerate((repo.text(name) or "").split("\n"), 1):
-                if secrets.mask(line) != line:
-                    yield Problem(name, number, "This line holds what looks like a secret.")
+    """Delete the secret. If it was ever committed, revoke it too, because git keeps the history.
+    If it is no secret, run `sh .claude/hooks/mem not-secret VALUE`."""
+    for name in _notes(repo) if is_set_up(repo) else ():
+        text, line, counted_to = repo.text(name) or "", 1, 0
+        for secret in secrets.find(text):
+            line, counted_to = line + text.count("\n", counted_to, secret.start), secret.start
+            cause = f"This line holds what looks like a secret: {secret.kind}."
+            yield Problem(name, line, secrets.mask(cause))
+
+
+def _notes(repo: Repo) -> Iterator[str]:
+    personal = personal_folders(repo)
+    yield from ("_memory/master.md", _MEMORY_FILE)
+    # The graph only grows, and its size is no fault.
+    graphs = (f"{top}graph.jsonl" for top in personal)
+    yield from (g for g in graphs if repo.has(g) and (repo.root / g).stat().st_size <= TEXT_LIMIT)
+    for folder in ("_memory/conversations", *(f"{top}checkpoints" for top in personal)):
+        names = sorted(entry.name for entry in repo.entries(folder))
+        yield from (f"{folder}/{name}" for name in names if name.endswith(".md"))
 
 
 def _memory_file(repo: Repo) -> MemoryFile:

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from memsetup.checks.readers.repo import Repo
 
-Severity = Literal["error", "warning"]
+# A notice is no fault, and never fails a run.
+Severity = Literal["error", "warning", "notice"]
 
 
 class Problem(NamedTuple):
@@ -43,7 +44,8 @@ class Check:
 
     def run(self, repo: Repo) -> list[Finding]:
         problems = dict.fromkeys(self.find(repo))
-        return [Finding(self.id, self.severity, *problem, self.advice) for problem in problems]
+        advice = self.advice
+        return [Finding(self.id, self.severity, *problem, advice) for problem in problems]
 
 
 def check(id: str, severity: Severity) -> Callable[[Finder], Check]:

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 
 from memsetup.checks.readers.hook_entries import Entry, hooks
+from memsetup.checks.readers.names import CONTEXT_DROPPERS
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.shell import PROJECT_DIR, Script, script_of, scripts_in_line
 from memsetup.checks.registry import Problem, check
 
 # Taken out first, as it may stand inside other quotes: "$(cat "$CLAUDE_PROJECT_DIR/a")".
 _QUOTED_PATH = re.compile(f'"{PROJECT_DIR.pattern}[^"]*"')
+_COMMENT = re.compile(r"^[ \t]*(?:#|//).*", re.MULTILINE)
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|\b\w+=\S+""")
 
 
@@ -67,6 +69,24 @@ def script_args(repo: Repo) -> Iterator[Problem]:
     for hook in _command_hooks(repo):
         if "args" in hook.value and re.match(r"[\w.-]+ ", hook.text("command")):
             cause = "With `args` there is no shell, so all of `command` is the program's name."
+            yield Problem(*hook.at("command"), cause)
+
+
+@check("hook-context-dropped", "warning")
+def hook_context_dropped(repo: Repo) -> Iterator[Problem]:
+    """Print the context from an event that passes it to the model, such as UserPromptSubmit or
+    PostToolUse. For the moment after a compaction, use SessionStart with the matcher `compact`."""
+    scripts = list(_scripts(repo))
+    heard = {script.name for hook, script in scripts if hook.event not in CONTEXT_DROPPERS}
+    for hook in (hook for hook in hooks(repo) if hook.event in CONTEXT_DROPPERS):
+        codes = [" ".join([hook.text("command"), *map(str, hook.file.items(*hook.path, "args"))])]
+        for script in (script for owner, script in scripts if owner == hook):
+            code = _COMMENT.sub("", repo.head(script.name).decode(errors="replace"))
+            # A script that serves other events too may print its context only for those.
+            if script.name not in heard or re.search(rf"hookEventName\W+{hook.event}\b", code):
+                codes.append(code)
+        if any("additionalContext" in code for code in codes):
+            cause = f"The hook prints `additionalContext`, which Claude Code drops on {hook.event}."
             yield Problem(*hook.at("command"), cause)
 
 

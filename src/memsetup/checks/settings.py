@@ -11,6 +11,8 @@ from memsetup.checks.registry import Problem, check
 
 _RULE_LISTS = ("allow", "ask", "deny")
 _RULE = re.compile(r"([\w*.-]+|mcp__[^\s()]+)(?:\((.+)\))?", re.DOTALL)
+# The client ignores a key that it does not know, and with one of these nothing is lost by that.
+_NOTHING: tuple[object, ...] = ({}, [], "", None)
 _PROPER_PLACES = {
     **dict.fromkeys(EVENTS, "under `hooks`"),
     **dict.fromkeys((*_RULE_LISTS, "defaultMode"), "under `permissions`"),
@@ -30,8 +32,8 @@ def settings_type(repo: Repo) -> Iterator[Problem]:
 def settings_key_misplaced(repo: Repo) -> Iterator[Problem]:
     """Move the key. Where it stands, Claude Code ignores it or drops the whole file."""
     for file in repo.settings:
-        for key in file.members():
-            if key in _PROPER_PLACES:
+        for key, value in file.members().items():
+            if key in _PROPER_PLACES and value not in _NOTHING:
                 yield Problem(*file.at(key), f"`{key}` belongs {_PROPER_PLACES[key]}.")
 
 
@@ -45,8 +47,8 @@ def settings_key_misspelled(repo: Repo) -> Iterator[Problem]:
     }
     for file in repo.settings:
         for path, names in known.items():
-            for key in file.members(*path):
-                if name := respelled(key, names):
+            for key, value in file.members(*path).items():
+                if value not in _NOTHING and (name := respelled(key, names)):
                     yield Problem(*file.at(*path, key), f"`{key}` should be `{name}`.")
 
 

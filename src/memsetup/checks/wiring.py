@@ -23,7 +23,12 @@ def feature_unwired(repo: Repo) -> Iterator[Problem]:
         if name == SHARED_SETTINGS and not repo.has(name):
             yield Problem(name, 1, "The file is missing, so a clone has no hooks.")
         return
-    wired = {trigger for hook, trigger in _our_hooks(repo) if hook.file is file}
+    own = ((hook, trigger) for hook, trigger in _our_hooks(repo) if hook.file is file)
+    wired = {trigger for hook, trigger in own if not _looks_outside(hook)}
+    if not wired and name == LOCAL_SETTINGS and repo.tracked(name):
+        cause = "No file has the hooks: `share_hooks` is off, and git tracks this personal file."
+        yield Problem(name, 1, f"{cause} Run `git rm --cached` on it first.")
+        return
     for feature in setup.items("features"):
         wanted = triggers_of(project_of(repo), feature)
         missing = [str(trigger) for trigger in wanted if trigger not in wired]
@@ -35,15 +40,33 @@ def feature_unwired(repo: Repo) -> Iterator[Problem]:
 def feature_wired_twice(repo: Repo) -> Iterator[Problem]:
     """Run `memsetup init`, which leaves one entry in each settings file. Entries whose commands
     differ all run, and the model gets everything twice."""
-    seen: dict[Trigger, list[Entry]] = {}
+    seen: dict[tuple[Trigger, bool], list[Entry]] = {}
     for hook, trigger in _our_hooks(repo):
-        for other in seen.setdefault(trigger, []):
+        key = trigger, _looks_outside(hook)
+        for other in seen.setdefault(key, []):
             # The same command in the two files is by design, and runs once.
             if other.file is hook.file or other.text("command") != hook.text("command"):
                 place = ":".join(map(str, other.at()))
                 yield Problem(*hook.at(), f"memsetup's hook on {trigger} is also at {place}.")
                 break
-        seen[trigger].append(hook)
+        seen[key].append(hook)
+
+
+@check("permission-missing", "warning")
+def permission_missing(repo: Repo) -> Iterator[Problem]:
+    """Run `memsetup init`, which puts the rule back. Without it, Claude Code asks each time the
+    model uses the memory, and refuses under `claude -p`."""
+    setup = setup_of(repo)
+    file = setup and repo.json(SHARED_SETTINGS if setup.get("share_hooks") else LOCAL_SETTINGS)
+    # A file without our hooks is another check's finding.
+    if not setup or not file or all(hook.file is not file for hook, _ in _our_hooks(repo)):
+        return
+    allowed = file.items("permissions", "allow")
+    for feature in setup.items("features"):
+        for rule in catalog().features.get(feature, {}).get("allow", []):
+            if not any(form in allowed for form in _forms_of(rule)):
+                cause = f"`permissions.allow` lacks `{rule}`."
+                yield Problem(*file.at("permissions", "allow"), cause)
 
 
 @check("feature-silenced", "warning")
@@ -62,3 +85,15 @@ def _our_hooks(repo: Repo) -> Iterator[tuple[Entry, Trigger]]:
     for hook in hooks(repo):
         if catalog().marker in hook.text("command"):
             yield hook, trigger_of(hook)
+
+
+def _looks_outside(hook: Entry) -> bool:
+    """This command acts only where the usual one finds no set-up, so the two never both act."""
+    command = hook.text("command").replace(f"{catalog().marker} async", catalog().marker)
+    return bool(command == catalog().data["command_from_outside"])
+
+
+def _forms_of(rule: str) -> tuple[str, ...]:
+    """The rules that allow as much."""
+    tool = rule.partition("(")[0]
+    return rule, rule.replace(":*)", " *)"), rule.replace(":*)", "*)"), tool, f"{tool}(*)"

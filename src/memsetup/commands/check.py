@@ -4,27 +4,38 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
-from memsetup.checks import check_repo
-from memsetup.checks.output import FORMATS
+from memsetup.checks import findings_in
+from memsetup.checks.output import FORMATS, as_text, printable
+from memsetup.checks.readers.repo import Repo
 
 
-def run(directories: list[Path], output_format: str, strict: bool) -> int:
+def run(directories: list[Path], output_format: str, strict: bool, since: str = "") -> int:
     """Print the findings. Return 0 when clean, 1 when not, and 2 on misuse."""
     if output_format not in FORMATS:
         return _misuse(f"the format must be one of {', '.join(FORMATS)}, not {output_format!r}")
     for directory in directories:
         if not os.path.isdir(directory):
             return _misuse(f"{str(directory)!r} is not a folder")
-    findings = [
-        replace(finding, file=(directory / finding.file).as_posix())
-        for directory in dict.fromkeys(directories or [Path()])
-        for finding in check_repo(directory)
-    ]
+    findings = []
+    for directory in dict.fromkeys(directories or [Path()]):
+        repo = Repo(directory.resolve(), since)
+        for finding in findings_in(repo):
+            findings.append(replace(finding, file=(directory / finding.file).as_posix()))
+        for note in repo.notes:
+            _print(f"memsetup check: {directory}: {printable(note)}", sys.stderr)
+    _print(FORMATS[output_format](findings), sys.stdout)
+    if output_format == "gitlab":
+        _print(as_text(findings), sys.stderr)  # The report goes to a file, and this to the log.
+    failing = ("error", "warning") if strict else ("error",)
+    return int(any(finding.severity in failing for finding in findings))
+
+
+def _print(text: str, stream: TextIO) -> None:
     # A pipe on Windows, or a legacy locale, cannot take every character.
-    encoding = sys.stdout.encoding or "utf-8"
-    print(FORMATS[output_format](findings).encode(encoding, "backslashreplace").decode(encoding))
-    return int(any(strict or finding.severity == "error" for finding in findings))
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
 
 
 def _misuse(message: str) -> int:

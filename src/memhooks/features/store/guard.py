@@ -8,7 +8,7 @@ import shutil
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.event import Context, Event, Permission
-from memhooks.features.store.record import read_data
+from memhooks.features.store.record import FILE_LIMIT, read_data
 from memhooks.features.store.store import Store
 
 TYPE_CHECKING = False
@@ -19,11 +19,15 @@ ADVICE = (
     "Records are written through `mem`: run `mem draft CATEGORY`, write that draft, then run "
     "`mem create PATH`, or `mem update ID PATH`."
 )
+CONFLICT_ADVICE = (
+    "This record has a merge conflict. Run `mem resolve`: it merges the two sides field by field, "
+    "and says how to choose where they clash."
+)
 
 
 def before_write(event: Event) -> Outputs:
-    if any(_record_path(event, path) for path in event.tool.paths):
-        yield Permission(False, ADVICE)
+    for path in filter(None, (_record_path(event, spelled) for spelled in event.tool.paths)):
+        yield Permission(False, CONFLICT_ADVICE if _is_in_conflict(path) else ADVICE)
 
 
 def after_write(event: Event) -> Outputs:
@@ -31,6 +35,13 @@ def after_write(event: Event) -> Outputs:
         path = _record_path(event, spelled)
         if path and os.path.isfile(path):
             yield from _judge_written(event, path)
+
+
+def _is_in_conflict(path: str) -> bool:
+    try:
+        return "\n" + "<" * 7 in "\n" + files.read_text(path, FILE_LIMIT)
+    except (OSError, MemError):
+        return False
 
 
 def _judge_written(event: Event, path: str) -> Outputs:
@@ -63,9 +74,9 @@ def _record_path(event: Event, spelled: str) -> str | None:
         return None
     parents = {os.path.realpath(os.path.dirname(path)).casefold() for path in (target, spelled)}
     for folder, (_, source) in Store(event.project).folders.items():
-        if os.path.realpath(folder).casefold() in parents:
-            is_ours = not source and files.is_within(
-                target.casefold(), os.path.realpath(folder).casefold()
-            )
+        real = os.path.realpath(folder).casefold()
+        # A file in a subfolder would be a record that nothing reads.
+        if any(files.is_within(parent, real) for parent in parents):
+            is_ours = not source and files.is_within(target.casefold(), real)
             return target if is_ours or event.name == "PreToolUse" else None
     return None

@@ -20,6 +20,7 @@ class JsonFile:
         self.name = name
         self.text = text
         self.value: Any = None
+        self._repeats_a_key = False
         self.syntax_error: tuple[int, str] | None = None
         try:
             self.value = self._parse()
@@ -55,7 +56,7 @@ class JsonFile:
     def repeated_keys(self) -> Iterator[tuple[JsonPath, int]]:
         seen: set[JsonPath] = set()
         repeated: JsonPath | None = None
-        for path, line in self._places():
+        for path, line in self._places() if self._repeats_a_key else ():
             # What a repeated key holds repeats too, and is the same fault.
             if path in seen and not (repeated and path[:-1][: len(repeated)] == repeated):
                 repeated = path
@@ -67,13 +68,19 @@ class JsonFile:
         return dict(self._places())
 
     def _parse(self) -> Any:
+        text = self.text if self.text.strip() else "{}"
         value = json.loads(
-            self.text if self.text.strip() else "{}", parse_constant=self._refuse_constant
+            text, parse_constant=self._refuse_constant, object_pairs_hook=self._object
         )
         brackets = self.text.count("[") + self.text.count("{")
         if brackets > _MAX_DEPTH and any(len(path) > _MAX_DEPTH for path, _ in self._places()):
             raise ValueError("it is nested too deeply")
         return value
+
+    def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members = dict(pairs)
+        self._repeats_a_key |= len(members) < len(pairs)
+        return members
 
     def _refuse_constant(self, word: str) -> None:
         start = next((m.start() for m in _TOKEN.finditer(self.text) if m[0] == word), 0)

@@ -21,6 +21,12 @@ EVENTS = (
     UserPromptExpansion UserPromptSubmit WorktreeCreate WorktreeRemove
     """.split(),  # noqa: SIM905
 )
+# A hook's `additionalContext` never reaches the model from these.
+CONTEXT_DROPPERS = """
+    ConfigChange CwdChanged FileChanged InstructionsLoaded Notification PermissionRequest
+    PostCompact PreCompact SessionEnd StopFailure TaskCompleted TaskCreated TeammateIdle
+    WorktreeCreate WorktreeRemove
+""".split()  # noqa: SIM905
 # With former names, which settings shared between client versions still hold.
 TOOLS = """
     Agent AskUserQuestion Bash BashOutput CronCreate CronDelete CronList Edit EnterPlanMode

@@ -1,16 +1,25 @@
 """The repository as memsetup's hooks see it, read by the installed runtime and never the repo's."""
 
 import os
+from contextlib import suppress
 from functools import cache, lru_cache
 
-from memhooks.core.project import Project
+from memhooks.core.project import RULES_FILE, Project
 from memhooks.features.guardian.core import RulesFile
 from memhooks.features.guardian.rules import ENTRY_FILES, Rules
-from memsetup.catalog import RUNTIME, Catalog
+from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE, Catalog
 from memsetup.checks.readers.json_file import JsonFile
-from memsetup.checks.readers.repo import SHARED_SETTINGS, Repo
+from memsetup.checks.readers.repo import PERSONAL_MEMORY, SHARED_SETTINGS, Repo
 from memsetup.checks.readers.schema import load_schema, violations
-from memsetup.install.installation import MANIFEST
+from memsetup.errors import SetupError
+from memsetup.install.installation import (
+    MANIFEST,
+    SECOND_ANSWERS,
+    USUAL_ANSWERS,
+    Installation,
+    find_installation,
+    recorded_hashes,
+)
 
 SETUP_FILE = f"{RUNTIME}/setup.json"
 
@@ -23,7 +32,36 @@ def catalog() -> Catalog:
 def is_set_up(repo: Repo) -> bool:
     """Personal settings are no sign: they stay behind on a branch from before the set-up."""
     wired = catalog().marker in (repo.text(SHARED_SETTINGS) or "")
-    return wired or repo.has(SETUP_FILE) or repo.has(MANIFEST)
+    return wired or repo.has(SETUP_FILE) or repo.has(MANIFEST) or bool(answers_file(repo))
+
+
+def answers_file(repo: Repo) -> str | None:
+    """Ours. Where git ignores `.claude/`, it is all that a clone has of the set-up."""
+    names = (USUAL_ANSWERS, SECOND_ANSWERS)
+    return next((name for name in names if "\nmemsetup:" in (repo.text(name) or "")), None)
+
+
+@lru_cache(maxsize=1)
+def installation_of(repo: Repo) -> Installation | None:
+    """None also where the answers are damaged."""
+    with suppress(SetupError, OSError, RecursionError):
+        return find_installation(repo.root) if answers_file(repo) else None
+    return None
+
+
+def essential_files(repo: Repo) -> list[str]:
+    """What the hooks need. Version 0.1.0 had many modules in place of the runtime file."""
+    listed = [name for name in recorded_hashes(repo.root) if name.startswith(RUNTIME)]
+    code = listed or ([] if project_of(repo).is_first_format else [RUNTIME_FILE])
+    return list(dict.fromkeys([LAUNCHER, SETUP_FILE, MANIFEST, RULES_FILE, *code]))
+
+
+def personal_folders(repo: Repo) -> tuple[str, ...]:
+    """Where personal data may lie, each with a final slash."""
+    folder = project_of(repo).personal_folder
+    if not folder:
+        return (PERSONAL_MEMORY,)
+    return PERSONAL_MEMORY, project_of(repo).shown(folder).replace(os.sep, "/") + "/"
 
 
 @lru_cache(maxsize=1)
