@@ -19,9 +19,6 @@ DOCUMENTS = ""
 # UTF-8 has no such byte.
 PASSAGE_END = b"\xff"
 _LOCK_WAIT_SECONDS = 5.0
-# These bound the cost of fetching candidates, whatever the size of the store or of the query.
-_MOST_PROBES = 32
-_MOST_POSTINGS = 1000
 _MOST_POINTERS = 200
 
 
@@ -44,12 +41,20 @@ class Entry:
         self.folder = os.fsdecode(folder)
         self.path = _path(folder, name)
         self.name = os.path.basename(self.path)
+        self.kind = kind_of(self.folder)
         self.stamp = stamp
         self.group = as_text(group)
         self.weight = weight
         self.title = title
         self.tags = tags
         self.body = body
+
+    def passage_scores(self, weights: dict[str, float]) -> list[float]:
+        """What the terms in the body weigh, and then those in each passage."""
+        return [
+            sum(weights[term] for term in sorted(weights.keys() & passage.split()))
+            for passage in self.body.split("\n")
+        ]
 
 
 class Database:
@@ -88,12 +93,6 @@ class Database:
             yield from ((os.fsdecode(name), stamp) for name, stamp in rows)
             last = rows[-1][0]
 
-    def totals(self) -> tuple[int, float]:
-        """The number of active documents, and their mean length."""
-        query = "SELECT total(documents), total(length) FROM groups"
-        documents, length = self.connection.execute(query).fetchone()
-        return int(documents), max(length / max(documents, 1), 1.0)
-
     def count(self, group: str) -> int:
         query = "SELECT total(documents) FROM groups WHERE name = ?"
         return int(self.connection.execute(query, [as_blob(group)]).fetchone()[0])
@@ -121,6 +120,12 @@ class Database:
         rows = self.connection.execute(query, [as_blob(key), kind, _MOST_POINTERS])
         return [(number, as_text(target)) for number, target in rows]
 
+    def linked_from(self, entry: Entry) -> list[int]:
+        """The ids of the documents to which an entry links."""
+        query = """SELECT note.id FROM pointers link JOIN pointers note USING (key)
+            WHERE link.id = ? AND link.kind = 'link' AND note.kind = 'note' LIMIT ?"""
+        return [row[0] for row in self.connection.execute(query, [entry.id, _MOST_POINTERS])]
+
     def card(self, entry: Entry) -> tuple[str, list[bytes]]:
         """An entry's card, and its passages."""
         query = "SELECT card, passages FROM cards WHERE id = ?"
@@ -145,65 +150,15 @@ class Database:
                 if as_text(row[4]) not in skip_groups:
                     yield Entry(*row)
 
-    def frequencies(self, terms: Collection[str]) -> dict[str, int]:
-        """How many active documents hold each term; a term that none holds is left out."""
-        found: dict[str, int] = {}
-        wanted = list(terms)
-        for start in range(0, len(wanted), 900):  # older SQLite takes 999 parameters
-            batch = wanted[start : start + 900]
-            query = (
-                f"SELECT term, documents FROM terms WHERE term IN ({','.join('?' * len(batch))})"
-            )
-            found.update(self.connection.execute(query, batch))
-        return found
-
-    def candidates(
-        self, weights: dict[str, float], limit: int, skip_groups: Collection[str] = ()
-    ) -> list[Entry]:
-        """The active documents that best match any of the terms, by a first rough ranking."""
-        if not weights:
-            return []
-        # Skipped documents may take the first places, so look that much further.
-        depth = min(limit + sum(map(self.count, skip_groups)), 2**31)
-        ids = self._by_bm25(weights, depth) if self.has_fts else self._by_keywords(weights, depth)
-        return [entry for _, entry in zip(range(limit), self.entries(ids, skip_groups))]
-
-    def _by_bm25(self, terms: Collection[str], limit: int) -> list[int]:
-        query = """SELECT rowid FROM matches WHERE matches MATCH ?
-            ORDER BY bm25(matches, 2, 2, 1) LIMIT ?"""
-        return [row[0] for row in self.connection.execute(query, [match_expression(terms), limit])]
-
-    def _by_keywords(self, weights: dict[str, float], limit: int) -> list[int]:
-        wanted = set(weights)
-        scores = {}
-        query = "SELECT id, title || ' ' || tags, body FROM texts"
-        for file_id, heading, body in self.connection.execute(query):
-            found = [*wanted.intersection(heading.split()), *wanted.intersection(body.split())]
-            if found:
-                scores[file_id] = sum(sorted(weights[term] for term in found))
-        return sorted(scores, key=lambda file_id: -scores[file_id])[:limit]
-
     def snapshot(self) -> sqlite3.Connection:
         """A context in which all reads see one state, whoever else is writing."""
         self.connection.execute("BEGIN")
         return self.connection
 
 
-def rarest(frequencies: dict[str, int], cheap: bool = True) -> list[str]:
-    """The terms worth fetching candidates by. Commoner ones add much cost and little evidence."""
-    chosen: list[str] = []
-    postings = 0
-    for term in sorted(frequencies, key=lambda term: (frequencies[term], term))[:_MOST_PROBES]:
-        postings += frequencies[term]
-        if cheap and chosen and postings > _MOST_POSTINGS:
-            break
-        chosen.append(term)
-    return chosen
-
-
-def match_expression(terms: Collection[str]) -> str:
-    """The only place where text becomes FTS syntax: any of the terms, each a quoted string."""
-    return " OR ".join('"' + term.replace('"', '""') + '"' for term in terms)
+def kind_of(folder: str) -> str:
+    """The corpus to which a folder's files belong."""
+    return "documents" if folder == DOCUMENTS else "records"
 
 
 def as_blob(text: str) -> bytes:

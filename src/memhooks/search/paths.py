@@ -23,6 +23,11 @@ def note_name(path: str) -> str:
     return normal(path.partition("#")[0]).rpartition("/")[2].removesuffix(".md").replace("_", "-")
 
 
+def module_name(name: str) -> str:
+    """One spelling for `OrderQueue`, `order_queue.py` and `order-queue.test.ts`."""
+    return name.partition(".")[0].replace("_", "").replace("-", "").lower()
+
+
 def folders_above(path: str) -> list[str]:
     """From the root, which is "", downwards."""
     return ["", *(path[:at] for at, character in enumerate(path) if character == "/")]

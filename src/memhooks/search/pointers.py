@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .paths import is_glob, normal, note_name
+from .paths import is_glob, module_name, normal, note_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +13,16 @@ if TYPE_CHECKING:
 # Letters of spaced scripts only: Chinese runs straight into a path.
 _TOKEN = re.compile(r"[\w@./\\-]{4,}", re.ASCII)
 _FILE_NAME = re.compile(r"[\w@.-]*\.[a-z]\w{0,11}|(make|docker|just|gem|rake|proc|jenkins)file")
+_COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z][_-][A-Za-z]")
+# Many folders of a project have a file of such a name, so the name alone means the one at the root.
+_RECURRING = re.compile(r"(__init__|index|readme|mod|page|route|layout)\.\w+|package\.json")
 _MOST_NAMES = 300
 _LONGEST_NAME = 300
 
 
-def pointers_of(document: Document) -> set[tuple[str, str, str]]:
-    """Each as (key, kind, target)."""
-    found = set()
+def pointers_of(document: Document, own_path: str) -> set[tuple[str, str, str]]:
+    """Each as (key, kind, target). Others can link to a memory that has an `own_path`."""
+    found = {(note_name(own_path), "note", "")} if own_path else set()
     for path in filter(None, map(normal, document.files)):
         if is_glob(path):
             fixed_part = re.split(r"[*?{]", path)[0]
@@ -27,7 +30,11 @@ def pointers_of(document: Document) -> set[tuple[str, str, str]]:
         else:
             found.add((path, "path", path))
     text = "\n".join([document.title, *document.tags, document.body, *document.passages])
-    found.update((path.rpartition("/")[2], "text", path) for path in _named_files(text))
+    tokens = [token for token in dict.fromkeys(_TOKEN.findall(text)) if len(token) <= _LONGEST_NAME]
+    for path in _named_files(tokens):
+        target = f"/{path}" if _RECURRING.fullmatch(path) else path
+        found.add((path.rpartition("/")[2], "text", target))
+    found.update((module_name(name), "module", name) for name in _named_modules(tokens))
     for command in document.commands:
         if words := command.split():
             found.add((normal(words[0]).rpartition("/")[2], "command", " ".join(words)))
@@ -35,8 +42,13 @@ def pointers_of(document: Document) -> set[tuple[str, str, str]]:
     return found
 
 
-def _named_files(text: str) -> list[str]:
-    tokens = dict.fromkeys(_TOKEN.findall(text))
-    likely = (t for t in tokens if len(t) <= _LONGEST_NAME and ("." in t[:-1] or "file" in t))
+def _named_modules(tokens: list[str]) -> list[str]:
+    """Only names of several words: a single one is too often a word like any other."""
+    names = (token.partition(".")[0] for token in tokens if not _FILE_NAME.fullmatch(token))
+    return [name for name in names if "/" not in name and _COMPOUND.search(name)][:_MOST_NAMES]
+
+
+def _named_files(tokens: list[str]) -> list[str]:
+    likely = (token for token in tokens if "." in token[:-1] or "file" in token)
     paths = (normal(token.rstrip(".-")) for token in likely)
     return [path for path in paths if _FILE_NAME.fullmatch(path.rpartition("/")[2])][:_MOST_NAMES]

@@ -1,23 +1,32 @@
-"""Reads a prompt: its terms, and the forms in which the store holds them."""
+"""Reads a prompt: its terms, and the forms in which a corpus holds them."""
 
 from __future__ import annotations
 
-from .terms import pieces, words_of
-from .vocabulary import alike, is_everyday
+from math import log
+
+from .stemmer import stem
+from .terms import KEYWORD_MARK, pieces, words_of
+from .tuning import TUNINGS
+from .vocabulary import alike, is_everyday, is_keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .database import Database
+    from .corpus import Corpus
 
 # What is asked stands at the start or the end of a long prompt; the middle is pasted material.
 _EDGE_CHARACTERS = 2000
 # A prompt longer than this has words enough of its own, and loose forms would only add noise.
 _MOST_TERMS_TO_WIDEN = 48
 _ABBREVIATION_LENGTHS = range(3, 7)
+_LOOSE_FORM_WEIGHT = 0.6
+_EVERYDAY_WEIGHT = 0.8
+_IDENTIFIER_WEIGHT = 1.5
+# Imagined memories that hold no term. Without them, every word of a one-record store is "common".
+_PRIOR_MEMORIES = 10
 
 
 class Term:
-    __slots__ = ("forms", "frequency", "is_everyday", "is_identifier", "text", "word")
+    __slots__ = ("forms", "frequency", "is_everyday", "is_identifier", "text", "weights", "word")
 
     def __init__(self, text: str, word: str, is_identifier: bool) -> None:
         self.text = text
@@ -27,28 +36,43 @@ class Term:
         self.frequency = 0
         # The term and its loose forms, as far as the store holds them, with their frequencies.
         self.forms: dict[str, int] = {}
+        self.weights: dict[str, float] = {}
+
+    def weigh(self, form: str, memories: int) -> None:
+        """By inverse document frequency. A loose form is never taken as rarer than its term."""
+        frequency = max(self.frequency, self.forms[form])
+        weight = log((max(memories, frequency) + _PRIOR_MEMORIES) / (frequency + 0.5))
+        if form != self.text:
+            weight *= _LOOSE_FORM_WEIGHT
+        elif self.is_identifier:
+            weight *= _IDENTIFIER_WEIGHT
+        self.weights[form] = weight * _EVERYDAY_WEIGHT if self.is_everyday else weight
 
 
 class Query:
-    def __init__(self, text: str, database: Database) -> None:
+    def __init__(self, text: str, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.tuning = TUNINGS[corpus.kind]
         self.is_cut = len(text) > 2 * _EDGE_CHARACTERS
         if self.is_cut:
             text = f"{text[:_EDGE_CHARACTERS]}\n{text[-_EDGE_CHARACTERS:]}"
         self.terms: dict[str, Term] = {}
-        words = words_of(text)
+        # Capitals mark a name only among other words that have none.
+        words = words_of(text.lower() if text.isupper() and " " in text.strip() else text)
         analysed = {word: pieces(word) for word in dict.fromkeys(words)}
         self.filler = [word for word, found in analysed.items() if not found]
-        frequencies = database.frequencies(
+        frequencies = corpus.frequencies(
             {term for found in analysed.values() for piece in found for term in piece}
         )
         chosen = {word: self._choose(word, found, frequencies) for word, found in analysed.items()}
         sequence = [term for word in words for term in chosen[word]]
-        self.phrases = {(sequence[at], sequence[at + 1]) for at in range(len(sequence) - 1)}
+        self.phrases = sorted({(sequence[at - 1], sequence[at]) for at in range(1, len(sequence))})
         if len(self.terms) <= _MOST_TERMS_TO_WIDEN:
-            self._widen(database)
+            self._widen(corpus)
         self.by_form: dict[str, list[Term]] = {}
         for term in self.terms.values():
             for form in term.forms:
+                term.weigh(form, corpus.size)
                 self.by_form.setdefault(form, []).append(term)
 
     def _choose(self, word: str, found: list[list[str]], frequencies: dict[str, int]) -> list[str]:
@@ -65,15 +89,17 @@ class Query:
                 chosen.append(text)
         return chosen
 
-    def _widen(self, database: Database) -> None:
+    def _widen(self, corpus: Corpus) -> None:
         loose = {text: alike(text) for text in self.terms}
         for text, forms in loose.items():
             if text.isascii() and text.isalpha():
                 forms += [text[:length] for length in _ABBREVIATION_LENGTHS if length < len(text)]
-        for first, second in sorted(self.phrases):  # "data frame" for "dataframe"
+            elif is_keyword(self.terms[text].word):
+                forms.append(stem(text.removesuffix(KEYWORD_MARK)))
+        for first, second in self.phrases:  # "data frame" for "dataframe"
             loose[first].append(first + second)
             loose[second].append(first + second)
-        frequencies = database.frequencies({form for forms in loose.values() for form in forms})
+        frequencies = corpus.frequencies({form for forms in loose.values() for form in forms})
         for text, forms in loose.items():
             self.terms[text].forms.update(
                 (form, frequencies[form])

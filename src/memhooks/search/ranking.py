@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from .database import rarest
+from .corpus import corpora, rarest
 from .gate import Gate
-from .match import Match, weight_of
+from .match import Match
 from .query import Query
 from .results import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
+    from collections.abc import Collection, Iterator, Sequence
 
     from .database import Database
+    from .ties import Tie
 
 _SPARE_CANDIDATES = 20
 # Only the best few may open the gate: further down, a pass is likelier to be chance.
-_JUDGED = 5
+JUDGED = 5
 # Once a prompt is known to be on topic, whatever ranks near the best pass is worth showing too.
 _CLOSE_SHARE = 0.5
+_LATEST_FILES = 20
+_TOUCHED_BONUS = 0.3
 
 
 def search(
@@ -30,34 +33,80 @@ def search(
     files: Sequence[str],
 ) -> Result:
     limit = max(limit, 0)
-    query = Query(text, database)
-    documents, mean_length = database.totals()
-    # The same pool for any small limit, so that a lower limit only shortens the answer.
-    pool = max(limit, _JUDGED) + _SPARE_CANDIDATES
-    entries = database.candidates(_probes(query, documents, gated), pool, skip_groups)
-    matches = [Match(entry, query, documents, mean_length) for entry in entries]
+    ties: dict[int, Tie] = {}
     if files:
         from .ties import ties_to
 
-        ties = ties_to(database, files[-20:])
-        for match in matches:
-            if match.entry.id in ties:
-                match.score *= 1 + 0.3 * min(ties[match.entry.id].strength, 1)
-    matches.sort(key=lambda match: (-match.score, match.entry.path))
-    gate = Gate(query, documents)
-    reasons = _passes(matches, gate) if gated else dict.fromkeys(matches, "matches a term")
-    shown = [match for match in matches if match in reasons][:limit]
+        ties = ties_to(database, files[-_LATEST_FILES:])
+    rankings = [
+        Ranking(Query(text, corpus), limit, skip_groups, gated, ties)
+        for corpus in corpora(database)
+    ]
+    shown = _merged(rankings)[:limit]
+    if gated and shown and len(shown) < limit:
+        shown += rankings[-1].linked_from(shown, skip_groups)[: limit - len(shown)]
 
     def explain() -> list[str]:
         from .explanation import explanation
 
-        return explanation(query, gate, matches[: max(limit, _JUDGED) + 3], reasons, shown)
+        return explanation(rankings, shown)
 
-    known = [term.word for term in query.terms.values() if term.frequency]
-    return Result([match.as_hit(database) for match in shown], explain, known)
+    terms = (term for ranking in rankings for term in ranking.query.terms.values())
+    known = dict.fromkeys(term.word for term in terms if term.frequency)
+    return Result([match.as_hit() for match in shown], explain, list(known))
 
 
-def _probes(query: Query, documents: int, gated: bool) -> dict[str, float]:
+class Ranking:
+    """One corpus's `matches`, the best first, and the `reasons` why some of them pass."""
+
+    def __init__(
+        self,
+        query: Query,
+        limit: int,
+        skip_groups: Collection[str],
+        gated: bool,
+        ties: dict[int, Tie],
+    ) -> None:
+        self.query = query
+        self.gate = Gate(query)
+        # The same pool for any small limit, so that a lower limit only shortens the answer.
+        pool = max(limit, JUDGED) + _SPARE_CANDIDATES
+        entries = query.corpus.candidates(_probes(query, gated), pool, skip_groups)
+        self.matches = [Match(entry, query) for entry in entries]
+        for match in self.matches:
+            if match.entry.id in ties:
+                match.score *= 1 + _TOUCHED_BONUS * min(ties[match.entry.id].strength, 1)
+        self.matches.sort(key=best_first)
+        passes = self._passes() if gated else ((m, "matches a term") for m in self.matches)
+        self.reasons = dict(passed for _, passed in zip(range(limit), passes))
+
+    def linked_from(self, shown: list[Match], skip_groups: Collection[str]) -> list[Match]:
+        """The documents to which the shown ones link. Their authors held them to belong together."""
+        database = self.query.corpus.database
+        links = [number for match in shown for number in database.linked_from(match.entry)]
+        known = {match.entry.id for match in shown}
+        new = [number for number in dict.fromkeys(links) if number not in known]
+        entries = database.entries(new[:_SPARE_CANDIDATES], skip_groups)
+        linked = [Match(entry, self.query) for entry in entries]
+        self.reasons.update(dict.fromkeys(linked, "linked from one that passed"))
+        return sorted(linked, key=lambda match: (-links.count(match.entry.id), best_first(match)))
+
+    def _passes(self) -> Iterator[tuple[Match, str]]:
+        best = next(filter(self.gate.reason_to_pass, self.matches[:JUDGED]), None)
+        if best is None:
+            return
+        for match in self.matches:
+            if reason := self.gate.reason_to_pass(match):
+                yield match, reason
+            elif match.score >= _CLOSE_SHARE * best.score:
+                yield match, "ranks close to one that passed"
+
+
+def best_first(match: Match) -> tuple[float, str]:
+    return -match.score, match.entry.path
+
+
+def _probes(query: Query, gated: bool) -> dict[str, float]:
     """The forms to fetch candidates by, with their weights."""
     frequencies = {form: terms[0].forms[form] for form, terms in query.by_form.items()}
     # An identifier can pass alone, so a long prompt's other rare words must not displace it.
@@ -67,18 +116,14 @@ def _probes(query: Query, documents: int, gated: bool) -> dict[str, float]:
         if term.is_identifier and term.frequency
     }
     forms = rarest(frequencies, cheap=gated) + rarest(identifiers, cheap=gated)
-    return {form: weight_of(query.by_form[form][0], form, documents) for form in forms}
+    return {form: query.by_form[form][0].weights[form] for form in forms}
 
 
-def _passes(matches: list[Match], gate: Gate) -> dict[Match, str]:
-    """The matches that pass, each with its reason."""
-    best = next((match for match in matches[:_JUDGED] if gate.reason_to_pass(match)), None)
-    if best is None:
-        return {}
-    reasons = {}
-    for match in matches:
-        is_close = match.score >= _CLOSE_SHARE * best.score
-        reason = gate.reason_to_pass(match) or (is_close and "ranks close to one that passed")
-        if reason:
-            reasons[match] = reason
-    return reasons
+def _merged(rankings: list[Ranking]) -> list[Match]:
+    """Scores compare only within a corpus, so each is scaled by how clearly its best one passes."""
+    places = {}
+    for ranking in rankings:
+        if best := next(iter(ranking.reasons), None):
+            margin = ranking.gate.evidence(best) / ranking.gate.threshold(best) * best.entry.weight
+            places.update({m: margin * m.score / (best.score or 1) for m in ranking.reasons})
+    return sorted(places, key=lambda match: -places[match])

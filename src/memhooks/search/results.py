@@ -32,10 +32,7 @@ class Hit:
     def add_card(self, database: Database, weights: dict[str, float]) -> Hit:
         """`weights` are those of the terms that choose the passage."""
         self.card, passages = database.card(self.entry)
-        scores = [
-            sum(weight for term, weight in weights.items() if f" {term} " in terms)
-            for terms in f"{self.entry.body} ".split("\n")[1:]
-        ]
+        scores = self.entry.passage_scores(weights)[1:]
         if any(scores):
             self.passage = as_text(passages[scores.index(max(scores))])
         return self

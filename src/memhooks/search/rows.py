@@ -36,7 +36,7 @@ class Row:
             self.fields = fields_of(document)
             self.card = as_blob(document.card)
             self.passages = PASSAGE_END.join(map(as_blob, document.passages))
-            self.pointers = pointers_of(document)
+            self.pointers = pointers_of(document, "" if folder else name)
 
 
 def _read(load: Load, path: str) -> Document | None:

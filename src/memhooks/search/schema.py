@@ -7,7 +7,9 @@ import os
 from .driver import sqlite3
 
 # Raise it when the tables or the terms of a text change: older indexes then rebuild themselves.
-FORMAT = 3
+FORMAT = 4
+# Each of these corpora has its own tables of terms.
+KINDS = ("records", "documents")
 _TABLES = (
     "CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp BLOB)",
     # A bad file has a row too, with no key, so that it is not read again until it changes.
@@ -15,18 +17,23 @@ _TABLES = (
         key BLOB, group_name BLOB, weight REAL, modified REAL, UNIQUE (folder, name))""",
     "CREATE INDEX files_by_key ON files (key)",
     # The rest cover active documents only.
-    "CREATE TABLE texts (id INTEGER PRIMARY KEY, title TEXT, tags TEXT, body TEXT)",
+    "CREATE TABLE texts (id INTEGER PRIMARY KEY, kind TEXT, title TEXT, tags TEXT, body TEXT)",
     "CREATE TABLE cards (id INTEGER PRIMARY KEY, card BLOB, passages BLOB)",
     """CREATE TABLE pointers (key BLOB, id INTEGER, kind TEXT, target BLOB,
         PRIMARY KEY (key, kind, id, target)) WITHOUT ROWID""",
     "CREATE INDEX pointers_by_id ON pointers (id)",
-    "CREATE TABLE terms (term TEXT PRIMARY KEY, documents INTEGER) WITHOUT ROWID",
-    "CREATE TABLE groups (name BLOB PRIMARY KEY, documents INTEGER, length INTEGER) WITHOUT ROWID",
+    """CREATE TABLE groups (name BLOB, kind TEXT, documents INTEGER, length INTEGER,
+        PRIMARY KEY (name, kind)) WITHOUT ROWID""",
+    *(
+        f"CREATE TABLE {kind}_terms (term TEXT PRIMARY KEY, documents INTEGER) WITHOUT ROWID"
+        for kind in KINDS
+    ),
 )
 # The text arrives as terms, and this tokenizer leaves every one of them whole.
-_FTS_TABLE = (
-    "CREATE VIRTUAL TABLE matches USING fts5(title, tags, body, content='', tokenize=ascii)"
-)
+_FTS_TABLES = [
+    f"CREATE VIRTUAL TABLE {kind}_matches USING fts5(title, tags, body, content='', tokenize=ascii)"
+    for kind in KINDS
+]
 
 
 class OutdatedError(sqlite3.DatabaseError):
@@ -50,7 +57,7 @@ def prepare(connection: sqlite3.Connection, use_fts: bool) -> bool:
         if _version(connection) != version_number(has_fts):
             if connection.execute("SELECT 1 FROM sqlite_master").fetchall():
                 raise OutdatedError("the index is of another version")
-            for statement in (*_TABLES, _FTS_TABLE) if has_fts else _TABLES:
+            for statement in (*_TABLES, *_FTS_TABLES) if has_fts else _TABLES:
                 connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {version_number(has_fts)}")
     return has_fts
@@ -67,7 +74,7 @@ def begin_writing(connection: sqlite3.Connection) -> None:
 def fts_is_available() -> bool:
     connection = sqlite3.connect(":memory:")
     try:
-        connection.execute(_FTS_TABLE)
+        connection.execute(_FTS_TABLES[0])
     except sqlite3.OperationalError:
         return False
     finally:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .database import rarest
+from .corpus import corpora, rarest
 from .results import Hit
 from .terms import fields_of
 
@@ -10,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from .database import Database
+    from .corpus import Corpus
+    from .database import Database, Entry
     from .document import Document
 
 NEAR_DUPLICATE = 0.8
@@ -28,21 +29,33 @@ def similar(
     fields = fields_of(document)
     title = set(fields[0].split())
     terms = set(" ".join(fields).split())
-    frequencies = database.frequencies(terms)
-    # The title gets its own probe, or the rare words of a long body would crowd it out.
-    probes = {
+    hits = []
+    for corpus in corpora(database):
+        probes = _probes(corpus, title, terms)
+        for entry in corpus.candidates(probes, limit + _SPARE_CANDIDATES, skip_groups):
+            other = max(_parts(entry), key=lambda part: overlap(terms, part))
+            titles = overlap(title, set(entry.title.split()))
+            score = max(overlap(terms, other), _TITLE_ALONE * titles)
+            if score >= _LEAST_SIMILARITY:
+                hits.append(Hit(entry, score, sorted(terms & other)))
+    hits.sort(key=lambda hit: (-hit.score, hit.path))
+    return [hit.add_card(database, dict.fromkeys(hit.matched, 1.0)) for hit in hits[:limit]]
+
+
+def _probes(corpus: Corpus, title: set[str], terms: set[str]) -> dict[str, float]:
+    """The title gets its own, or the rare words of a long body would crowd it out."""
+    frequencies = corpus.frequencies(terms)
+    return {
         term: 1 / frequencies[term]
         for wanted in (title, terms)
         for term in rarest({term: frequencies[term] for term in wanted if term in frequencies})
     }
-    hits = []
-    for entry in database.candidates(probes, limit + _SPARE_CANDIDATES, skip_groups):
-        other = set(f"{entry.title} {entry.tags} {entry.body}".split())
-        score = max(overlap(terms, other), _TITLE_ALONE * overlap(title, set(entry.title.split())))
-        if score >= _LEAST_SIMILARITY:
-            hits.append(Hit(entry, score, sorted(terms & other)))
-    hits.sort(key=lambda hit: (-hit.score, hit.path))
-    return [hit.add_card(database, dict.fromkeys(hit.matched, 1.0)) for hit in hits[:limit]]
+
+
+def _parts(entry: Entry) -> list[set[str]]:
+    """A record may repeat a whole memory, or one passage of a long document."""
+    texts = {entry.body, *entry.body.split("\n")}
+    return [set(f"{entry.title} {entry.tags} {text}".split()) for text in sorted(texts)]
 
 
 def overlap(first: set[str], second: set[str]) -> float:

@@ -6,12 +6,14 @@ A term holds no space and no ASCII punctuation, so a field is stored as its term
 from __future__ import annotations
 
 from .stemmer import stem
-from .vocabulary import FILLER
+from .vocabulary import FILLER, is_keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .document import Document
 
+# Sets a keyword's term apart from the plain word's, as the index knows no letter case.
+KEYWORD_MARK = "0"
 _LONGEST_TERM = 64
 _MOST_REMEMBERED_WORDS = 100_000
 _PUNCTUATION_TO_SPACE = bytes(
@@ -92,6 +94,8 @@ def _ascii_terms(word: str) -> list[str]:
     if word.isalpha() and word[1:].islower():
         term = _term(word)
         return [term] if term else []
+    if is_keyword(word):
+        return [word.lower() + KEYWORD_MARK, stem(word.lower())]
     parts = [part for chunk in word.split("_") for part in _humps(chunk)]
     whole = _term("".join(parts))
     if not whole:

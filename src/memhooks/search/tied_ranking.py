@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .corpus import corpora
 from .match import Match
 from .query import Query
 from .terms import terms_of
@@ -25,13 +26,12 @@ def rank(
     skip_groups: Collection[str],
     skip_paths: Collection[str],
 ) -> list[Hit]:
-    query = Query(prompt, database)
-    documents, mean_length = database.totals()
+    queries = {corpus.kind: Query(prompt, corpus) for corpus in corpora(database)}
     closest = sorted(ties, key=lambda number: -ties[number].strength)
     entries = (e for e in database.entries(closest, skip_groups) if e.path not in skip_paths)
     matches = []
     for _, entry in zip(range(limit + _SPARE_CANDIDATES), entries):
-        match = Match(entry, query, documents, mean_length)
+        match = Match(entry, queries[entry.kind])
         match.score = (entry.weight + match.score / 5) * ties[entry.id].strength
         matches.append(match)
     matches.sort(key=lambda match: (-match.score, match.entry.path))
@@ -40,6 +40,6 @@ def rank(
         tie = ties[match.entry.id]
         # The passage that names the file is the one to show.
         match.weights.update(dict.fromkeys(terms_of(tie.cited.rpartition("/")[2]).split(), 100.0))
-        hits.append(match.as_hit(database))
+        hits.append(match.as_hit())
         hits[-1].link, hits[-1].cited = tie.link, tie.cited
     return hits

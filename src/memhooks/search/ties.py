@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .paths import folders_above, matches, normal
+from .paths import folders_above, matches, module_name, normal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,13 +39,17 @@ def _pointers_at(database: Database, path: str) -> Iterator[tuple[int, str, str]
     """The closest first."""
     for number, cited in database.pointers(path, "path"):
         yield number, "file", cited
-    for number, named in database.pointers(path.rpartition("/")[2], "text"):
+    name = path.rpartition("/")[2]
+    for number, named in database.pointers(name, "text"):
         # The text may give the path's end alone, or put a checkout's or a web address before it.
-        if f"/{path}".endswith(f"/{named}") or ("/" in path and named.endswith(f"/{path}")):
-            yield number, "text", named
+        is_end = f"/{path}".endswith(f"/{named}") or named == f"/{path}"
+        if is_end or ("/" in path and named.endswith(f"/{path}")):
+            yield number, "text", named.lstrip("/")
     for folder in reversed(folders_above(path)):
         for number, glob in database.pointers(folder, "glob"):
             if matches(glob, path):
                 yield number, "glob", glob
         for number, cited in database.pointers(folder, "path"):
             yield number, "folder", cited
+    for number, named in database.pointers(module_name(name), "module"):
+        yield number, "text", named

@@ -7,6 +7,7 @@ from collections import Counter
 
 from .database import DOCUMENTS, as_blob
 from .rows import Row
+from .schema import KINDS
 from .sync import record_names, regular_file
 
 TYPE_CHECKING = False
@@ -53,11 +54,16 @@ def _columns(row: Row) -> tuple[object, ...]:
 
 def _is_sound(database: Database) -> bool:
     execute = database.connection.execute
-    frequencies: Counter[str] = Counter()
-    for (text,) in execute("SELECT title || ' ' || tags || ' ' || body FROM texts"):
-        frequencies.update(set(text.split()))
     return (
         execute("PRAGMA quick_check").fetchall() == [("ok",)]
-        and dict(execute("SELECT term, documents FROM terms")) == dict(frequencies)
+        and all(_has_true_frequencies(database, kind) for kind in KINDS)
         and [(database.size(),)] == execute("SELECT count(*) FROM texts").fetchall()
     )
+
+
+def _has_true_frequencies(database: Database, kind: str) -> bool:
+    execute = database.connection.execute
+    frequencies: Counter[str] = Counter()
+    for fields in execute("SELECT title, tags, body FROM texts WHERE kind = ?", [kind]):
+        frequencies.update(set(" ".join(fields).split()))
+    return dict(execute(f"SELECT term, documents FROM {kind}_terms")) == dict(frequencies)

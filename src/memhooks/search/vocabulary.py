@@ -77,6 +77,12 @@ teach taught | tell told | temporary temp tmp | think thought | throw threw thro
 variable var | win won | write wrote written
 """
 
+# In capitals, these are only emphasis, a log's level or a usual file.
+_OFTEN_IN_CAPITALS = """
+always never important actually really readme claude error errors warning warnings debug failed
+fails passed passing fixed broken first wrong still ready final tests status source summary required
+"""
+
 _EVERYDAY_LINE = _EVERYDAY.replace("\n", " ")
 _ALIKE_LINE = "|" + _ALIKE.replace("\n", " ") + "|"
 
@@ -84,6 +90,13 @@ _ALIKE_LINE = "|" + _ALIKE.replace("\n", " ") + "|"
 def is_everyday(term: str) -> bool:
     """Whether a term is the stem of an everyday word, or a small number."""
     return len(term) < 3 if term.isdigit() else _find(term, _EVERYDAY_LINE) >= 0
+
+
+def is_keyword(word: str) -> bool:
+    """Whether capitals make a name of an everyday word, as in SQL's RETURNING."""
+    is_in_capitals = len(word) > 4 and word.isupper() and word.isalpha()
+    lower = word.lower()
+    return is_in_capitals and is_everyday(stem(lower)) and lower not in _OFTEN_IN_CAPITALS.split()
 
 
 def alike(term: str) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from .database import as_blob
+from .database import as_blob, kind_of
 from .schema import begin_writing
 
 TYPE_CHECKING = False
@@ -24,6 +24,8 @@ class Writer:
         self._connection = database.connection
         self._execute = database.connection.execute
         self._folder = os.fsencode(folder)
+        self._kind = kind_of(folder)
+        self._terms, self._matches = f"{self._kind}_terms", f"{self._kind}_matches"
         self._term_changes: Counter[str] = Counter()
         self._document_changes: Counter[bytes] = Counter()
         self._length_changes: Counter[bytes] = Counter()
@@ -67,10 +69,12 @@ class Writer:
         group = row.labels[1]
         if row.fields is None or group is None:
             return
-        texts = (file_id, *row.fields)
-        self._execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
+        self._execute("INSERT INTO texts VALUES (?,?,?,?,?)", [file_id, self._kind, *row.fields])
         if self._database.has_fts:
-            self._execute("INSERT INTO matches (rowid, title, tags, body) VALUES (?,?,?,?)", texts)
+            self._execute(
+                f"INSERT INTO {self._matches} (rowid, title, tags, body) VALUES (?, ?, ?, ?)",
+                [file_id, *row.fields],
+            )
         if row.card or row.passages:
             self._execute("INSERT INTO cards VALUES (?, ?, ?)", [file_id, row.card, row.passages])
         for key, kind, target in row.pointers:
@@ -93,7 +97,7 @@ class Writer:
                 continue
             if self._database.has_fts:
                 self._execute(
-                    """INSERT INTO matches (matches, rowid, title, tags, body)
+                    f"""INSERT INTO {self._matches} ({self._matches}, rowid, title, tags, body)
                     VALUES ('delete', ?, ?, ?, ?)""",
                     [file_id, *fields],
                 )
@@ -106,17 +110,18 @@ class Writer:
         # No upsert: the SQLite of some supported systems is older than that syntax.
         changes = sorted(change for change in self._term_changes.items() if change[1])
         self._connection.executemany(
-            """REPLACE INTO terms VALUES
-            (:term, :change + coalesce((SELECT documents FROM terms WHERE term = :term), 0))""",
+            f"""REPLACE INTO {self._terms} VALUES (:term,
+            :change + coalesce((SELECT documents FROM {self._terms} WHERE term = :term), 0))""",
             ({"term": term, "change": change} for term, change in changes),
         )
         self._connection.executemany(
-            "DELETE FROM terms WHERE term = ? AND documents <= 0",
+            f"DELETE FROM {self._terms} WHERE term = ? AND documents <= 0",
             ([term] for term, change in changes if change < 0),
         )
         for group, change in self._document_changes.items():
-            self._execute("INSERT OR IGNORE INTO groups VALUES (?, 0, 0)", [group])
+            self._execute("INSERT OR IGNORE INTO groups VALUES (?, ?, 0, 0)", [group, self._kind])
             self._execute(
-                "UPDATE groups SET documents = documents + ?, length = length + ? WHERE name = ?",
-                [change, self._length_changes[group], group],
+                """UPDATE groups SET documents = documents + ?, length = length + ?
+                WHERE name = ? AND kind = ?""",
+                [change, self._length_changes[group], group, self._kind],
             )

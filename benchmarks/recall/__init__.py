@@ -1,0 +1,1 @@
+"""The data and the ways of asking that the recall benchmarks share."""

@@ -1,0 +1,31 @@
+"""The numbers that were fitted to data. `benchmarks/fit_recall.py` tries others in their place."""
+
+from __future__ import annotations
+
+
+class Tuning:
+    """How records are ranked and gated."""
+
+    saturation = 1.2  # BM25's k1
+    length_normalisation = 0.75  # BM25's b
+    title_bonus = 0.5
+    phrase_bonus = 0.0
+    # The evidence that a store of one short memory asks for.
+    threshold = 0.45
+    # More memories, and longer ones, give more chances of a coincidence.
+    growth_with_size = 0.055
+    growth_with_length = 0.2
+    # How fast a prompt's other words weaken what it shares. At 1, no chatty prompt would pass.
+    dilution = 0.3
+
+
+class DocumentTuning(Tuning):
+    """A long text repeats the words of its subject, so repeats go on counting for longer."""
+
+    saturation = 3.0
+    length_normalisation = 0.9
+    title_bonus = 1.0
+    phrase_bonus = 0.5
+
+
+TUNINGS = {"records": Tuning(), "documents": DocumentTuning()}
