@@ -14,6 +14,7 @@ from pathlib import Path
 
 from common import hook
 from memhooks.core.project import Project
+from memhooks.core.settings import CONFIG_FILE
 from memhooks.dispatch import answer
 from memhooks.hosts import host_of_hook
 from recall.sets import Memory, Row, Task
@@ -46,7 +47,7 @@ class Session:
             for name, record in records.items()
         }
         files |= memory.documents
-        files[".claude/memsetup.json"] = json.dumps({"documents": {"paths": folders}})
+        files[CONFIG_FILE] = json.dumps({"documents": {"paths": folders}})
         for path in self._files.keys() - files.keys():
             (self._root / path).unlink()
         for path, text in files.items() - self._files.items():

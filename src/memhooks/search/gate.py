@@ -26,6 +26,8 @@ class Gate:
     def __init__(self, query: Query) -> None:
         self._query = query
         self._specific = [term for term in query.terms.values() if not term.is_everyday]
+        # In an order such as "deploy it", the one specific word is a verb, and names no subject.
+        self._subjects = self._specific if query.is_question else []
         # A word that no memory holds counts twice: it is the best sign of another subject.
         size = sum(_worth(term) * (1 if term.forms else 2) for term in query.terms.values())
         self._dilution: float = (1 + size) ** query.tuning.dilution
@@ -34,6 +36,8 @@ class Gate:
         exact = [term for term, form in match.forms.items() if form == term.text]
         if match.length <= _SHORT and self._specific and len(exact) == len(self._query.terms):
             return "holds every term"
+        if self._subjects and all(_is_about(term, match) for term in self._subjects):
+            return "is about what was asked"
         for term in exact:
             if self._suffices_alone(term, match):
                 return f"holds the rare term {term.word}"
@@ -64,6 +68,15 @@ class Gate:
         is_long_subject = self._specific == [term] and len(term.text) >= _LONG_STEM
         is_rare = term.frequency <= _MOST_MEMORIES_WITH_A_RARE_TERM
         return is_rare and (term.is_identifier or (is_long_subject and match.length <= _SHORT))
+
+
+def _is_about(term: Term, match: Match) -> bool:
+    """Whether a long memory has the term in its title, or is one of few that dwell on it."""
+    if match.length <= _SHORT or term not in match.forms:
+        return False
+    form = match.forms[term]
+    is_rare = term.forms[form] <= _MOST_MEMORIES_WITH_A_RARE_TERM
+    return form in match.title or (is_rare and match.entry.body.count(f" {form} ") > 1)
 
 
 def _worth(term: Term) -> float:

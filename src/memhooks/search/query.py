@@ -7,7 +7,7 @@ from math import log
 from .stemmer import stem
 from .terms import KEYWORD_MARK, pieces, words_of
 from .tuning import TUNINGS
-from .vocabulary import alike, is_everyday, is_keyword
+from .vocabulary import OFTEN_IN_CAPITALS, alike, is_asking, is_everyday, is_keyword
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ class Query:
         words = words_of(text.lower() if text.isupper() and " " in text.strip() else text)
         analysed = {word: pieces(word) for word in dict.fromkeys(words)}
         self.filler = [word for word, found in analysed.items() if not found]
+        # One word alone, as typed into a search box, is a question too.
+        self.is_question = "?" in text or len(words) == 1 or any(map(is_asking, words[:1]))
         frequencies = corpus.frequencies(
             {term for found in analysed.values() for piece in found for term in piece}
         )
@@ -110,7 +112,7 @@ class Query:
 
 def _is_identifier(word: str, parts: list[str]) -> bool:
     """Whether a word is spelt like an error code or a name from a program."""
-    if not word.isascii():
+    if not word.isascii() or word.lower() in OFTEN_IN_CAPITALS:
         return False
     if word.isdigit():
         return len(word) > 4  # not a year

@@ -9,12 +9,12 @@ class Tuning:
     saturation = 1.2  # BM25's k1
     length_normalisation = 0.75  # BM25's b
     title_bonus = 0.5
-    phrase_bonus = 0.0
+    phrase_bonus = 0.5
     # The evidence that a store of one short memory asks for.
     threshold = 0.45
     # More memories, and longer ones, give more chances of a coincidence.
     growth_with_size = 0.055
-    growth_with_length = 0.2
+    growth_with_length = 0.15
     # How fast a prompt's other words weaken what it shares. At 1, no chatty prompt would pass.
     dilution = 0.3
 
@@ -25,7 +25,6 @@ class DocumentTuning(Tuning):
     saturation = 3.0
     length_normalisation = 0.9
     title_bonus = 1.0
-    phrase_bonus = 0.5
 
 
 TUNINGS = {"records": Tuning(), "documents": DocumentTuning()}

@@ -81,7 +81,10 @@ variable var | win won | write wrote written
 _OFTEN_IN_CAPITALS = """
 always never important actually really readme claude error errors warning warnings debug failed
 fails passed passing fixed broken first wrong still ready final tests status source summary required
+changelog license contributing codeowners
 """
+OFTEN_IN_CAPITALS = frozenset(_OFTEN_IN_CAPITALS.split())
+_ASKING = ("what", "why", "how", "which", "where", "when", "who", "explain", "tell", "describe")
 
 _EVERYDAY_LINE = _EVERYDAY.replace("\n", " ")
 _ALIKE_LINE = "|" + _ALIKE.replace("\n", " ") + "|"
@@ -96,7 +99,11 @@ def is_keyword(word: str) -> bool:
     """Whether capitals make a name of an everyday word, as in SQL's RETURNING."""
     is_in_capitals = len(word) > 4 and word.isupper() and word.isalpha()
     lower = word.lower()
-    return is_in_capitals and is_everyday(stem(lower)) and lower not in _OFTEN_IN_CAPITALS.split()
+    return is_in_capitals and is_everyday(stem(lower)) and lower not in OFTEN_IN_CAPITALS
+
+
+def is_asking(first_word: str) -> bool:
+    return first_word.lower() in _ASKING
 
 
 def alike(term: str) -> list[str]:
