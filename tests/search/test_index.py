@@ -194,7 +194,7 @@ def test_an_index_of_another_version_or_engine_is_replaced(store, monkeypatch):
 
 
 def test_a_python_without_fts5_keeps_its_index(store, monkeypatch):
-    monkeypatch.setattr(schema, "_FTS_TABLE", "CREATE VIRTUAL TABLE matches USING absent(title)")
+    monkeypatch.setattr(schema, "_FTS_TABLES", ["CREATE VIRTUAL TABLE t USING absent(title)"])
     store.write("a", "Kafka lag")
     store.age()
     store.reopen()

@@ -43,15 +43,15 @@ class Sync:
     def folder(self, folder: str) -> None:
         # Each stamp is taken before the reads that it vouches for.
         stamp = stamps.folder_stamp_to_keep(folder)
-        self._follow(folder, set(self._in_time(record_names(folder))), stamp)
+        self._follow(folder, record_names(folder), stamp)
 
     def documents(self, paths: Collection[str], stamp: str) -> None:
-        self._follow(DOCUMENTS, set(paths), stamp)
+        self._follow(DOCUMENTS, paths, stamp)
 
     def forget(self, folder: str) -> None:
         from .writer import Writer
 
-        self._follow(folder, set(), stamps.UNSETTLED)
+        self._follow(folder, (), stamps.UNSETTLED)
         with Writer(self._database, folder) as writer:
             writer.forget_folder()
 
@@ -65,8 +65,10 @@ class Sync:
             if folder_stamps and self._database.folder_stamps()[folder] == folder_stamps[0]:
                 writer.stamp_folder(folder_stamps[1])
 
-    def _follow(self, folder: str, names: set[str], stamp: str) -> None:
+    def _follow(self, folder: str, listing: Iterable[str], stamp: str) -> None:
         indexed = dict(self._in_time(self._database.file_stamps(folder)))
+        # Listed second, or a file that another process adds in between would seem to be gone.
+        names = set(self._in_time(listing))
         # New files go first: with too little time for all, they are what a pull brought.
         queue = [*sorted(names - indexed.keys()), *(name for name in indexed if name not in names)]
         certain = len(queue)
