@@ -91,7 +91,9 @@ def main() -> None:
                 for value in sorted({chosen, *TRIED[number]}):
                     setattr(tuning, number, value)
                     line = " | ".join(f"{name}: {figures(stores[name])}" for name in stores)
-                    print(f"{kind}.{number} = {value}{'*' * (value == chosen)} | {line}", flush=True)
+                    print(
+                        f"{kind}.{number} = {value}{'*' * (value == chosen)} | {line}", flush=True
+                    )
                 setattr(tuning, number, chosen)
 
 

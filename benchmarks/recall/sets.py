@@ -63,7 +63,11 @@ def adr_set(data: Path, split: str) -> list[Memory]:
     for group, tasks in _tasks(data / "adr", split).items():
         own = [c["text"] for c in chores if c["group"] == group and in_split(c["text"], split)]
         texts = {row["path"]: row["text"] for row in documents if row["group"] == group}
-        noise = {"chores": own, **everyday(data, split), "off-topic": _off_topic(data, "cosqa", split)}
+        noise = {
+            "chores": own,
+            **everyday(data, split),
+            "off-topic": _off_topic(data, "cosqa", split),
+        }
         memories.append(Memory([], texts, tasks, noise))
     return memories
 
@@ -85,7 +89,7 @@ def everyday(data: Path, split: str) -> dict[str, list[str]]:
 
 
 def adrs_of_repo(data: Path, repo: Path, folder: str) -> Memory:
-    """Another repo's ADRs. A task is a commit subject or a line that cited one, less the citation."""
+    """A repo's ADRs. A task is a commit subject or a line that cited one, less the citation."""
     paths = git(repo, "ls-tree", "-r", "--name-only", "HEAD", f"{folder}/").splitlines()
     numbers = {p: found[1] for p in paths if (found := re.search(ADR_FILE, p))}
     subjects = git(repo, "log", "--no-merges", "--format=%s").splitlines()
@@ -99,7 +103,9 @@ def adrs_of_repo(data: Path, repo: Path, folder: str) -> Memory:
             tasks[prompt] = Task(prompt, needed)
     chores = {s for s in subjects if re.search(CHORE, s) and not re.search(NO_CHORE, s)}
     noise = {"chores": _sample(chores), **everyday(data, "all")}
-    return Memory([], _texts(repo, "HEAD", list(numbers)), [tasks[p] for p in _sample(tasks)], noise)
+    return Memory(
+        [], _texts(repo, "HEAD", list(numbers)), [tasks[p] for p in _sample(tasks)], noise
+    )
 
 
 def _sample(texts: Iterable[str]) -> list[str]:

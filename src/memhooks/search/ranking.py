@@ -81,7 +81,7 @@ class Ranking:
         self.reasons = dict(passed for _, passed in zip(range(limit), passes))
 
     def linked_from(self, shown: list[Match], skip_groups: Collection[str]) -> list[Match]:
-        """The documents to which the shown ones link. Their authors held them to belong together."""
+        """The documents to which the shown ones link, as their authors saw them as related."""
         database = self.query.corpus.database
         links = [number for match in shown for number in database.linked_from(match.entry)]
         known = {match.entry.id for match in shown}
