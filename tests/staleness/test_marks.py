@@ -25,6 +25,7 @@ def test_a_name_that_leaves_the_code_marks_and_other_edits_do_not(shop, memory):
     shop.change("src/cart.py", "round_cents", "floor_cents")
     assert shop.marks() == {}
     shop.write("CHANGELOG.md", "Renamed cart_total.")
+    shop.write("src/view.js", "  // It was called cart_total.\n")
     commit = shop.change("src/cart.py", "cart_total", "cart_total_v2")
     shop.change("src/tax.py", "20", "21")
     assert shop.marks() == {memory: [f"`cart_total` left the code in {commit}"]}
@@ -137,7 +138,7 @@ def test_a_package_of_a_monorepo_counts_paths_from_its_own_root(shop, tmp_path):
 def test_checking_only_what_changed_gives_what_a_whole_check_gives(shop):
     chance = random.Random(7)
     for number in range(4):
-        shop.write(f"src/m{number}.py", CART.replace("Remark", f"name_{number}"))
+        shop.write(f"src/m{number}.py", f"{CART}name_{number} = 1\n")
     shop.commit()
     for number in range(4):
         shop.remember(f"`name_{number}` is in m{(number + 1) % 4}.py.", title=f"Note {number}")
@@ -150,7 +151,7 @@ def test_checking_only_what_changed_gives_what_a_whole_check_gives(shop):
         elif action < 0.5:
             shop.delete(path)
         else:
-            shop.write(path, CART.replace("Remark", f"name_{chance.randrange(4)}"))
+            shop.write(path, f"{CART}name_{chance.randrange(4)} = 1\n")
             shop.commit()
         results.append(shop.marks())
         (shop / cache_path(shop.store().project, "checked.json")).unlink()

@@ -84,7 +84,7 @@ class History:
             commit, path, removed, in_hunk = "", "", [], False
             for line in out:
                 if line[0] == ord("-") and in_hunk:
-                    removed.append(line)
+                    removed.append(line[1:])
                 elif line.startswith(b"--- "):
                     path = line[4:].decode(errors="replace").strip('"\t\n')
                 elif line[0] == ord("@"):

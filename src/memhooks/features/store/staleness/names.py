@@ -1,4 +1,4 @@
-"""Finding names in the code. Prose that merely mentions a name does not keep it alive."""
+"""Finding names in the code. Prose or a comment that mentions a name does not keep it alive."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:_memory/|\.claude/hooks/memhooks/|(?:changelog|changes|history|news|readme)"
     r"(?:\.txt)?$)|\.(?:md|mdx|mdc|markdown|rst|adoc|svg|map|log|lock|sum)$|-lock\.(?:json|yaml)$"
 )
+COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#[ \t#]|//|/\*|\* |-- |<!--).*")
 # Splitting at spaces is many times faster than a pattern, so all else becomes a space first.
 SEPARATORS_TO_SPACES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
@@ -32,6 +33,10 @@ class Names:
         self._wanted = {name.encode(errors="replace") for name in names}
 
     def in_text(self, text: bytes) -> set[str]:
+        """Outside comment lines. Dropping those is slow, and most texts hold no name at all."""
+        return self._among_words(text) and self._among_words(COMMENT_LINE.sub(b"", text))
+
+    def _among_words(self, text: bytes) -> set[str]:
         words = set(text.translate(SEPARATORS_TO_SPACES).split())
         for word in [word for word in words if b"-" in word]:
             words.update([word.strip(b"-"), *word.split(b"-")])
