@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import json
 import os
 import sys
@@ -124,6 +125,8 @@ def run(project: Project, arguments: list[str]) -> int:
         from memhooks.text.secrets import mask
 
         message = mask(str(error))
+        if getattr(error, "errno", None) == errno.EROFS:
+            message += ". A sandbox may let the agent write only below the folder it started in"
         if "--json" in arguments:
             print(json.dumps({"error": message}, ensure_ascii=False))
         print(f"mem: {message}", file=sys.stderr)

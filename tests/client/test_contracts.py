@@ -63,22 +63,20 @@ def test_under_powershell_only_a_plain_call_is_approved(make_repo, command):
     assert reply.specific["updatedInput"]["command"].endswith(f"--agent @args }}; {command}")
 
 
-@pytest.mark.parametrize("place", ["subfolder", "worktree"])
+@pytest.mark.parametrize("place", ["root", "worktree"])
 def test_saving_asks_nothing_in_the_clients_sandbox(make_repo, client, outside_program, place):
     outside_program("bwrap")
     repo = make_repo("full")
     sandbox = {"enabled": True, "failIfUnavailable": True, "enableWeakerNestedSandbox": True}
     repo.write(".claude/settings.json", {**repo.json(".claude/settings.json"), "sandbox": sandbox})
-    (repo / "src").mkdir()
     repo.commit()
     repo.git("worktree", "add", "-q", "../tree")
     root = repo.root.with_name("tree") if place == "worktree" else repo.root
-    start = root / "src" if place == "subfolder" else root
     path = root / "_memory/local/drafts/a.json"
     script = [write(path, drafts.record()), bash(f"mem create --private {path}")]
     script += [write(path, drafts.checkpoint()), bash(f"mem checkpoint save {path}")]
     args = ["--settings", repo / ".claude/settings.json"]
-    run = client.run(start, ["Go", "Thanks"], script, args=list(map(str, args)))
+    run = client.run(root, ["Go", "Thanks"], script, args=list(map(str, args)))
     assert run.denials == []
     assert len(repo.files(f"{PERSONAL}/decisions")) == 1, run.main[2].latest
     assert len(repo.files(f"{PERSONAL}/checkpoints")) == 1, run.main[4].latest
