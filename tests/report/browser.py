@@ -21,7 +21,7 @@ def find_chromium():
 
 class Browser:
     def __init__(self, program, profile):
-        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
         # Chromium reads commands from descriptor 3, and answers on 4.
         shell = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh"]
         self.process = subprocess.Popen(
@@ -51,13 +51,30 @@ class Browser:
         assert "error" not in message, message
         return message["result"]
 
-    def open(self, path, width=1100, height=800, dark=False):
+    def open(self, path, width=1100, height=800, dark=False, address=""):
         self._navigate("about:blank")
         screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
         self.call("Emulation.setDeviceMetricsOverride", **screen)
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.call("Emulation.setEmulatedMedia", features=[scheme])
-        self._navigate(path.as_uri())
+        self._navigate(path.as_uri() + address)
+
+    def reload(self):
+        self.events.clear()
+        self.call("Page.reload")
+        self._wait_for("Page.loadEventFired")
+
+    def back(self):
+        self.events[:] = [e for e in self.events if "avigated" not in e["method"]]
+        history = self.call("Page.getNavigationHistory")
+        entry = history["entries"][history["currentIndex"] - 1]
+        self.call("Page.navigateToHistoryEntry", entryId=entry["id"])
+        self._wait_for("Page.navigatedWithinDocument", "Page.frameNavigated")
+        while self.value("document.readyState") != "complete":
+            continue
+
+    def leave(self):
+        self._navigate("about:blank")
 
     def value(self, expression):
         """Its value, once the page has handled what it set off and has drawn the result."""
@@ -104,7 +121,10 @@ class Browser:
     def _navigate(self, url):
         self.events.clear()
         self.call("Page.navigate", url=url)
-        while not self.noted("Page.loadEventFired"):
+        self._wait_for("Page.loadEventFired")
+
+    def _wait_for(self, *methods):
+        while not self.noted(*methods):
             self._read()
 
     def _read(self):

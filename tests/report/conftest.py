@@ -21,7 +21,9 @@ def browser(chromium):
     """Whatever a test does, the page must raise no error and fetch nothing."""
     yield chromium
     assert chromium.noted("Runtime.exceptionThrown", "Log.entryAdded") == []
-    assert len(chromium.noted("Network.requestWillBeSent")) == 1
+    requests = chromium.noted("Network.requestWillBeSent")
+    assert all(each["request"]["url"].endswith("/report.html") for each in requests)
+    chromium.value("localStorage.clear()")
 
 
 @pytest.fixture

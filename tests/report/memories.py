@@ -46,7 +46,7 @@ def add(repo, record_id, title, category="decision", top="_memory", age=3, **fie
         "created_at": days_ago(age),
         "updated_at": days_ago(age),
         "tags": ["shop"],
-        "content": CONTENT[category],
+        "content": CONTENT.get(category),
     }
     repo.write(f"{top}/{FOLDERS[category]}/{record_id}.json", record | fields)
 

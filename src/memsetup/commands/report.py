@@ -4,27 +4,32 @@ import webbrowser
 from pathlib import Path
 
 from memhooks.core import files
-from memhooks.core.project import Project
+from memhooks.core.project import SETUP, Project
+from memhooks.core.settings import CONFIG_FILE
 from memhooks.text.wording import counted
 from memsetup import git
 from memsetup.errors import SetupError
+from memsetup.projects.opening import as_the_plugins
 from memsetup.report.contents import gather
 from memsetup.report.page import render
 
 
 def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
-    if not (root / "_memory").is_dir():
+    # A set-up or the plugin's settings file is enough: documents need no _memory/ folder.
+    if not any((root / name).exists() for name in ("_memory", CONFIG_FILE, SETUP)):
         raise SetupError(
             f"{root} has no _memory/ folder to report on. Give the project's root, "
             "or set one up with `memsetup init --profile full`."
         )
-    project = Project(str(root))
+    project = Project(str(root)) if (root / SETUP).exists() else as_the_plugins(root)
     path = output.resolve() if output else Path(project.local("report.html"))
     if path.exists() and not path.is_file():
         raise SetupError(f"{path} is not a file. Give -o a file's name, such as report.html.")
     contents = gather(project, personal)
     files.write_text(str(path), render(contents), durable=False)
-    print(f"Wrote {path}: {counted(len(contents['records']), 'record')}.")
+    documents = sum("is_document" in row for row in contents["records"])
+    also = f" and {counted(documents, 'document')}" if documents else ""
+    print(f"Wrote {path}: {counted(len(contents['records']) - documents, 'record')}{also}.")
     if problems := contents["problems"]:
         print(f"Could not read {counted(len(problems), 'file')}; see Needs review on the page.")
     if not personal:

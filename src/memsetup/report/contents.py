@@ -1,6 +1,5 @@
-"""What the page shows. Whatever is personal is read only when it was asked for."""
+"""What the page shows. Whatever is personal goes in only when it was asked for."""
 
-import json
 import os
 from collections import Counter
 from typing import Any
@@ -8,80 +7,60 @@ from typing import Any
 from memhooks.core import journal
 from memhooks.core.project import Project
 from memhooks.features.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
+from memhooks.features.store import review
 from memhooks.features.store.record import Record
+from memhooks.features.store.staleness import provenance
+from memhooks.features.store.staleness.marks import Marks
 from memhooks.features.store.store import Store
-from memhooks.text.secrets import mask, mask_all
-from memhooks.text.wording import one_line, timestamp
+from memhooks.text.secrets import mask
+from memhooks.text.wording import timestamp
 from memsetup.report import plots
-
-GIST_LIMIT = 220
-# Only known fields are shown: a hand edit can put anything, under any name, beside them.
-SHOWN_FIELDS = (
-    *("category", "title", "tags", "created_at", "updated_at", "content", "related_files"),
-    *("confidence", "origin", "supersedes", "superseded_by", "retired_reason", "archived_reason"),
-)
+from memsetup.report.rows import row_of
 
 
 def gather(project: Project, personal: bool) -> dict[str, Any]:
-    records, problems = _read_records(project, personal)
+    store = Store(project)
+    # First: it checks the memories against the code, which leaves the marks up to date.
+    findings = review.items(store, personal)
+    records = store.records(private=None if personal else False, other_repos=personal)
+    memories: list[Any] = [*records, *(d for d in store.documents() if personal or not d.private)]
+    memories.sort(key=lambda memory: memory.seconds("updated_at") or 0, reverse=True)
     checkpoints, unreadable = load_all(project) if personal else ([], [])
     activity = journal.entries(project, journal.ACTIVITY) if personal else []
     recalls = Counter(record_id for entry in activity for record_id in plots.found_by(entry))
-    records.sort(key=lambda record: record.seconds("updated_at") or 0, reverse=True)
-    own = [record for record in records if not record.source]
+    marks = Marks.load(project)
+    origins = provenance.of(project, [m.path for m in memories if not (m.private or m.source)])
+    problems = [p for p in store.problems if personal or _is_about_the_team(project, p)]
+    own: list[Record] = [record for record in records if not record.source]
     return {
-        "project": mask(str(project.setup.get("project_name") or "This project")),
+        "project": mask(project.name),
         "made_at": timestamp(),
         "personal": personal,
-        "records": [_row(project, record, recalls[record.id]) for record in records],
+        "features": project.features,
+        "mem": _mem_by_hand(project),
+        "records": [
+            row_of(project, m, marks, origins.get(m.path), recalls[m.id]) for m in memories
+        ],
+        "review": [{**item, "line": ""} for item in findings],
+        "review_kinds": review.KINDS,
         "problems": [mask(p.replace(project.root + os.sep, "")) for p in problems + unreadable],
         "checkpoints": [_checkpoint(checkpoint) for checkpoint in reversed(checkpoints)],
         "plots": [plots.of_records(own), *(plots.of_activity(activity) if personal else [])],
     }
 
 
-def _read_records(project: Project, personal: bool) -> tuple[list[Record], list[str]]:
-    if personal:
-        store = Store(project)
-        return store.records(other_repos=True), store.problems
-    # Not even the names of this user's extra stores and folders may show, as problems.
-    project.settings.values["extra_stores"] = []
-    store = Store(project)
-    records, local = store.records(private=False), os.path.join("_memory", "local")
-    return records, [problem for problem in store.problems if local not in problem]
+def _is_about_the_team(project: Project, problem: str) -> bool:
+    """Not even the names of this person's files and other stores may show."""
+    private = [project.memory("local"), project.checkout.common]
+    return problem.startswith(project.root + os.sep) and not any(
+        folder in problem for folder in filter(None, private)
+    )
 
 
-def _row(project: Project, record: Record, recalls: int) -> dict[str, Any]:
-    is_active = record.status == "active"
-    missing = record.missing_files(project.root) if is_active else []
-    # Masked before it is cut: half a secret no longer has its shape.
-    masked = Record(record.path, mask_all(record.data), record.private)
-    row = {
-        **{field: masked.data.get(field) for field in SHOWN_FIELDS},
-        "id": record.id,
-        "status": record.status,
-        "gist": one_line(mask(one_line(masked.gist())), GIST_LIMIT),
-        "changes": [_change(change) for change in masked.data.get("changes") or []],
-        "private": record.private,
-        "source": record.source,
-        "missing": mask_all(missing),
-        "expired": is_active and record.is_expired(project.settings),
-        "unreviewed": is_active and record.data.get("unreviewed"),
-        "recalls": recalls,
-    }
-    if row["confidence"] is not None:
-        row["confidence"] = f"{row['confidence']:.0%}"
-    return {key: value for key, value in row.items() if value}
-
-
-def _change(change: dict[str, Any]) -> dict[str, str]:
-    """All as text: a logged value can be any JSON."""
-    fields = ("date", "summary", "field", "old_value", "new_value")
-    values = {field: change[field] for field in fields if change.get(field) is not None}
-    return {
-        field: value if isinstance(value, str) else mask(json.dumps(value, ensure_ascii=False))
-        for field, value in values.items()
-    }
+def _mem_by_hand(project: Project) -> str:
+    """The model has `mem`; a person's terminal does not."""
+    folder = ".claude" if os.path.exists(project.launcher) else "PLUGIN_FOLDER"
+    return f"sh {folder}/hooks/mem"
 
 
 def _checkpoint(checkpoint: Checkpoint) -> dict[str, Any]:

@@ -7,7 +7,10 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-SCRIPTS = ("elements.js", "records.js", "checkpoints.js", "plots.js", "page.js")
+SCRIPTS = (
+    *("elements.js", "address.js", "search.js", "cards.js", "records.js", "review.js"),
+    *("files.js", "checkpoints.js", "plots.js", "page.js"),
+)
 
 
 def render(contents: dict[str, Any]) -> str:

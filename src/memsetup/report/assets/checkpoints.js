@@ -17,6 +17,11 @@ function checkpointCard(checkpoint) {
 
 function checkpointsView() {
   if (!report.personal) return [personalNote("your checkpoints, which are personal")];
-  if (!report.checkpoints.length) return [note("No checkpoints yet. /checkpoint saves one.")];
+  if (!report.features.includes("checkpoints")) {
+    return [note("This set-up keeps no checkpoints. ", element("code", "memsetup profiles"), " shows the profiles that do.")];
+  }
+  if (!report.checkpoints.length) {
+    return [note("No checkpoints yet. In Claude Code, type ", element("code", slashCommand("checkpoint")), " to save one.")];
+  }
   return [pagedList("ol.cards.timeline", report.checkpoints, checkpointCard)];
 }

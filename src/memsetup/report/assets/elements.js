@@ -6,7 +6,7 @@ const PAGE_SIZE = 50;
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const spelled = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+const spelled = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
 function element(tagAndClasses, ...children) {
   const [tag, ...classes] = tagAndClasses.split(".");
@@ -39,7 +39,7 @@ function disclosure(kind, summary, body) {
 }
 
 // A page at a time, so that 10,000 items cost no more than 50.
-function pagedList(kind, items, render) {
+function pagedList(kind, items, render, needed = 0) {
   const list = element(kind);
   const more = button("button.more", "", () => {
     const first = extend();
@@ -54,6 +54,7 @@ function pagedList(kind, items, render) {
     more.hidden = !left;
     return list.children[shown];
   }
-  extend();
+  do extend();
+  while (list.children.length <= needed && !more.hidden);
   return element("div", list, more);
 }

@@ -1,32 +1,54 @@
 // The frame: the heading, the theme, and which view is shown.
 
 const report = JSON.parse(byId("data").textContent);
-const tabs = [...document.querySelectorAll("nav a")];
-const viewOf = (tab) => byId(`${tab.hash.slice(1)}-view`);
+const VIEWS = new Map([
+  ["records", recordsView],
+  ["record", recordView],
+  ["files", filesView],
+  ["review", reviewView],
+  ["checkpoints", checkpointsView],
+  ["activity", activityView],
+]);
+const THEME_KEY = "memsetup-theme";
+const tabOf = (view) => document.querySelector(`nav a[data-view="${view === "record" ? "records" : view}"]`);
+const slashCommand = (name) => `/${report.mem.includes("PLUGIN") ? "memsetup:" : ""}${name}`;
 
 function showView() {
-  const current = tabs.find((tab) => tab.hash === location.hash) ?? tabs[0];
-  for (const tab of tabs) {
-    tab.setAttribute("aria-current", tab === current ? "page" : "false");
-    viewOf(tab).hidden = tab !== current;
+  const address = currentAddress();
+  const view = VIEWS.has(address.view) ? address.view : "records";
+  for (const tab of document.querySelectorAll("nav a")) {
+    tab.setAttribute("aria-current", tab === tabOf(view) ? "page" : "false");
   }
+  // A look at another view does not lose the search.
+  if (view === "records") tabOf(view).href = addressOf(view, address.values);
+  byId("search").hidden = view !== "records";
+  byId("view").replaceChildren(...VIEWS.get(view)(address.values));
 }
 
-function focusSearch() {
-  location.hash = "#records";
-  showView();
-  byId("query").focus();
+// A browser may forbid storage. The choice then lasts until the page is closed.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
 }
 
 function setUpTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
-  function use(isDark) {
-    document.documentElement.dataset.theme = isDark ? "dark" : "light";
-    byId("theme").textContent = isDark ? "Light theme" : "Dark theme";
-    byId("theme").onclick = () => use(!isDark);
+  const systems = () => (system.matches ? "dark" : "light");
+  function use(theme) {
+    const other = theme === "dark" ? "light" : "dark";
+    document.documentElement.dataset.theme = theme;
+    byId("theme").textContent = `${spelled(other)} theme`;
+    byId("theme").onclick = () => {
+      // Choosing what the system has goes back to following it.
+      withStorage((storage) => storage.setItem(THEME_KEY, other === systems() ? "" : other));
+      use(other);
+    };
   }
-  system.onchange = () => use(system.matches);
-  use(system.matches);
+  system.onchange = () => use(withStorage((storage) => storage.getItem(THEME_KEY)) || systems());
+  system.onchange();
 }
 
 function setUpHeading() {
@@ -35,23 +57,23 @@ function setUpHeading() {
     ? element("span.badge.warn", "Includes personal data")
     : element("span.badge", "The team's records only");
   byId("about").append(element("span", `Made on ${report.made_at.slice(0, 10)}`), scope);
-  const due = report.records.filter(needsReview).length + report.problems.length;
-  [report.records.length, due, report.checkpoints.length].forEach((count, index) => {
-    if (count) tabs[index].append(element("span.count", number(count)));
-  });
+  const counts = { records: report.records.length, review: reviewCount(), checkpoints: report.checkpoints.length };
+  for (const [view, count] of Object.entries(counts)) {
+    if (count) tabOf(view).append(element("span.count", number(count)));
+  }
 }
 
 setUpTheme();
 setUpHeading();
 setUpRecords();
-byId("review-view").append(...reviewView());
-byId("checkpoints-view").append(...checkpointsView());
-byId("activity-view").append(...activityView());
 showView();
-addEventListener("hashchange", showView);
+addEventListener("popstate", showView);
+addEventListener("pageshow", (event) => event.persisted && showView());
 addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== byId("query") && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    focusSearch();
+    if (byId("search").hidden) location.hash = tabOf("records").hash;
+    showView();
+    byId("query").focus();
   }
 });

@@ -1,5 +1,7 @@
 // The Activity view: stacked bars, each plot with its numbers as a table.
 
+const MOST_DATES = 8;
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const colourOf = (name) => name.replaceAll(" ", "_");
 
@@ -19,17 +21,34 @@ function plotBar({ label, counts }, series, top) {
   return Object.assign(element("div.bar", parts), { title: [label, ...lines].filter(Boolean).join("\n") });
 }
 
+// On a phone each row becomes a block, whose cells are named by their labels.
 function plotTable({ unit, series, bars }) {
-  const row = (tag, cells) => element("tr", cells.map((cell) => element(tag, cell)));
-  const rows = bars.filter((bar) => sum(bar.counts)).map((bar) => row("td", [bar.label, ...bar.counts.map(number)]));
-  const table = element("table", row("th", [unit, ...series].map(spelled)), rows);
-  return Object.assign(element("div.scrolling", table), { tabIndex: 0 });
+  const used = series.map((_, index) => index).filter((index) => bars.some((bar) => bar.counts[index]));
+  function cell(bar, index) {
+    const node = element(bar.counts[index] ? "td" : "td.zero", number(bar.counts[index]));
+    node.dataset.label = spelled(series[index]);
+    return node;
+  }
+  const heads = [unit, ...used.map((index) => series[index])].map((name) => element("th", spelled(name)));
+  const row = (bar) => element("tr", element("td", bar.label), used.map((index) => cell(bar, index)));
+  return element("table", element("tr.heads", heads), bars.filter((bar) => sum(bar.counts)).map(row));
+}
+
+// A date under every few bars, counted back from today's. A phone has room for every other one.
+function plotDates(bars) {
+  const step = Math.ceil(bars.length / MOST_DATES);
+  const slots = bars.map(({ label }, index) => {
+    const place = (bars.length - 1 - index) / step;
+    const short = label.length === 10 ? label.slice(5) : label;
+    return element("span", Number.isInteger(place) && element(place % 2 ? "time.minor" : "time", short));
+  });
+  return element("div.dates", slots);
 }
 
 function plotFigure(plot) {
   const { title, unit, series, bars } = plot;
   const totals = series.map((_, index) => sum(bars.map((bar) => bar.counts[index])));
-  const caption = element("figcaption", element("h2", title), element("p.muted", `${plot.note}, per ${unit}`));
+  const caption = element("figcaption", element("h2", title), element("p.muted", `${plot.note}, per ${unit} since ${bars[0].label}`));
   if (!sum(totals)) return element("figure.card", caption, element("p", "None yet."));
   const top = axisTop(Math.max(...bars.map((bar) => sum(bar.counts))));
   const ticks = (kind, labels) => element(kind, labels.map((label) => element("span", label)));
@@ -37,7 +56,7 @@ function plotFigure(plot) {
     "div.chart",
     ticks("div.counts", [top, top / 2, 0].map(number)),
     element("div.bars", bars.map((bar) => plotBar(bar, series, top))),
-    ticks("div.dates", [bars[0].label, bars.at(-1).label]),
+    plotDates(bars),
   );
   chart.setAttribute("role", "img");
   chart.setAttribute("aria-label", `${title}: ${number(sum(totals))} since ${bars[0].label}`);
