@@ -37,6 +37,7 @@ class Format(str, Enum):
     text = "text"
     json = "json"
     github = "github"
+    gitlab = "gitlab"
 
 
 def _print_version(wanted: bool) -> None:
@@ -141,6 +142,10 @@ def check(
     folders: Folders = None,
     output_format: Annotated[Format, typer.Option("--format", help="How to print.")] = Format.text,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    since: Annotated[
+        str,
+        typer.Option(metavar="REF", help="Also list the memories that commits since REF affect."),
+    ] = "",
 ) -> None:
     """Find faults in any repo's Claude Code config.
 
@@ -148,7 +153,7 @@ def check(
     """
     from memsetup.commands.check import run
 
-    raise typer.Exit(run(folders or [Path()], output_format.value, strict))
+    raise typer.Exit(run(folders or [Path()], output_format.value, strict, since))
 
 
 @app.command()
