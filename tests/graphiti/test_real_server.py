@@ -42,5 +42,6 @@ def test_the_told_groups_find_what_this_version_and_the_first_one_sent(make_repo
             wait_for(lambda topic=topic: f"Shop uses {topic}" in facts(url, topic, groups))
         assert "Shop uses" not in facts(url, "Topic1", None)
 
-        [failure] = send(Server(url, {"Host": "graph.example"}), [old], print).values()
+        by_another_name = Server(url.rstrip("/"), {"Host": "graph.example"})
+        [failure] = send(by_another_name, [old], print).values()
         assert "HTTP 421" in failure.reason

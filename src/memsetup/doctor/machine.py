@@ -20,8 +20,7 @@ OLDEST_PYTHON = "3.9"
 CLIENT_NEEDS = {
     "2.1.269": "triage and the recovery of a lost signal stay off, as it does not say whether a "
     "person is there",
-    "2.1.176": "writing a draft may ask for permission, and writes to summaries and checkpoints "
-    "are not searched for secrets",
+    "2.1.176": "writing a draft may ask for permission",
 }
 # Runs in the hooks' Python, which may be 3.9.
 _SURVEY = """

@@ -59,8 +59,8 @@ class Server:
         if self.last_status == 421:
             return (
                 f"the server does not know the host name {httpx2.URL(self.url).host}. Graphiti "
-                "answers only to localhost: have its proxy send `Host: localhost:8000`, or reach "
-                "it through a tunnel"
+                "answers only to localhost: have its proxy send `Host: localhost:8000` and end the "
+                "URL in /mcp with no slash, or reach it through a tunnel"
             )
         if self.last_status in (404, 405):
             return "no MCP server is at this path. Graphiti's URL usually ends in /mcp/"
