@@ -127,6 +127,19 @@ def test_keys_cover_inactive_records_and_counts_do_not(store):
     assert [store.index.count(group) for group in ("runbook", "decision", "none")] == [1, 1, 0]
 
 
+def test_a_group_and_the_inactive_records_are_listed_latest_first(store):
+    store.write("unsure", "Kafka", active=False, weight=0.5)
+    store.write("session", "Kafka", active=False, group="session")
+    store.path("bad").write_text("{")
+    for second, name in enumerate(["old", "new", "old-retired", "new-retired"]):
+        store.write(name, "Kafka", active="retired" not in name)
+        os.utime(store.path(name), (second, second))
+    store.index.refresh()
+    paths = {name: str(store.path(name)) for name in ("old", "new", "old-retired", "new-retired")}
+    assert store.index.in_group("runbook", 5) == [paths["new"], paths["old"]]
+    assert store.index.inactive(5, ["session"]) == [paths["new-retired"], paths["old-retired"]]
+
+
 def test_validate_lists_differences_and_rebuild_mends_them(store):
     store.write("edited", "Kafka")
     store.write("gone", "Kafka")

@@ -107,9 +107,17 @@ class Database:
     def in_group(self, group: str, limit: int) -> list[tuple[str, str]]:
         """The folder and path of a group's active documents, the last changed first."""
         query = """SELECT path, name FROM files JOIN folders ON folders.id = folder
-            WHERE group_name = ? AND EXISTS (SELECT 1 FROM texts WHERE texts.id = files.id)
-            ORDER BY modified DESC, name LIMIT ?"""
+            WHERE is_active = 1 AND group_name = ? ORDER BY modified DESC, name LIMIT ?"""
         rows = self.connection.execute(query, [as_blob(group), min(limit, 2**31)])
+        return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
+
+    def inactive(self, limit: int, skip_groups: Collection[str]) -> list[tuple[str, str]]:
+        """The folder and path of the inactive documents of full weight, the last changed first."""
+        query = f"""SELECT path, name FROM files JOIN folders ON folders.id = folder
+            WHERE is_active = 0 AND weight >= 1
+            AND group_name NOT IN ({",".join("?" * len(skip_groups))})
+            ORDER BY modified DESC, name LIMIT ?"""
+        rows = self.connection.execute(query, [*map(as_blob, skip_groups), min(limit, 2**31)])
         return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
 
     def pointers(self, key: str, kind: str) -> list[tuple[int, str]]:

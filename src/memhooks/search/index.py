@@ -116,6 +116,11 @@ class Index:
         found = self._run(lambda database: database.in_group(group, limit))
         return [path for folder, path in found if self._keeper.covers(folder)]
 
+    def inactive(self, limit: int, skip_groups: Collection[str] = ()) -> list[str]:
+        """The paths of the inactive documents of full weight, the last changed first."""
+        found = self._run(lambda database: database.inactive(limit, skip_groups))
+        return [path for folder, path in found if self._keeper.covers(folder)]
+
     def cards(self, paths: Collection[str]) -> dict[str, str]:
         """The cards of those Markdown files that are indexed and active, by path."""
         return self._run(lambda database: database.cards(paths))

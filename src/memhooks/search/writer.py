@@ -65,7 +65,8 @@ class Writer:
 
     def _add(self, row: Row) -> None:
         file = (self._folder_id, os.fsencode(row.name), row.stamp, *row.labels, row.modified)
-        file_id = self._execute("INSERT INTO files VALUES (NULL,?,?,?,?,?,?,?)", file).lastrowid
+        query = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
+        file_id = self._execute(query, [*file, row.fields is not None]).lastrowid
         group = row.labels[1]
         if row.fields is None or group is None:
             return
