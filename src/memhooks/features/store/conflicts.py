@@ -48,6 +48,7 @@ def resolve(store: Store, record_id: str, choices: dict[str, str]) -> list[Value
         paths = dict.fromkeys([*unmerged, *_with_markers(store)])
         chosen = [path for path in paths if record_id in ("", files.stem(path))]
         if record_id and not chosen:
+            store.find(record_id)  # It tells a document from a wrong id.
             raise MemError(f"{record_id} has no merge conflict. `mem resolve` finds those that do.")
         return [_Conflict(store, path, unmerged.get(path, {}), choices).result() for path in chosen]
 

@@ -46,9 +46,12 @@ VERSION = re.compile(
     r"(?: |:? ?[>=~^]+ ?|: )v?(\d+(?:\.\d+)*)(?:\.x|\+)?(?![\w%-]|[.,]\d)"
     r"(?=$|[,:]| (?:or|and|for|in|on|as|is|only|lts|at|to|everywhere)\b)"
 )
+DIGIT = re.compile(r"\d")
 NUMBER = re.compile(
     r"(?<![\w.#-])(\d+(?:[.,]\d+)*)(?:\s?(%|[kmgt]i?b|ms|s|sec|seconds?|hours?|days?))?\b"
 )
+# Such a number names a thing, and measures nothing.
+LABEL = re.compile(r"\b(?:adr|rfc|issue|pr|ticket|step|phase|part|stage|http|error|status) \d")
 PLACE = r" (?:for|as|in|on|when|to) "
 CHOICES = [
     re.compile(pattern)
@@ -146,8 +149,9 @@ def _choices(claim: str, is_denied: bool, refused: str) -> Iterator[Stance]:
 
 
 def _numbers(claim: str) -> Iterator[Stance]:
-    if not (numbers := NUMBER.findall(claim)) and not VERSION.search(claim):
+    if not DIGIT.search(claim) or LABEL.search(claim):
         return
+    numbers = NUMBER.findall(claim)
     versions = VERSION.findall(claim) if VERSION_RULE.search(claim) else []
     for name, version in versions:
         if subject := _terms(name):

@@ -30,14 +30,14 @@ def read_despite_conflict(path: str) -> dict[str, Any]:
     try:
         return read_data(path)
     except MemError:
-        ours, _, theirs = sides(files.read_text(path, FILE_LIMIT)) or ("", "", "")
+        _, ours, theirs = sides(files.read_text(path, FILE_LIMIT)) or ("", "", "")
         if side := parsed(ours) or parsed(theirs):
             return {**with_plain_labels(side), IN_CONFLICT: True}
         raise
 
 
 def sides(text: str) -> tuple[str, str, str] | None:
-    """Our text, the common one and theirs, if there are markers. Git may leave the common out."""
+    """The common text, ours and theirs, if there are markers. Git may leave the first out."""
     import re
 
     # Counting first keeps a file of nothing but opening markers from taking quadratic time.
@@ -45,7 +45,7 @@ def sides(text: str) -> tuple[str, str, str] | None:
     if len(set(marks)) > 1 or not 0 < marks[0] <= 100:
         return None
     ours, base, theirs = (re.sub(CONFLICT, f"\\{group}", text) for group in (1, 2, 3))
-    return ours, base if re.search(r"(?m)^\|{7}", text) else "", theirs
+    return base if re.search(r"(?m)^\|{7}", text) else "", ours, theirs
 
 
 def parsed(text: str) -> dict[str, Any] | None:
