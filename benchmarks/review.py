@@ -1,6 +1,6 @@
 """`mem review` on made-up stores of growing size: CPU time, peak memory, and planted faults found.
 
-    python benchmarks/review.py [SIZE ...]
+python benchmarks/review.py [SIZE ...]
 """
 
 import itertools
@@ -12,7 +12,6 @@ import sys
 from pathlib import Path
 
 from common import peak_megabytes, rendered
-
 from memhooks.features.store.from_text import content_from_text
 
 chance = random.Random(1)
@@ -46,9 +45,13 @@ def fill(root: Path, size: int) -> dict[str, set[str]]:
         written.append((tool, purpose, text))
         title = f"Use {tool} for {purpose}"
         record = {
-            **{"schema_version": "1.0", "category": "decision", "id": f"r{number}", "title": title},
+            "schema_version": "1.0",
+            "category": "decision",
+            "id": f"r{number}",
+            "title": title,
             **dict.fromkeys(("created_at", "updated_at"), "2026-01-01T00:00:00Z"),
-            **{"tags": [tool], "related_files": ["app.py"]},
+            "tags": [tool],
+            "related_files": ["app.py"],
             "content": content_from_text("decision", f"{title}.", text),
         }
         (root / f"_memory/decisions/r{number}.json").write_text(json.dumps(record, indent=2))

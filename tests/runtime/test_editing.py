@@ -50,7 +50,9 @@ def at_terminal(repo, *arguments, edits=(), typed=""):
 def test_a_title_and_a_text_make_a_record(repo):
     repo.write("src/cart.py", "")
     options = ["--category", "constraint", "--why", "Floats round.", "--tag", "Money"]
-    done = repo.mem("add", "Cents", f"Count cents. {drafts.TOKEN}", *options, "--file", "./src/cart.py")
+    done = repo.mem(
+        "add", "Cents", f"Count cents. {drafts.TOKEN}", *options, "--file", "./src/cart.py"
+    )
     [saved] = repo.mem_json("list")
     assert done.stdout == f"Saved {saved['id']} in _memory/constraints/{saved['id']}.json\n"
     assert "masked, in content.rule (" in done.stderr and drafts.TOKEN not in done.stderr
@@ -69,7 +71,9 @@ def test_the_editor_opens_again_until_the_record_is_valid(repo):
 
 def test_an_edit_changes_one_field_and_giving_up_keeps_the_text(repo):
     record_id = drafts.create(repo)
-    at_terminal(repo, "edit", record_id, edits=[("- It has JSONB.", "- It has JSONB.\nWe know it.")])
+    at_terminal(
+        repo, "edit", record_id, edits=[("- It has JSONB.", "- It has JSONB.\nWe know it.")]
+    )
     saved = repo.mem_json("show", record_id)
     assert saved["content"]["rationale"] == ["It has JSONB.", "We know it."]
     assert [change["field"] for change in saved["changes"]] == ["content.rationale"]

@@ -32,7 +32,12 @@ def service(repo):
 
 def by_hand(*arguments, **fields):
     times = {"created_at": THEN, "updated_at": THEN}
-    return {"schema_version": "1.0", "id": "by-hand", **times, **drafts.record(*arguments, **fields)}
+    return {
+        "schema_version": "1.0",
+        "id": "by-hand",
+        **times,
+        **drafts.record(*arguments, **fields),
+    }
 
 
 def test_no_command_rewrites_what_it_was_not_asked_to_change(repo):
@@ -49,6 +54,15 @@ def test_no_command_rewrites_what_it_was_not_asked_to_change(repo):
     assert "\n" not in repo.read(FILE).replace("\r\n", "")
 
 
+def test_the_history_keeps_what_came_and_went_in_a_long_list(repo):
+    reasons = [f"Reason number {number} is a good one." for number in range(40)]
+    repo.write(FILE, by_hand(content={"rationale": reasons, "consequences": None}))
+    changed = service(repo).update("by-hand", {"content": {"rationale": [*reasons[1:], "New."]}})
+    [change] = changed["changes"]
+    assert (change["old_value"], change["new_value"]) == (reasons[:1], ["New."])
+    assert '"consequences": null' in repo.read(FILE)
+
+
 def test_each_kind_of_save_says_what_it_masked(repo):
     draft = drafts.record(title=f"Key {drafts.TOKEN}", content={"rationale": ["a", drafts.TOKEN]})
     done = repo.mem("create", repo.draft(draft))
@@ -58,7 +72,10 @@ def test_each_kind_of_save_says_what_it_masked(repo):
     mem = service(repo)
     mem.update(record_id, {"title": "Key"}, summary=drafts.TOKEN)
     mem.move(record_id, "retire", drafts.TOKEN)
-    assert [re.search(r"in the (\w+)", told)[1] for told in mem.warnings] == ["summary", "reason"]
+    assert [re.search(r"masked, in the (\w+)", told)[1] for told in mem.warnings] == [
+        "summary",
+        "reason",
+    ]
     assert drafts.TOKEN not in repo.read(f"_memory/decisions/{record_id}.json")
 
 
@@ -97,7 +114,11 @@ def test_a_clock_that_is_ahead_loses_no_capture(repo, monkeypatch):
 
 def test_times_are_read_as_people_and_tools_write_them(repo):
     forms = ["2026-12-01 10:00:00Z", "2026-12-01T10:00:00+0000", "2026-12-01t10:00z"]
-    forms += ["2026-12-01T12:00:00.123456789+02", "2026-12-01 05:00:00 -05:00", "2026-12-01 10:00 UTC"]
+    forms += [
+        "2026-12-01T12:00:00.123456789+02",
+        "2026-12-01 05:00:00 -05:00",
+        "2026-12-01 10:00 UTC",
+    ]
     for form in forms:
         repo.write(FILE, by_hand(updated_at=form))
         [record] = Store(Project(str(repo.root))).records()
@@ -163,7 +184,7 @@ def test_the_second_formats_records_open_whole(repo):
 def test_only_the_record_knows_its_keys_and_the_store_no_feature_above_it():
     sources = {path: path.read_text("utf-8") for path in (CHECKOUT / "src").rglob("*.py")}
     users = {path: text for path, text in sources.items() if "features.store" in text}
-    by_key = r"(?<!catalog)(?<!catalog\(\))\.data(\[|\.get\()"
+    by_key = r"(?<!item)(?<!catalog)(?<!catalog\(\))\.data(\[|\.get\()"
     assert [path.name for path, text in users.items() if re.search(by_key, text)] == ["record.py"]
     own = {path: text for path, text in sources.items() if "store" in path.parts[-3:]}
     named = r"\b(automation|triage)\b"

@@ -175,7 +175,9 @@ def test_properties_of_the_merge():
         assert new_words([merge.data, merge.clashes]) == new_words([ours, theirs])
         assert ("s" in merge.data["tags"]) == ("s" in ours["tags"] and "s" in theirs["tags"])
         history = merge.data["changes"]
-        assert len(history) == merge.data["times_updated"] == len(ours["changes"] + theirs["changes"])
+        assert (
+            len(history) == merge.data["times_updated"] == len(ours["changes"] + theirs["changes"])
+        )
         assert history == sorted(history, key=lambda change: change["date"])
         assert merge.data["updated_at"] == history[-1]["date"]
         clashing += bool(merge.clashes)

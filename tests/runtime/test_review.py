@@ -164,7 +164,10 @@ def test_documents_are_read_by_every_reader_and_refused_by_every_writer(repo):
     repo.write(ADR, ADR_TEXT)
     citing = save(repo, "Totals are cached", related_files=["src/"])
     assert [row["id"] for row in repo.mem_json("search", "kafka")] == [ADR]
-    assert {row["id"] for row in repo.mem_json("search", "--file", "src/orders.py")} == {ADR, citing}
+    assert {row["id"] for row in repo.mem_json("search", "--file", "src/orders.py")} == {
+        ADR,
+        citing,
+    }
     assert "--file" in repo.mem("search", status=2).stderr
     assert repo.mem("show", ADR).stdout.endswith(ADR_TEXT)
     assert "1 document in docs/adr" in repo.mem("status").stdout

@@ -122,4 +122,6 @@ def _within_limits(arguments: Values) -> Values:
     encoded = json.dumps(arguments, ensure_ascii=False).encode(errors="replace")
     if len(encoded) > DRAFT_LIMIT:
         raise MemError(f"The arguments are larger than the limit of {DRAFT_LIMIT:,} bytes.")
+    if rb"\u0000" in encoded.replace(rb"\\", b""):
+        raise MemError("The arguments hold a NUL character, which no path or record may have.")
     return dict(json.loads(encoded))

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     Values = dict[str, Any]
 
 SIDES = ("ours", "theirs")
+OTHER_SIDE = {"ours": "theirs", "theirs": "ours"}
 # Git's numbers for the version that both sides had, for ours and for theirs.
 STAGES = ("1", "2", "3")
 # A choice for this field holds for each field that has none of its own.
@@ -168,9 +169,7 @@ class _Conflict:
             {
                 "date": timestamp(),
                 "summary": "Chose one side of a merge conflict",
-                "field": field,
-                "old_value": logged(both["ours" if self._side(field) == "theirs" else "theirs"]),
-                "new_value": logged(both[self._side(field)]),
+                **logged(field, both[OTHER_SIDE[self._side(field)]], both[self._side(field)]),
             }
             for field, both in self.clashes.items()
         ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
+from itertools import islice
 from unicodedata import normalize
 
 from memhooks.core.errors import MemError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 EXPIRED = "Expired"
 KEPT_CHANGES = 50
 LOGGED_VALUE_LIMIT = 500
+LOGGED_ITEMS, LOGGED_ITEM_LIMIT = 15, 200
 UNREVIEWED_FIELDS = ("unreviewed", "expires_at", "fact")
 STATUS_FIELDS = ("retired_at", "retired_reason", "archived_at", "archived_reason", "superseded_by")
 # verb: (the status that it needs, the status that it gives)
@@ -72,8 +74,7 @@ def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> 
         _require_replaceable(store, read.id, fields["supersedes"])
     read.change(**fields)
     for name in changed:
-        values = {"old_value": logged(old.get(name)), "new_value": logged(new.get(name))}
-        _log(read, summary or f"Changed {name}", field=name, **values)
+        _log(read, summary or f"Changed {name}", **logged(name, old.get(name), new.get(name)))
     read.change(times_updated=read.times_updated + 1)
     if read.is_capture:
         _drop(read, UNREVIEWED_FIELDS)
@@ -125,8 +126,7 @@ def confirm(store: Store, record: Record, related_files: list[str]) -> None:
     """Note that a record still holds, with these paths. The caller has the lock."""
     details = {}
     if related_files != record.related_files:
-        values = {"old_value": logged(record.related_files), "new_value": logged(related_files)}
-        details = {"field": "related_files", **values}
+        details = logged("related_files", record.related_files, related_files)
         record.change(related_files=related_files)
     _log(record, CONFIRMED, **details)
     store.write(record)
@@ -223,10 +223,26 @@ def _flat(data: dict[str, Any]) -> dict[str, Any]:
     return {**data, "content": None, **content}
 
 
-def logged(value: Any) -> Any:
-    """Masked, so that the history does not keep a secret which an update has taken out."""
+def logged(field: str, old: Any, new: Any) -> dict[str, Any]:
+    """A change, for the history. Of a long list, only the items that went and came are kept.
+
+    It is masked, so that the history does not keep a secret which an update has taken out.
+    """
     from memhooks.text.secrets import mask_all
 
-    value = mask_all(value)
-    is_short = len(str(value)) <= LOGGED_VALUE_LIMIT
-    return value if is_short else one_line(str(value), LOGGED_VALUE_LIMIT)
+    values = old, new = mask_all(old), mask_all(new)
+    is_list = all(isinstance(value, (list, type(None))) for value in values)
+    if is_list and max(len(str(value)) for value in values) > LOGGED_VALUE_LIMIT:
+        old, new = _only_in(old or [], new or []), _only_in(new or [], old or [])
+    else:
+        old, new = _cut(old, LOGGED_VALUE_LIMIT), _cut(new, LOGGED_VALUE_LIMIT)
+    return {"field": field, "old_value": old, "new_value": new}
+
+
+def _only_in(items: list[Any], others: list[Any]) -> list[Any]:
+    own = (item for item in items if item not in others)
+    return [_cut(item, LOGGED_ITEM_LIMIT) for item in islice(own, LOGGED_ITEMS)]
+
+
+def _cut(value: Any, limit: int) -> Any:
+    return value if len(str(value)) <= limit else one_line(str(value), limit)

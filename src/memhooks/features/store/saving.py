@@ -97,8 +97,13 @@ class Save:
             raise MemError(f"{record.id} has changed since it was read. Run `mem show` again.")
         refuse(self.draft, [f"{key}: cannot change" for key in FIXED_FIELDS if key in given])
         if isinstance(given.get("content"), dict):
-            content = {**record.content, **given["content"]}
-            given["content"] = {key: value for key, value in content.items() if value is not None}
+            old = record.content
+            # A null removes a field, unless it stood there already.
+            given["content"] = {
+                key: value
+                for key, value in {**old, **given["content"]}.items()
+                if value is not None or (key, None) in old.items()
+            }
         before = record.values(DRAFT_FIELDS)
         # A text that the record holds stays as it is, also when it comes back masked.
         held = {form: text for text in texts(before) for form in (secrets.mask(text), text)}
@@ -107,6 +112,8 @@ class Save:
         return fields
 
     def _cleaned(self, given: dict[str, Any], held: dict[str, str]) -> dict[str, Any]:
+        if str(given.get("supersedes")).lower().endswith(".md"):
+            self.store.find(given["supersedes"])  # It refuses a document, and says why.
         try:
             # Masked twice: an invisible character may have hidden a secret's shape.
             fields = self._masked(given, held, "")
