@@ -189,7 +189,9 @@ def test_whatever_markers_git_leaves_the_record_loads(tmp_path, style):
     chance = random.Random(8)
     paths = [tmp_path / f"{name}.json" for name in ("x", "base", "theirs")]
     for _ in range(100):
-        for path, data in zip(paths, (edited("ours", chance), BASE, edited("theirs", chance))):
+        for path, data in zip(
+            paths, (edited("ours", chance), BASE, edited("theirs", chance)), strict=True
+        ):
             path.write_text(json.dumps(data, indent=2))
         run("git", "merge-file", style, *paths, status=None)
         data = read_despite_conflict(str(paths[0]))
