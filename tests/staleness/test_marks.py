@@ -159,6 +159,17 @@ def test_checking_only_what_changed_gives_what_a_whole_check_gives(shop):
     assert len(set(map(repr, results))) > 2
 
 
+def test_a_document_is_dated_by_its_commit_until_it_is_edited(shop):
+    shop.document("Count in cents.")
+    shop.git("add", "docs")
+    shop.git("commit", "-qm", "Decide", env={"GIT_COMMITTER_DATE": "@1600000000 +0000"})
+    shop.marks()
+    marks = Marks.load(shop.store().project)
+    assert marks.written_at(shop.store().find_memory(ADR)) == 1_600_000_000
+    shop.document("Count in pence.")
+    assert marks.written_at(shop.store().documents()[0]) is None
+
+
 def test_only_an_active_memory_can_be_confirmed(shop):
     old = shop.remember()
     shop.remember(title="Use floats", supersedes=old)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from memhooks.features.store.memory import Memory
     from memhooks.features.store.store import Store
 
+# Raise it when the rules or the rows change: everything is then checked again.
+FORMAT = 1
 SHALLOW = (
     "this clone is shallow, so older changes to the code are not seen. "
     "`git fetch --unshallow` brings them."
@@ -53,12 +55,14 @@ def _check(store: Store, history: History) -> dict[str, Any]:
         Subjects(store, history),
         Comparison(history, store.project.checkout.prefix),
     )
-    depth = refresh.depth(store.project)
+    valid_for = [FORMAT, refresh.depth(store.project)]
     last = read_cache(store.project, "checked.json")
-    # a memory's file: (its basis, its marks as rows, accepted ones too)
-    earlier: dict[str, list[Any]] = last.get("results", {}) if last.get("depth") == depth else {}
+    # a memory's file: (its basis, its marks as rows, accepted ones too, the time of its commit)
+    earlier: dict[str, list[Any]] = (
+        last.get("results", {}) if last.get("valid_for") == valid_for else {}
+    )
     results: dict[str, list[Any]] = {}
-    marked = {}
+    marked, dated = {}, {}
     for memories in in_batches(store):
         bases = {memory.path: subjects.basis(memory) for memory in memories}
         kept = [each for each in memories if earlier.get(each.path, [""])[0] == bases[each.path]]
@@ -69,14 +73,18 @@ def _check(store: Store, history: History) -> dict[str, Any]:
         results.update((memory.path, earlier.pop(memory.path)) for memory in kept)
         due = [memory for memory in memories if memory.path not in results]
         for memory, marks in zip(due, comparison.marks(list(map(subjects.subject, due)))):
-            results[memory.path] = [bases[memory.path], [mark.as_row() for mark in marks]]
+            seconds = comparison.written_at.get(subjects.file_of(memory))
+            results[memory.path] = [bases[memory.path], [mark.as_row() for mark in marks], seconds]
         for memory in memories:
-            if marks := subjects.unaccepted(memory, [Mark(*r) for r in results[memory.path][1]]):
+            _, rows, seconds = results[memory.path]
+            if marks := subjects.unaccepted(memory, [Mark(*row) for row in rows]):
                 marked[memory.path] = (memory.version, [mark.as_row() for mark in marks])
-    _save(store, "checked.json", {"head": history.head, "depth": depth, "results": results})
+            if memory.is_document and seconds:
+                dated[memory.path] = (memory.version, seconds)
+    _save(store, "checked.json", {"head": history.head, "valid_for": valid_for, "results": results})
     moves = subjects.staged_moves.items()
     moving = {comparison.from_root(old): comparison.from_root(new) for old, new in moves}
-    return {"marked": marked, "moving": moving}
+    return {"marked": marked, "dated": dated, "moving": moving}
 
 
 def _unaffected(memories: list[Memory], history: History, last_head: str) -> list[Memory]:

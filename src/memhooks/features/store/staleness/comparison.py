@@ -43,6 +43,8 @@ class Comparison:
         """`prefix` is the project's folder in the repository."""
         self.history = history
         self.prefix = prefix
+        # For each committed subject so far: the time of the commit that last wrote its file.
+        self.written_at: dict[str, int] = {}
 
     @cached_property
     def now(self) -> Tree:
@@ -55,8 +57,8 @@ class Comparison:
 
     def marks(self, subjects: list[Subject]) -> list[list[Mark]]:
         """The marks of each subject."""
-        if not any(subject.claims.paths or subject.claims.names for subject in subjects):
-            return [[] for _ in subjects]
+        if not subjects:
+            return []
         with closing(FilesLog(self.history, self.now)) as log:
             paths, quoted, changed_files = self._claims_that_held(subjects, log)
             marks = [self._path_marks(*each, log) for each in zip(subjects, paths)]
@@ -74,11 +76,11 @@ class Comparison:
         For each subject: its lost paths, as {cited: (path then, a folder's files)}, and its names
         that stood in a file which has changed since. Then all such files.
         """
-        written_at = defaultdict(list)
+        by_commit = defaultdict(list)
         for number, subject in enumerate(subjects):
             for commit in self._baselines(subject, log) - {self.history.head}:
-                written_at[commit].append(number)
-        stops = [c for c in (*self.history.commits, self.history.floor) if c in written_at]
+                by_commit[commit].append(number)
+        stops = [c for c in (*self.history.commits, self.history.floor) if c in by_commit]
         steps = self.history.differences(list(zip([self.history.head, *stops], stops)))
         code = [change for step in steps for change in step if names.is_code(change.path)]
         wanted = names.Names(name for subject in subjects for name in subject.claims.names)
@@ -97,14 +99,18 @@ class Comparison:
                     then.remove(change.old_path)
                 elif not change.old_path:
                     then.add(change.path)
-            for number in written_at[commit]:
+            for number in by_commit[commit]:
                 paths[number].update(self._lost_paths(subjects[number], then))
                 quoted[number].update(n for n in subjects[number].claims.names if uses[n] > 0)
         return paths, quoted, [change.path for change in code if change.blob in names_in]
 
     def _baselines(self, subject: Subject, log: FilesLog) -> set[str]:
         commits, floor = self.history.commits, self.history.floor
-        found = {log.writer(subject.file) or floor} if subject.is_committed else set()
+        found = set()
+        if subject.is_committed:
+            found.add(writer := log.writer(subject.file) or floor)
+            if writer in commits:
+                self.written_at[subject.file] = commits[writer].seconds
         for moment in subject.moments:
             earlier = (name for name, each in commits.items() if each.seconds <= moment.seconds)
             is_known = moment.commit and (moment.commit in commits or moment.commit == floor)

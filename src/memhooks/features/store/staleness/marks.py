@@ -60,6 +60,8 @@ class Marks:
         self.stamp: str = saved.get("stamp", "")
         # a memory's file: (its version, its marks as rows)
         self._marked: dict[str, tuple[str, list[list[str]]]] = saved.get("marked", {})
+        # a committed document's file: (its version, the time of the commit that last wrote it)
+        self._dated: dict[str, tuple[str, float]] = saved.get("dated", {})
         # Moves that are staged and not committed, as {old path: new path}.
         self._moving: dict[str, str] = saved.get("moving", {})
 
@@ -99,6 +101,11 @@ class Marks:
         stale = some([one_line(mark.text, 160) for mark in marks if mark.is_stale], SHOWN)
         moved = some([one_line(mark.text, 160) for mark in marks if not mark.is_stale], SHOWN)
         return list(filter(None, [stale and f"possibly stale: {stale}", moved]))
+
+    def written_at(self, document: Memory) -> float | None:
+        """When git says that it was last written. A file's own time is only that of the clone."""
+        version, seconds = self._dated.get(document.path, ("", None))
+        return seconds if version == document.version else None
 
     def former_paths(self, path: str) -> list[str]:
         """The paths by which memories still cite a file that has moved."""

@@ -1,0 +1,36 @@
+"""The marks as the model and a person meet them."""
+
+import os
+import shutil
+
+from memhooks.features.store.staleness import written
+from repos import CHECKOUT, Repo
+from staleness.shop import ADR, CART
+
+SAMPLE = Repo(CHECKOUT / "tests/samples/staleness-1")
+
+
+def test_a_prompt_gets_the_mark_and_starts_no_git(shop, tmp_path):
+    record = shop.remember("Billing uses Postgres, through `cart_total`.")
+    shop.commit()
+    commit = shop.change("src/cart.py", "cart_total", "total")
+    mark = f"`cart_total` left the code in {commit}"
+    assert shop.mem("stale").stdout == f"{record}: {mark}\n"
+    Repo(tmp_path).write("bin/git", f"#!/bin/sh\ntouch {tmp_path}/ran").chmod(0o755)
+    env = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+    assert f"possibly stale: {mark}" in shop.prompt("Why Postgres for billing?", env=env).context
+    assert not (tmp_path / "ran").exists()
+    assert f"Accepted: {mark}" in shop.agent("confirm", record).stdout
+    assert shop.mem("stale").stdout == "Every memory agrees with the code.\n"
+
+
+def test_stored_confirmations_and_the_log_of_saves_still_open(shop):
+    shutil.copytree(SAMPLE / "docs", shop / "docs")
+    shop.commit()
+    shop.write("src/cart.py", CART.replace("cart_total", "total"))
+    shop.commit()
+    assert list(shop.marks()) == [ADR]
+    shutil.copytree(SAMPLE / "_memory", shop / "_memory", dirs_exist_ok=True)
+    assert shop.marks() == {}
+    [(saved, commit)] = written.commits(shop.store().project).items()
+    assert (saved[0].rpartition("-")[0], len(commit)) == ("use-postgres-for-billing", 40)
