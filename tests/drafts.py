@@ -3,6 +3,9 @@
 import json
 import uuid
 
+from memhooks.core.project import Project
+from memhooks.features.store.service import StoreService
+
 # In pieces, so that no secret scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 DECISION_PROMPT = "We decided to use Postgres instead of MySQL for billing because we need JSONB."
@@ -46,6 +49,11 @@ def create(repo, *arguments, flags=(), **fields):
     """Save a record through `mem`, and return its id."""
     draft = repo.draft(record(*arguments, **fields), f"{uuid.uuid4().hex}.json")
     return repo.mem("create", draft, *flags).stdout.strip()
+
+
+def service(repo):
+    """The store in this process, which is quicker than `mem`."""
+    return StoreService(Project(str(repo.root)))
 
 
 def checkpoint(**fields):

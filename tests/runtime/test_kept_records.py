@@ -8,6 +8,7 @@ import time
 import pytest
 
 import drafts
+from drafts import service
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.features.store import upkeep
@@ -24,10 +25,6 @@ THEN = "2026-01-01T00:00:00Z"
 @pytest.fixture
 def repo(make_repo):
     return make_repo("full")
-
-
-def service(repo):
-    return StoreService(Project(str(repo.root)))
 
 
 def by_hand(*arguments, **fields):

@@ -7,10 +7,8 @@ import random
 import pytest
 
 import drafts
-from memhooks.core.project import Project
 from memhooks.features.store.merging import Merge
 from memhooks.features.store.record_file import read_despite_conflict
-from memhooks.features.store.service import StoreService
 from memhooks.features.store.validation import file_faults
 from repos import run
 
@@ -26,7 +24,7 @@ class Team:
 
     @property
     def service(self):
-        return StoreService(Project(str(self.repo.root)))
+        return drafts.service(self.repo)
 
     def change(self, fields):
         if callable(fields):

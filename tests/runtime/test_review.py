@@ -6,13 +6,14 @@ import shlex
 import pytest
 
 import drafts
+from drafts import service
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.features.store import review
 from memhooks.features.store.contradictions import contradicted_by
 from memhooks.features.store.from_text import content_from_text
 from memhooks.features.store.record import Record
-from memhooks.features.store.service import SimilarError, StoreService
+from memhooks.features.store.service import SimilarError
 from memhooks.features.store.store import Store
 
 ADR = "docs/adr/0001-use-kafka.md"
@@ -22,10 +23,6 @@ ADR_TEXT = "# Use Kafka for orders\n\nStatus: accepted\n\n## Decision\n\nSee `sr
 @pytest.fixture
 def repo(make_repo):
     return make_repo("full")
-
-
-def service(repo):
-    return StoreService(Project(str(repo.root)))
 
 
 def stated(text, category="decision", **fields):
@@ -65,6 +62,12 @@ def contradict(first, second):
         "The request timeout is 30 seconds | Request timeout is 60s",
         "Max line length is 88 | Limit line length to 100 characters",
         "Uploads are limited to 10 MB | The maximum upload size is 25MB",
+        "Keep Java 11 compatibility | Require Java 17",
+        "Use Jest for unit tests | Use Vitest for tests",
+        "Use tabs for indentation | Indent with spaces",
+        "The package manager is pnpm | Use yarn as the package manager",
+        "Always use single quotes | Always use double quotes",
+        "Enable strict mode | Disable strict mode",
         "Indent with 2 spaces | Indent with 4 spaces",
     ],
 )
@@ -88,6 +91,8 @@ def test_these_contradict(pair):
         "Stripe allows 100 requests a second | GitHub allows 5000 requests an hour",
         "The connect timeout is 5 seconds | The read timeout is 30 seconds",
         "ADR 12: logging | ADR 13: logging",
+        "Use pytest for unit tests | Use Playwright for browser tests",
+        "The API is slow on Mondays | The API is rate limited",
         "Never force push | Never push to main",
     ],
 )

@@ -31,20 +31,24 @@ FRAME = frozenset(
     terms_of(
         "always never avoid use used prefer adopt choose chose pick switch move migrate keep stay "
         "store stored run runs support require need target pin upgrade allow limit limited set cap "
-        "capped minimum maximum min max least oldest lowest newer later version default instead "
-        "new code project repo team decided forbidden banned ban stop longer dont per everywhere"
+        "capped minimum maximum min max least oldest lowest newer later version instead "
+        "new code project repo team decided forbidden banned ban stop longer dont per everywhere "
+        "drop enable disable"
     ).split()
 )
 REASON = re.compile(r"[.;!](?:\s|$)|,? (?:because|since|so that|so|as it|which) | [(—–-] ?")
 INSTEAD = re.compile(r",? (?:instead of|rather than|in place of|and not|but not) |, (?:not|never) ")
-DENIAL = re.compile(r"\b(?:never|not|no|cannot|avoid|stop|ban(?:ned)?|forbid(?:den)?)\b|n['’]t\b")
+DENIAL = re.compile(
+    r"\b(?:never|not|no|cannot|avoid|stop|drop|disabled?|ban(?:ned)?|forbid(?:den)?)\b|n['’]t\b"
+)
 VERSION_RULE = re.compile(
-    r"\b(?:min|minimum|least|oldest|support|require|need|target|pin|use|run|stay|upgrade|version)"
+    r"\b(?:min|minimum|least|oldest|support|require|need|target|pin|use|run|stay|upgrade|version"
+    r"|compatib|build|work|only)"
 )
 VERSION = re.compile(
     r"([^\W\d][\w.+#-]*)(?: (?:version|is|to|at|least|must|be|on|stays|pinned))*"
     r"(?: |:? ?[>=~^]+ ?|: )v?(\d+(?:\.\d+)*)(?:\.x|\+)?(?![\w%-]|[.,]\d)"
-    r"(?=$|[,:]| (?:or|and|for|in|on|as|is|only|lts|at|to|everywhere)\b)"
+    r"(?=$|[,:]| (?:or|and|for|in|on|as|is|only|lts|at|to|everywhere|compatib\w+)\b)"
 )
 DIGIT = re.compile(r"\d")
 NUMBER = re.compile(
@@ -60,8 +64,10 @@ CHOICES = [
         rf"(?P<value>.+?)(?:{PLACE}(?P<purpose>.+))?$",
         r"^(?:we )?(?:store|keep|host|deploy|move|migrate|switch|run|write|build|format|indent"
         r"|manage) (?P<purpose>.+?) (?:in|on|to|with) (?P<value>.+)$",
-        r"^(?P<purpose>.+?) (?:uses?|runs? on|lives? in|(?:is|are) \w+(?:ed|t) (?:in|on|with)) "
-        r"(?P<value>.+)$",
+        r"^(?P<purpose>.+?) (?:uses?|runs? on|lives? in|go(?:es)? to"
+        r"|(?:is|are) \w+(?:ed|t) (?:in|on|with)) (?P<value>.+)$",
+        r"^(?:we )?(?P<purpose>\w+) (?:to|with) (?P<value>\S+)$",
+        r"^(?:the )?(?P<purpose>\S+ .+?) (?:is|are) (?P<value>[^\s\d]+)$",
     )
 ]
 YES, NO = "yes", "no"
@@ -144,6 +150,10 @@ def _choices(claim: str, is_denied: bool, refused: str) -> Iterator[Stance]:
     if not is_denied:
         if purpose:
             yield f"choice for {_name(purpose)}", _name(value), ()
+            # What is chosen for tests is at odds with another choice for unit tests.
+            yield f"choice among {terms_of(match['purpose']).split()[-1]}", _name(value), purpose
+        elif len(words := match["value"].split()) == 2 and _terms(words[1]):
+            yield f"choice for {_name(_terms(words[1]))}", _name(_terms(words[0])), ()
         if option := _terms(refused):
             yield f"use of {_name(option)}", NO, purpose
 
