@@ -23,6 +23,7 @@ from recall import sets
 from recall.sets import Memory
 
 TRIED = {
+    "spare_candidates": (3, 5, 7, 10, 20),
     "saturation": (0.8, 1.2, 2, 3, 4),
     "length_normalisation": (0.5, 0.75, 0.9, 1),
     "title_bonus": (0, 0.5, 1, 1.5),

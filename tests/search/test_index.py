@@ -315,4 +315,4 @@ assert index.search("kafka", 5).hits
 print(*sys.modules)
 """
     modules = subprocess.check_output([sys.executable, "-IS", "-c", script], text=True).split()
-    assert not {"typing", "pathlib", "re", "unicodedata", "memhooks.search.writer"} & {*modules}
+    assert not {"typing", "functools", "re", "unicodedata", "memhooks.search.writer"} & {*modules}

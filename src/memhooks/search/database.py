@@ -51,9 +51,10 @@ class Entry:
 
     def passage_scores(self, weights: dict[str, float]) -> list[float]:
         """What the terms in the body weigh, and then those in each passage."""
+        spaced = [(f" {term} ", weight) for term, weight in weights.items()]
         return [
-            sum(weights[term] for term in sorted(weights.keys() & passage.split()))
-            for passage in self.body.split("\n")
+            sum([weight for term, weight in spaced if term in passage])
+            for passage in f" {self.body} ".split("\n")
         ]
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .database import Database
     from .ties import Tie
 
-_SPARE_CANDIDATES = 20
+_MOST_LINKS = 10
 # Only the best few may open the gate: further down, a pass is likelier to be chance.
 JUDGED = 5
 # Once a prompt is known to be on topic, whatever ranks near the best pass is worth showing too.
@@ -70,7 +70,7 @@ class Ranking:
         self.query = query
         self.gate = Gate(query)
         # The same pool for any small limit, so that a lower limit only shortens the answer.
-        pool = max(limit, JUDGED) + _SPARE_CANDIDATES
+        pool = max(limit, JUDGED) + query.tuning.spare_candidates
         entries = query.corpus.candidates(_probes(query, gated), pool, skip_groups)
         self.matches = [Match(entry, query) for entry in entries]
         for match in self.matches:
@@ -86,7 +86,7 @@ class Ranking:
         links = [number for match in shown for number in database.linked_from(match.entry)]
         known = {match.entry.id for match in shown}
         new = [number for number in dict.fromkeys(links) if number not in known]
-        entries = database.entries(new[:_SPARE_CANDIDATES], skip_groups)
+        entries = database.entries(new[:_MOST_LINKS], skip_groups)
         linked = [Match(entry, self.query) for entry in entries]
         self.reasons.update(dict.fromkeys(linked, "linked from one that passed"))
         return sorted(linked, key=lambda match: (-links.count(match.entry.id), best_first(match)))

@@ -6,6 +6,8 @@ from __future__ import annotations
 class Tuning:
     """How records are ranked and gated."""
 
+    # How many more than are shown get a close look, after a first rough ranking.
+    spare_candidates = 20
     saturation = 1.2  # BM25's k1
     length_normalisation = 0.75  # BM25's b
     title_bonus = 0.5
@@ -22,6 +24,7 @@ class Tuning:
 class DocumentTuning(Tuning):
     """A long text repeats the words of its subject, so repeats go on counting for longer."""
 
+    spare_candidates = 10
     saturation = 3.0
     length_normalisation = 0.9
     title_bonus = 1.0
