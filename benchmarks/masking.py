@@ -1,11 +1,10 @@
 """How many secrets the masking catches, and how much innocent text it changes.
 
-    python benchmarks/masking.py [--held-out] [--misses] [--data DIR] [--prose DIR...]
-                                 [--gitleaks PROGRAM] [--gitleaks-source DIR] [--detect-secrets]
+    python benchmarks/masking.py [--misses] [--data DIR] [--prose DIR...] [--examples DIR...]
+                                 [--gitleaks-source DIR] [--detect-secrets]
 
-A third of the shapes, chosen by their hash, is held out: --misses never shows them without
---held-out. A secret counts as caught only if no 6 characters of it in a row are left. A scanner
-needs only to report something in the sample. docs/secrets.md has the results.
+A secret counts as caught only if no 6 characters of it in a row are left. detect-secrets needs only
+to report something in the sample. docs/secrets.md has the results.
 """
 
 import argparse
@@ -14,12 +13,10 @@ import json
 import random
 import re
 import string
-import subprocess
 import tempfile
 import time
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +38,11 @@ PUNCTUATED = {
 }
 LENGTHS = (16, 20, 24, 32, 40, 64)
 LEAK = 6
+EXAMPLE_SUFFIXES = (".md", ".mdx", ".yml", ".yaml", ".example", ".json", ".toml", ".sh")
+# Such as your-api-key-here, <YOUR_TOKEN> or changeme.
+PLACEHOLDER = re.compile(
+    r"(?i)<?\byour[-_][\w-]*?(?:key|token|secret|password)(?:[-_]here)?(?![\w-])>?|\bchangeme\b"
+)
 
 
 class Sample(NamedTuple):
@@ -57,9 +59,26 @@ class Sample(NamedTuple):
         return not any(value[at : at + LEAK] in masked for at in range(len(value) - LEAK + 1))
 
 
-def own_shapes(held_out: bool) -> list[tuple[str, str]]:
-    lines = [line for line in SHAPES.read_text("utf-8").splitlines() if not line.startswith("#")]
-    return [(x[0], x[2:]) for x in lines if (zlib.crc32(x.encode()) % 3 == 0) == held_out]
+def own_shapes() -> list[tuple[str, str]]:
+    lines = SHAPES.read_text("utf-8").splitlines()
+    return [(line[0], line[2:]) for line in lines if not line.startswith("#")]
+
+
+def example_shapes(folder: Path) -> Iterator[tuple[str, str]]:
+    """The lines in which other people's docs and example files say where a secret goes."""
+    for path in sorted(folder.rglob("*")):
+        is_example = path.suffix in EXAMPLE_SUFFIXES or path.name.startswith(".env")
+        for line in (
+            path.read_text("utf-8", "replace").split("\n") if is_example and path.is_file() else ()
+        ):
+            is_public = "PUBLISHABLE" in line
+            if (
+                len(line) < 200
+                and "@@" not in line
+                and not is_public
+                and len(PLACEHOLDER.findall(line)) == 1
+            ):
+                yield "w", PLACEHOLDER.sub("@@", line.strip())
 
 
 def gitleaks_shapes(source: Path) -> list[tuple[str, str]]:
@@ -81,33 +100,19 @@ def samples(shapes: list[tuple[str, str]], seed: int = 1) -> Iterator[Sample]:
                     yield Sample(shape, name, base64.b64encode(chance.randbytes(length)).decode())
 
 
-def scanned(texts: list[str], scan: Callable[[Path], set[str]]) -> int:
-    """In how many of the texts a scanner reports something."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for number, text in enumerate(texts):
-            Path(scratch, f"{number}.txt").write_text(text + "\n", "utf-8", "replace")
-        return len(scan(Path(scratch)))
-
-
-def gitleaks(program: str) -> Callable[[Path], set[str]]:
-    def scan(folder: Path) -> set[str]:
-        command = [program, "dir", str(folder), "-f", "json", "-r", "-", "--no-banner"]
-        report = subprocess.run(command, capture_output=True, text=True).stdout
-        return {finding["File"] for finding in json.loads(report)}
-
-    return scan
-
-
-def detect_secrets(folder: Path) -> set[str]:
+def reported_by_detect_secrets(texts: list[str]) -> int:
     """Its default plugins and filters, without the one that asks each issuer over the network."""
     from detect_secrets.core.scan import scan_file
     from detect_secrets.settings import default_settings
 
-    with default_settings() as settings:
+    with default_settings() as settings, tempfile.TemporaryDirectory() as scratch:
         settings.disable_filters(
             "detect_secrets.filters.common.is_ignored_due_to_verification_policies"
         )
-        return {path.name for path in folder.iterdir() if any(scan_file(str(path)))}
+        paths = [Path(scratch, f"{number}.txt") for number in range(len(texts))]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_text(text + "\n", "utf-8", "replace")
+        return sum(any(scan_file(str(path))) for path in paths)
 
 
 def documents(data: Path) -> dict[str, list[str]]:
@@ -128,23 +133,22 @@ def documents(data: Path) -> dict[str, list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    for flag in ("--held-out", "--misses", "--detect-secrets"):
+    for flag in ("--misses", "--detect-secrets"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("--data", type=Path, help="a folder with retrieval/, transcripts/, wild/")
     parser.add_argument("--prose", type=Path, nargs="*", default=[], help="folders of Markdown")
-    parser.add_argument("--gitleaks", help="the gitleaks program")
+    parser.add_argument("--examples", type=Path, nargs="*", default=[], help="other repositories")
     parser.add_argument("--gitleaks-source", type=Path, help="a checkout of gitleaks")
     given = parser.parse_args()
-    scanners = {"gitleaks": gitleaks(given.gitleaks)} if given.gitleaks else {}
-    if given.detect_secrets:
-        scanners["detect-secrets"] = detect_secrets
 
     def others(texts: list[str]) -> str:
-        return "".join(f"; {n} {scanned(texts, s) / len(texts):.2%}" for n, s in scanners.items())
+        if not given.detect_secrets:
+            return ""
+        return f"; detect-secrets {reported_by_detect_secrets(texts) / len(texts):.2%}"
 
-    sets = {"tuning": own_shapes(held_out=False)}
-    if given.held_out:
-        sets["held-out"] = own_shapes(held_out=True)
+    sets = {"own": own_shapes()}
+    if given.examples:
+        sets["real"] = sorted({each for top in given.examples for each in example_shapes(top)})
     if given.gitleaks_source:
         sets["gitleaks's"] = gitleaks_shapes(given.gitleaks_source)
     for name, shapes in sets.items():

@@ -1,5 +1,6 @@
 """`memsetup check`: is the set-up right?"""
 
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -18,6 +19,7 @@ def run(directories: list[Path], output_format: str, strict: bool, since: str = 
     for directory in directories:
         if not os.path.isdir(directory):
             return _misuse(f"{str(directory)!r} is not a folder")
+    gc.set_threshold(1_000_000)  # With many records, the usual pace would take a third of the time.
     findings = []
     for directory in dict.fromkeys(directories or [Path()]):
         repo = Repo(directory.resolve(), since)

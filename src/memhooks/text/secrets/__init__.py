@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from memhooks.core import quick_json
 from memhooks.text import false_alarms
-from memhooks.text.secrets import assigned, nearby, shapes
+from memhooks.text.secrets import assigned, names, nearby, shapes
 from memhooks.text.secrets.values import MASK as MASK
 from memhooks.text.secrets.values import SHORTEST_RANDOM
 
@@ -26,6 +26,7 @@ FALSE_ALARM_ADVICE = (
     "If that is no secret, a person can run `sh .claude/hooks/mem not-secret VALUE` in a terminal; "
     "then save it again."
 )
+LONGEST_TIME = len("2026-02-13T14:30:00.000000+00:00")
 # Turns each byte into a space or an x, so that one search finds the next long word.
 WORD_SHAPE = bytes(ord("x" if 32 < byte < 127 else " ") for byte in range(256))
 
@@ -76,18 +77,26 @@ def mask_all(value: Any, key: object = "") -> Any:
     return without(value, _find_under(key, value)) if isinstance(value, str) else value
 
 
-def find_all(
-    value: Any, key: object = "", path: JsonPath = ()
-) -> Iterator[tuple[JsonPath, Secret]]:
+def find_all(value: Any) -> Iterator[tuple[JsonPath, Secret]]:
     """What `mask_all` would mask, with the keys and indexes that lead to each string."""
-    if isinstance(value, dict):
+    strings: list[tuple[JsonPath, object, str]] = []
+    _collect(value, "", (), strings)
+    # Most values hold none, and one look at all their text is much quicker than one at each string.
+    has_suspects = bool(suspects("\n".join([text for _, _, text in strings])))
+    for path, key, text in strings:
+        if has_suspects or (" " not in text and names.is_telling(key)):
+            yield from ((path, secret) for secret in _find_under(key, text))
+
+
+def _collect(value: Any, key: object, path: JsonPath, strings: list[Any]) -> None:
+    if isinstance(value, str):
+        strings.append((path, key, value))
+    elif isinstance(value, dict):
         for name, item in value.items():
-            yield from find_all(item, _name_in(value, name), (*path, name))
+            _collect(item, _name_in(value, name), (*path, name), strings)
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            yield from find_all(item, key, (*path, index))
-    elif isinstance(value, str):
-        yield from ((path, secret) for secret in _find_under(key, value))
+            _collect(item, key, (*path, index), strings)
 
 
 def describe(value: Any) -> list[str]:
@@ -116,10 +125,12 @@ def _name_in(members: dict[Any, Any], key: object) -> object:
 
 def _find_under(key: object, text: str) -> list[Secret]:
     found = find(text)
-    if found or not isinstance(key, str) or " " in text or not assigned.is_telling(key):
+    if found or " " in text or not names.is_telling(key):
         return found
     named = find(f"{key}: {quick_json.dumps(text, ensure_ascii=False)}")
-    return [Secret(0, len(text), secret.kind) for secret in named[-1:] if secret.end > len(key)]
+    return [
+        Secret(0, len(text), secret.kind) for secret in named[-1:] if secret.end > len(str(key))
+    ]
 
 
 def _long_words(text: str) -> list[tuple[int, int]]:
@@ -130,7 +141,9 @@ def _long_words(text: str) -> list[tuple[int, int]]:
     places, end = [], 0
     while (start := shape.find(b"x" * SHORTEST_RANDOM, end)) >= 0:
         end = shape.find(b" ", start)
-        places.append((start, end))
+        is_time = text[start : start + 4].isdigit() and text[start + 4 : start + 11 : 3] == "--T"
+        if not is_time or end - start > LONGEST_TIME:
+            places.append((start, end))
     return places
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from memhooks.text.secrets import Span
 
 LONGEST_NAME = 60
+LONGEST_BARE = 2000
 # What leads from a name to its value: its closing marks, perhaps a type, and the sign.
 LINK = (
     r"""(?:\\?["'`]|[\]*)]){0,3}(?:"""
@@ -24,8 +25,10 @@ LINK = (
 )
 VALUE = (
     r"""(?:[bru@N]?(?P<quote>"{3}|'{3}|\\?["'`])(?P<quoted>(?:\\.|[^\n\\]){1,2000}?)(?P=quote)"""
-    r"""|["']?(?P<bare>[^\s"'`\u2e80-\uffef]{4,2000}))"""
+    r"""|["']?(?P<bare>(?<=>)[^<\s]{4,200}(?=</)|[^\s"'`\u2e80-\uffef]{4,2000}))"""
 )
+# `DB_PASSWORD: deprecated` describes the variable.
+DESCRIBING_ENDINGS = ("ed", "ly", "able", "ory", "ary", "atic", "ive")
 # Where a value without quotes ends before the next space.
 BARE_END = r"[;&,](?=[A-Za-z][a-z_]{2,20}[A-Za-z_]{0,20}=)|</\w|\\[nr](?:$|\\|[A-Z_]{3}|[a-z]{4})"
 
@@ -39,16 +42,13 @@ def find(text: str, lowered: str) -> Iterator[Span]:
             continue  # A resource's name, such as arn:aws:…:123456789012:secret:prod/db.
         name = text[start:end]
         before = text[max(start - 16, 0) : start]
-        promise = names.promise(name, before[:-1].rpartition(" ")[2] * before.endswith(" "))
+        promise = names.promise(name, "".join(before.split()[-1:]) if before.endswith(" ") else "")
         found = compiled(LINK + VALUE).match(text, end) if promise else None
         if found and (span := _secret_in(found, name, promise)):
             judged_to = span[1]
             yield (*span, f"the value of {name.lstrip('-')}")
-
-
-def is_telling(name: str) -> bool:
-    lowered = name.lower()
-    return any(stem in lowered for stem in names.STEMS)
+        elif found and len(found["bare"] or "") >= LONGEST_BARE:
+            judged_to = found.end()  # Reading it again for each name in it would take long.
 
 
 def _names(text: str, lowered: str) -> list[tuple[int, int]]:
@@ -105,6 +105,7 @@ def _secret_in(found: Match[str], name: str, promise: int) -> tuple[int, int] | 
     else:
         ends_line = text[start + len(value) : start + len(value) + 1] in ("", "\r", "\n")
         is_setting = promise == names.PASSWORD and is_variable and ends_line
+        is_setting = is_setting and not value.endswith(DESCRIBING_ENDINGS)
         is_tight = found["sign"] == "=" and text[start - 1] == "="
         is_literal = bool(found["pair"] or found["element"]) or is_setting
         is_literal = is_literal or (is_tight and (is_variable or name.startswith("--")))

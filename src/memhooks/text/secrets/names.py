@@ -19,7 +19,19 @@ FOREIGN_PASSWORDS = ("contraseña", "пароль", "密码", "密碼", "パス�
 FOREIGN_KEYS = ("токен", "密钥", "令牌", "トークン", "APIキー".lower(), "토큰")
 FOREIGN = FOREIGN_PASSWORDS + FOREIGN_KEYS
 # Every name that promises a key or a password holds one of these.
-STEMS = ("pass", "pwd", "_pw", "secret", "token", "key", "credential", "kennwort", "senha")
+STEMS = (
+    "pass",
+    "pwd",
+    "_pw",
+    "rootpw",
+    "bindpw",
+    "secret",
+    "token",
+    "key",
+    "credential",
+    "kennwort",
+    "senha",
+)
 
 SECRET_KEYS = word_set(
     "api access private priv account secret signing sign encryption encrypt enc decryption master"
@@ -29,6 +41,7 @@ SECRET_KEYS = word_set(
 PUBLIC_KEYS = word_set(
     "public pub publishable primary foreign partition sort cache idempotency object routing row"
     " unique lookup dedup shard map index host gpg pgp site s x redis storage project issue"
+    " resource"
 )
 PUBLIC_TOKENS = word_set("page next continuation design color colour cancellation sync resume")
 NOT_KEYS = ("monkey", "hotkey", "turkey", "donkey", "hockey", "whiskey", "pubkey", "nkey")
@@ -36,7 +49,8 @@ NOT_PASSES = ("bypass", "compass", "surpass", "overpass", "encompass", "trespass
 HINTS = word_set(
     "auth authorization authenticate authentication bearer cred login cookie sid sessid sessionid"
     " jsessionid phpsessid sig salt pepper psk pat dsn jwt hmac masterauth otp totp secure passe"
-    " passout passin connection connect sshpass htpasswd oauth clave"
+    " passout passin connection connect sshpass htpasswd oauth clave fernet cipher community stripe"
+    " twilio sendgrid mailgun"
 )
 # A word that makes the value a fact about a secret, or a public mark of something else.
 ABOUT = word_set(
@@ -49,6 +63,11 @@ STAGES = word_set(
     "prod production dev development staging stage test qa live local old new value v base"
     " primary secondary admin root ro rw plain raw"
 )
+
+
+def is_telling(name: object) -> bool:
+    """A quick look: whether a name may promise anything."""
+    return isinstance(name, str) and any(map(name.lower().__contains__, STEMS))
 
 
 def promise(name: str, word_before: str = "") -> int:
@@ -73,7 +92,7 @@ def promise(name: str, word_before: str = "") -> int:
 def word_promise(word: str, before: str) -> int:
     if word.endswith(PASSWORD_ENDINGS) or word == "senha":
         return PASSWORD
-    if word.endswith(("pass", "pwd")) or word == "pw":
+    if word.endswith(("pass", "pwd")) or word in ("pw", "rootpw", "bindpw"):
         return NOTHING if word.endswith(NOT_PASSES) else KEY
     if word.endswith(KEY_ENDINGS):
         return NOTHING if word == "token" and before in PUBLIC_TOKENS else KEY

@@ -5,6 +5,8 @@ Nothing here compiles a pattern: paths and links are long words too, and most te
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from memhooks.text.secrets import names
 from memhooks.text.secrets.names import word_set
 from memhooks.text.secrets.randomness import is_hex, randomness, words
@@ -18,29 +20,54 @@ if TYPE_CHECKING:
 
 # How far the telling word may be: in characters, and in words for each strength of promise.
 WINDOW = 200
+TABLE_WINDOW = 1000
 REACH = {names.HINT: 5, names.KEY: 9, names.PASSWORD: 9}
 LONGEST_WORD = 4000
 FLAGS = ("-p", "-P", "-a", "-w", "-k")
-HINT_STEMS = "auth bearer cred login cookie sid sig salt pepper psk pat dsn jwt hmac otp secure"
-STEMS = (*names.STEMS, *HINT_STEMS.split(), "connect", "pw", "clave")
+HINT_STEMS = (
+    "auth bearer cred login cookie sid sig salt pepper psk pat dsn jwt hmac otp secure"
+    " connect pw clave fernet cipher community stripe twilio sendgrid mailgun"
+)
+STEMS = (*names.STEMS, *HINT_STEMS.split())
 # The words that begin a line which continues the one above: `value: …` under `name: …`.
 CONTINUING = word_set("value default string text data val const")
 # A hash looks like a secret in hex. Only these words may stand between a secret and its name.
-LINKING = CONTINUING | word_set("is was to be now as set str body new token key password secret")
+LINKING = CONTINUING | word_set(
+    "is was to be now as set str body new token key password secret base"
+)
 ID_PREFIXES = ("sha1-", "sha256-", "sha384-", "sha512-", "toolu_", "msg_", "req_", "pk_", "AAAA")
+FILE_ENDINGS = (".js", ".css", ".png", ".jpg", ".json", ".html", ".sql", ".md", ".log")
 JOINTS = str.maketrans("/._-", "    ")
 DELIMITERS = str.maketrans(dict.fromkeys("\"'`=:,;()<>[]{}|\\", " "))
 
 
 def find(text: str, lowered: str, long_words: list[tuple[int, int]]) -> Iterator[Span]:
     for start, end in long_words:
-        around = lowered[max(start - WINDOW, 0) : end + WINDOW // 4]
+        if _is_slug(text[start:end]):
+            continue
+        is_in_row = "|" in text[max(start - 3, 0) : start + 1] or "," in text[start:end]
+        around = lowered[
+            max(start - (TABLE_WINDOW if is_in_row else WINDOW), 0) : end + WINDOW // 4
+        ]
         stems = STEMS if around.isascii() else STEMS + names.FOREIGN
         if " -" in around or any(stem in around for stem in stems):
             for at, value in _random_parts(text[start:end]):
                 at += start
-                if cue := _cue_before(text, at, value) or _cue_after(text, at + len(value), value):
-                    yield at, at + len(value), f'a random value near "{cue}"'
+                after = at + len(value)
+                cue = _cue_before(text, at, value) or _cue_after(text, after, value)
+                if cue := cue or _name_after(text, at, after) or _column_heading(text, at):
+                    yield at, after, f'a random value near "{cue}"'
+
+
+def _is_slug(word: str) -> bool:
+    """Most long words are names and paths such as use-pnpm-for-every-package, and need no weighing."""
+    parts = word.translate(JOINTS).split()
+    return (
+        len(parts) > 2
+        and word.islower()
+        and "".join(parts).isalpha()
+        and len(max(parts, key=len)) < SHORTEST_RANDOM
+    )
 
 
 def _random_parts(word: str) -> Iterator[tuple[int, str]]:
@@ -82,7 +109,10 @@ def _wholes(word: str) -> Iterator[str]:
 def _without_name(value: str) -> str:
     for sign in "=:":
         name, _, rest = value.partition(sign)
-        if len(name) > 2 and len(rest) >= SHORTEST_RANDOM and randomness(name) < 3:
+        is_variable = name.isupper() and "_" in name and name.isidentifier() and len(name) > 7
+        if (rest and is_variable) or (
+            len(name) > 2 and len(rest) >= SHORTEST_RANDOM and randomness(name) < 3
+        ):
             return rest
     return value
 
@@ -92,10 +122,10 @@ def _is_value(value: str) -> bool:
         return False
     if value.isdigit() or not is_random(value):
         return False
+    if _is_identifier(value):
+        return False
     if value.isalnum():
         return True
-    if _is_pod(value):
-        return False
     # A path, a host or a pod with a random part names something. `acme_live_…` is still a token.
     parts = value.translate(DELIMITERS).translate(JOINTS).split()
     if value.replace("_", "").isalnum() and len(parts[-1]) >= SHORTEST_RANDOM:
@@ -107,17 +137,21 @@ def _is_value(value: str) -> bool:
     return has_both_cases or value.translate(DELIMITERS) == value
 
 
-def _is_pod(value: str) -> bool:
-    """Kubernetes adds random characters, but no vowels, to a name: api-5c8f7d9b4-qw7zx."""
+def _is_identifier(value: str) -> bool:
+    """Public names with a random part."""
     name, _, suffix = value.rpartition("-")
-    return value.islower() and "-" in name and len(suffix) == 5 and not set(suffix) & set("aeiou")
+    # Kubernetes adds five characters, but no vowels: api-5c8f7d9b4-qw7zx.
+    is_pod = value.islower() and "-" in name and len(suffix) == 5 and not set(suffix) & set("aeiou")
+    is_cloud_resource = name.isalpha() and len(suffix) == 17 and is_hex(suffix)
+    is_wallet = value.startswith("0x") and len(value) == 42 and is_hex(value[2:])
+    return is_pod or is_cloud_resource or is_wallet or value.endswith(FILE_ENDINGS)
 
 
 def _cue_before(text: str, start: int, value: str) -> str:
     lead = _lead(text[max(start - WINDOW, 0) : start])
     is_hash = is_hex(value)
     flag = "".join(lead.rstrip("\"' ").split()[-1:])
-    if flag in FLAGS and not is_hash:
+    if flag in FLAGS and not (is_hash and "git " in lead):
         return flag
     if any(word in lead[-30:].lower() for word in names.FOREIGN):
         return next(word for word in names.FOREIGN if word in lead[-30:].lower())
@@ -169,7 +203,8 @@ def _may_be_hex(lead: str, parts: list[str], promise: int, is_quoted: bool, valu
         if "-" in value or not is_named:
             return False
     is_aside = lead.rstrip("`").endswith((" (", "@", "#", "/"))
-    return not is_aside and (is_quoted or len(parts) == 1 or parts[-1] in LINKING)
+    is_given = promise == names.PASSWORD and lead.rstrip().endswith((":", "="))
+    return not is_aside and (is_quoted or is_given or len(parts) == 1 or parts[-1] in LINKING)
 
 
 def _cue_after(text: str, end: int, value: str) -> str:
@@ -183,7 +218,25 @@ def _cue_after(text: str, end: int, value: str) -> str:
             break
         is_last = names.ABOUT.isdisjoint(parts[index + 1 : index + 2])
         if names.word_promise(word, parts[index - 1]) >= names.KEY and is_last:
-            is_row = line.startswith("| ") and "stdin" not in line
+            is_row = line.startswith("| ") and line.rstrip().endswith("|")
             is_commit = is_hex(value) and len(value) == 40 and line.startswith(("is", "#", "/"))
             return "" if is_row or is_commit else word
     return ""
+
+
+def _name_after(text: str, start: int, end: int) -> str:
+    """A pair that is written value first: `<add value="V" key="ApiKey"/>`."""
+    if words(text[max(start - 12, 0) : start])[-1:] != ["value"]:
+        return ""
+    key, name, *_ = *text[end : end + WINDOW // 2].translate(DELIMITERS).split()[:2], "", ""
+    return name if key.lower() in ("name", "key") and names.promise(name) >= names.KEY else ""
+
+
+def _column_heading(text: str, start: int) -> str:
+    """In a Markdown table or in CSV."""
+    *above, line = text[max(start - TABLE_WINDOW, 0) : start].split("\n")
+    sign = "|" if "|" in line else ","
+    rows = list(takewhile(lambda row: sign in row, reversed(above)))
+    cells = rows[-1].split(sign)[line.count(sign) :] if rows and sign in line else []
+    heading = "_".join(words("".join(cells[:1])[:40]))
+    return heading if heading.count("_") < 3 and names.promise(heading) >= names.KEY else ""

@@ -26,7 +26,8 @@ NOT_VALUES = word_set(
     " keyword literal identifier bearer basic digest lambda new await self this keychain vault"
 )
 SECRET_WORDS = word_set("password passwd pass pw pwd secret secrets token key creds credentials")
-PATTERN_SIGNS = ("a-z", "A-Z", "0-9", "a-f", "(?=", "(?:", "(?i", "\\d{", "\\w+", "%Y", "...", "…")
+RANGES = ("a-z", "A-Z", "0-9", "a-f")
+PATTERN_SIGNS = ("(?=", "(?:", "(?i", "\\d{", "\\w+", "%Y-", "%Y%m", "...", "…")
 # A variable, a template, a call or a lookup, in any usual language.
 CODE = (
     r"[$%#]?\{.*\}$|\$[({]\w|\$?\{\{|\$[A-Z_][A-Z\d_]*$|<[\w .:|/-]+>?$|<%|%\w+%$|%\(\w+\)s$"
@@ -75,6 +76,8 @@ def is_secret(value: str, promise: int, is_literal: bool) -> bool:
         return promise == names.PASSWORD and len(value) >= 6
     if compiled(WRITTEN_CODE).match(value) or not parts:
         return False
+    if parts[0] in ("min", "max", "minimum", "maximum"):
+        return False  # A rule for passwords.
     is_joined = any(separator in value for separator in "_-. ")
     if is_joined and (value.isupper() or not SECRET_WORDS.isdisjoint(parts)):
         return False  # The name of a variable or of a stored secret.
@@ -104,7 +107,8 @@ def _is_scrambled(value: str, bits: int = -LIKELY) -> bool:
 def _stands_in(value: str) -> bool:
     lowered = value.lower()
     is_filled = "xxxx" in lowered or "***" in value or "••" in value or lowered == "xxx"
-    return is_filled or any(sign in value for sign in PATTERN_SIGNS)
+    signs = PATTERN_SIGNS + RANGES if "[" in value else PATTERN_SIGNS
+    return is_filled or any(sign in value for sign in signs)
 
 
 def _is_algorithm(value: str) -> bool:
