@@ -3,6 +3,8 @@
 import pytest
 
 from checks.faults import write_record
+from memsetup.harness import Call
+from real_programs import node_program
 from repos import PERSONAL, run
 
 VALUE = "q7Zp2Lx9Vb4Nc8Md1Kf6"
@@ -18,10 +20,6 @@ def repo(make_repo):
 
 def before(repo, tool, **given):
     return repo.hook("PreToolUse", tool_name=tool, tool_input=given)
-
-
-def entities(text):
-    return [{"name": "Database", "entityType": "note", "observations": [text]}]
 
 
 @pytest.mark.parametrize(
@@ -98,3 +96,25 @@ def test_a_conflicted_record_points_to_mem_resolve(repo):
 def test_a_record_in_a_subfolder_is_refused_too(repo):
     path = str(repo / "_memory/runbooks/ops/kafka.json")
     assert before(repo, "Write", file_path=path, content="{}").decision == "deny"
+
+
+def test_claude_cannot_put_a_secret_into_the_graph_through_its_server(make_repo, client):
+    repo = make_repo("checkpoint")
+    graph = repo.write(f"{PERSONAL}/graph.jsonl", "")
+    server = {
+        "command": str(node_program("mcp-server-memory")),
+        "env": {"MEMORY_FILE_PATH": str(graph)},
+    }
+    config = repo.write(".mcp.json", {"mcpServers": {"memsetup-memory": server}})
+    calls = [
+        Call(
+            GRAPH_TOOL, {"entities": [{"name": "db", "entityType": "note", "observations": [text]}]}
+        )
+        for text in (LINE, "The password is in Vault")
+    ]
+    args = ["--mcp-config", str(config), "--allowedTools", GRAPH_TOOL]
+    assert (
+        "Nothing was written" in client.run(repo.root, "Note it", calls, args=args).main[1].latest
+    )
+    assert "in Vault" in graph.read_text()
+    assert VALUE not in graph.read_text()

@@ -100,7 +100,8 @@ def test_a_person_marks_a_false_alarm_and_the_model_cannot(make_repo):
 
     def save(title):
         done = repo.agent("create", repo.draft(DRAFT | {"title": title, "content": content}))
-        return done.stderr, repo.read(f"_memory/preferences/{title}.json")
+        [path] = (repo / "_memory/preferences").glob(f"{title}*")
+        return done.stderr, path.read_text("utf-8")
 
     warning, record = save("first")
     assert BODY not in warning + record
@@ -128,7 +129,8 @@ def test_the_first_format_of_the_false_alarms_still_counts(empty_repo, saved):
 
 def test_text_without_a_secret_is_masked_without_a_pattern():
     code = (
-        f"import sys; sys.path.append({str(CHECKOUT / 'src')!r}); from memhooks.text.secrets import mask;"
+        f"import sys; sys.path.append({str(CHECKOUT / 'src')!r});"
+        "from memhooks.text.secrets import mask;"
         "mask('Refresh the token in src/auth/session_store.py'); print('re' in sys.modules)"
     )
     assert run(sys.executable, "-IS", "-c", code).stdout == "False\n"

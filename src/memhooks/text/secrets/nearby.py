@@ -60,7 +60,7 @@ def find(text: str, lowered: str, long_words: list[tuple[int, int]]) -> Iterator
 
 
 def _is_slug(word: str) -> bool:
-    """Most long words are names and paths such as use-pnpm-for-every-package, and need no weighing."""
+    """Most long words are names or paths, such as use-pnpm-everywhere, and need no weighing."""
     parts = word.translate(JOINTS).split()
     return (
         len(parts) > 2
