@@ -9,10 +9,18 @@ from contextlib import contextmanager
 
 import pytest
 
+import tracer
+import wine
 from memhooks.core.files import Lock
 from memsetup.install.bundling import snapshot
 from real_programs import client  # noqa: F401
-from repos import CHECKOUT, Repo, memsetup, run
+from repos import CHECKOUT, REMEMBERED_PYTHON, Repo, memsetup, run
+
+
+def pytest_collection_modifyitems(items):
+    for item in items if wine.PYTHON else ():
+        if reason := wine.reason_to_skip(item.nodeid):
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -65,8 +73,21 @@ def fork(template, tmp_path):
     return Repo(shutil.copytree(template, tmp_path / "fork"))
 
 
+@pytest.fixture(scope="session")
+def hooks_python(tmp_path_factory):
+    """What a rendered project runs in the place of the Python on PATH, if anything."""
+    if wine.PYTHON:
+        yield wine.STARTER
+    elif os.environ.get("COVERAGE_RUN") and os.name == "posix":
+        folder = tmp_path_factory.mktemp("arcs")
+        yield tracer.write_starter(folder)
+        tracer.add_to_coverage(folder, CHECKOUT / "src")
+    else:
+        yield None
+
+
 @pytest.fixture
-def make_repo(once, template, tmp_path):
+def make_repo(once, template, tmp_path, hooks_python):
     """`make_repo("full", signal="")`: a git repository with a committed set-up."""
 
     def make(profile="minimal", folder="shop", **answers):
@@ -78,7 +99,10 @@ def make_repo(once, template, tmp_path):
                 options = ["--template", template, "--data-file", cache / "answers.yml"]
                 memsetup("init", repo.root, *options)
                 repo.commit()
-        return Repo(shutil.copytree(cache / "shop", tmp_path / folder))
+        repo = Repo(shutil.copytree(cache / "shop", tmp_path / folder))
+        if hooks_python:
+            repo.write(REMEMBERED_PYTHON, f"{hooks_python}\n")
+        return repo
 
     return make
 

@@ -6,12 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import wine
 from memsetup.catalog import Catalog
 
 CHECKOUT = Path(__file__).parents[1]
 HOOK_COMMAND = Catalog(CHECKOUT).data["command"]
 # Where personal data lies, from the root of a main checkout.
 PERSONAL = ".git/memsetup"
+REMEMBERED_PYTHON = ".claude/hooks/memhooks/__pycache__/python"
 SIGNAL = "[✓ rules]"
 
 
@@ -25,6 +27,7 @@ def run(*command, cwd=None, status=0, env=None, stdin=""):
         capture_output=True,
         encoding="utf-8",
     )
+    done.stdout, done.stderr = wine.as_read(done.stdout), wine.as_read(done.stderr)
     assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}{done.stderr}"
     return done
 
@@ -134,7 +137,7 @@ class Repo:
         payload = {"session_id": "s1", "cwd": start, "hook_event_name": event, **payload}
         command = HOOK_COMMAND.replace("mem hook", "mem hook async") if background else HOOK_COMMAND
         env = {"CLAUDE_PROJECT_DIR": start, "CLAUDE_CODE_SESSION_ATTENDED": "1", **(env or {})}
-        done = run("sh", "-c", command, cwd=start, env=env, stdin=json.dumps(payload))
+        done = run("sh", "-c", command, cwd=start, env=env, stdin=json.dumps(wine.as_sent(payload)))
         return HookReply(done.stdout)
 
     def prompt(self, text="Hello", **options):

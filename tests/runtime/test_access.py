@@ -1,5 +1,6 @@
 """The model's `mem` is pre-approved, so it must be safe whatever it is given."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -8,12 +9,14 @@ import time
 import pytest
 
 import drafts
+import wine
 from repos import CHECKOUT, run
 
 
 @pytest.fixture
 def repo(make_repo):
-    return make_repo("full", folder='it\'s $(a) "b"/shop')
+    quoted = "b" if wine.PYTHON or os.name == "nt" else '"b"'  # Windows allows no " in a name.
+    return make_repo("full", folder=f"it's $(a) {quoted}/shop")
 
 
 def test_the_function_is_the_agents_mem(repo, tmp_path):
@@ -21,6 +24,7 @@ def test_the_function_is_the_agents_mem(repo, tmp_path):
     repo.hook("SessionStart", env={"CLAUDE_ENV_FILE": str(file)})
     repo.hook("SessionStart", source="compact", env={"CLAUDE_ENV_FILE": str(file)})
     assert file.read_text().count("mem()") == 1
+    file.write_bytes(file.read_bytes().replace(b"'Z:/", b"'/"))  # Our sh is outside Wine.
     assert "Never commit" in run("sh", "-c", f'. "{file}"; mem core', cwd="/").stdout
     assert "is for people" in run("sh", "-c", f'. "{file}"; mem off', status=1).stderr
 

@@ -208,6 +208,9 @@ class Lock:
                 import fcntl
 
                 fcntl.flock(self.descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            return False
+        except OSError as error:
+            # Windows has no one error for a lock that is held.
+            if sys.platform == "win32" or isinstance(error, BlockingIOError):
+                return False
+            raise
         return True

@@ -1,0 +1,40 @@
+"""With MEMSETUP_WINE_PYTHON set, each rendered project's runtime runs on that Windows Python.
+
+Wine has no `sh`, so the launcher stays outside, and is given a script as its remembered Python.
+"""
+
+import os
+import re
+import tempfile
+from pathlib import Path
+
+PYTHON = os.environ.get("MEMSETUP_WINE_PYTHON")
+STARTER = Path(__file__).with_name("wine-python")
+TEMPORARY = os.path.realpath(tempfile.gettempdir())
+# Why a test cannot run under Wine: the parts of the names of such tests.
+OUT_OF_REACH = {
+    "Wine shows a symbolic link as the file that it leads to": ["link"],
+    "the test limits or replaces the process that the launcher starts": [
+        "full_disk",
+        "test_launcher.py",
+    ],
+}
+
+
+def reason_to_skip(test):
+    return next((why for why, parts in OUT_OF_REACH.items() if any(p in test for p in parts)), "")
+
+
+def as_sent(value):
+    """A hook's input, with its paths as a client on Windows spells them."""
+    if isinstance(value, dict):
+        return {key: as_sent(part) for key, part in value.items()}
+    is_path = PYTHON and isinstance(value, str) and value.startswith(TEMPORARY)
+    return "Z:" + value.replace("/", "\\") if is_path else value
+
+
+def as_read(output):
+    """The runtime's output, with its paths as the tests outside Wine spell them."""
+    if not PYTHON:
+        return output
+    return re.sub(r"Z:((?:[\\/]+[^\\/\s\"']+)+)", lambda m: re.sub(r"[\\/]+", "/", m[1]), output)
