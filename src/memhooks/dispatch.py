@@ -21,7 +21,7 @@ NOTICE_LIMIT = 600
 def answer(project: Project, raw: bytes, host: Host) -> str:
     """What to print for one hook call. No failure gets past the feature that had it."""
     try:
-        payload = quick_json.loads(raw.decode("utf-8-sig", "replace"))
+        payload = quick_json.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
         event = host.read(payload, project.root)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         journal.log_error(project, "input", f"unreadable hook input ({type(error).__name__})")

@@ -24,7 +24,8 @@ FORGED_TAG = (
 def size(text: str) -> int:
     """Length as the client counts it: in UTF-16 units, once escaped for JSON."""
     escaped = sum(map(text.count, '\n\r\t"\\'))
-    return len(text.encode("utf-16-le", "replace")) // 2 + escaped
+    # Less its byte order mark. Unlike "utf-16-le", this codec needs no import.
+    return len(text.encode("utf-16", "replace")) // 2 - 1 + escaped
 
 
 def fenced(stored: str) -> str:

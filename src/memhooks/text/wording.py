@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+TYPE_CHECKING = False
 DAY = 86400
 YEAR = 365 * DAY
 TIME = (
@@ -42,7 +43,13 @@ def timestamp(seconds: float | None = None) -> str:
 
 def seconds_of(stamp: str) -> float | None:
     """The time of a date or a timestamp, as people and tools write them; UTC unless it says."""
-    from datetime import datetime, timezone
+    if not stamp:
+        return None
+    # Before Python 3.12, `datetime` first defines all this in Python too, which slows each hook.
+    if TYPE_CHECKING:
+        from datetime import datetime, timezone
+    else:
+        from _datetime import datetime, timezone
 
     text, offset = stamp.strip().upper(), 0
     # Python 3.9 reads little more than our own form, so the others are brought into it.
