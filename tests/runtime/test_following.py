@@ -83,10 +83,13 @@ def test_the_prompt_chooses_among_a_files_memories_and_a_turn_has_a_cap(repo):
     for subject in ("customs", "parcels", "returns"):
         create(repo, title=f"On {subject}", related_files=["src/"])
     repo.configure({"retrieval": {"max_per_turn": 1}, "notices": {"enabled": False}})
-    assert "<stored" not in repo.prompt("Tidy the logging near parcels and rename helpers").context
-    reply = on_file(repo)
-    assert (reply.context.count(GIST), reply.notice) == (1, "")
-    assert "On parcels" in reply.context
+    for subject in ("parcels", "returns"):
+        repo.prompt(f"Tidy the logging near {subject}", session_id=subject)
+        repo.prompt("ok go ahead", session_id=subject)
+        reply = on_file(repo, session_id=subject, agent_id="a1")
+        assert (reply.context.count(GIST), reply.notice) == (1, "")
+        assert f"On {subject}" in reply.context
+    assert GIST in on_file(repo).context
     assert on_file(repo, "src/cart.py").stdout == ""
     repo.prompt("ok go ahead")
     assert on_file(repo, "src/cart.py").context.count(GIST) == 1

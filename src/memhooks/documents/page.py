@@ -97,7 +97,7 @@ class Page:
             lead = f"{plain(section.title).rstrip(':.')}: " if section.level > 1 else ""
             blocks = [*map(plain, _own_paragraphs(section)), "\n".join(section.code)]
             texts = list(_packed(filter(None, blocks)))
-            pieces += [lead + text for text in texts] or [section.title]
+            pieces += [lead + text for text in texts] or [lead.rstrip(": ")]
         return [piece for piece in pieces if piece]
 
     def links(self) -> list[str]:

@@ -65,7 +65,7 @@ def _statements_in(section: str) -> list[str]:
             statements.append(f"{lead} {text[2:]}".strip())
         else:
             statements.append(text)
-            lead = text if text.rstrip("*_").endswith((":", *REPLACED_BY)) else ""
+            lead = text if text.lower().rstrip("*_").endswith((":", *REPLACED_BY)) else ""
     return statements
 
 
