@@ -27,7 +27,7 @@ NAMED_TITLE_LENGTH = 40
 
 def listing(store: Store, memories: Sequence[Memory], budget: int) -> str:
     """A line for each memory. Short lines leave their share of the budget to the long ones."""
-    heads = [_head(store, memory) for memory in memories]
+    heads = [_head(store, memory, _rivals(memory, memories)) for memory in memories]
     texts = [[one_line(mask(part)) for part in _parts(memory)] for memory in memories]
     lengths = [len(head) + len(" ".join(parts)) for head, parts in zip(heads, texts)]
     lines = []
@@ -52,12 +52,21 @@ def _shares(lengths: list[int], budget: int) -> list[int]:
     return shares
 
 
-def _head(store: Store, memory: Memory) -> str:
+def _rivals(memory: Memory, memories: Sequence[Memory]) -> list[str]:
+    """Two branches can each replace one record with a successor of their own."""
+    if isinstance(memory, DocumentFile) or not memory.supersedes:
+        return []
+    others = (m for m in memories if not isinstance(m, DocumentFile) and m is not memory)
+    rivals = [other.id for other in others if other.supersedes == memory.supersedes]
+    return [f"at odds with {rival}: see `mem review`" for rival in rivals[:1]]
+
+
+def _head(store: Store, memory: Memory, warnings: list[str]) -> str:
     if isinstance(memory, DocumentFile):
         marks = [*_standing(memory), age(memory.seconds("updated_at"))]
     else:
         marks = [age(memory.seconds("updated_at")), *_record_marks(memory)]
-    marks += store.marks().of(memory)
+    marks += [*warnings, *store.marks().of(memory)]
     return one_line(f"- {memory.id} ({mask(', '.join([memory.category, *marks]))}):") + " "
 
 
