@@ -150,3 +150,12 @@ def test_a_skipped_file_is_named_in_every_session_and_hides_nothing(repo, path, 
         assert cause in notice
     assert "skipped" not in (reply := repo.prompt(QUESTION, session_id="s2")).notice
     assert "Billing uses Postgres." in reply.context
+
+
+def test_a_document_with_no_date_is_as_old_as_its_last_commit(repo):
+    repo.write(CENTS, adr().replace("Date: 2021-03-04", ""))
+    repo.git("add", "-A")
+    long_ago = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2015-01-01T00:00:00Z")
+    repo.git("commit", "-qm", "Decide", env=long_ago)
+    repo.mem("stale", "--refresh")
+    assert "years ago" in line_about(CENTS, recalled(repo))

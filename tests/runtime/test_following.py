@@ -234,3 +234,12 @@ def test_the_file_hook_imports_nothing_slow_even_with_a_hit(repo):
     printed = run(sys.executable, "-IS", "-c", code, cwd=repo.root, stdin=stdin).stdout
     assert (GIST in printed, "may round" in printed) == (True, True)
     assert not {"re", "json", "typing", "subprocess", "collections"} & set(printed.split())
+
+
+@pytest.mark.parametrize("answers", [{}, {"profile": "custom", "features": ["store"]}])
+def test_a_failed_command_finds_its_runbook_once(make_repo, answers):
+    repo = make_repo(**{"profile": "full", **answers})
+    create(repo, "runbook", "The importer dies with ECONNRESET")
+    error = "Exit code 1\nimporter: read ECONNRESET"
+    assert on_command(repo, "./import", "PostToolUseFailure", error=error).context.count(FIX) == 1
+    assert on_command(repo, "./import", "PostToolUseFailure", error=error).stdout == ""

@@ -77,7 +77,7 @@ def after_tool(event: Event) -> Outputs:
         from memhooks.features.store.guard import after_write
 
         yield from after_write(event)
-    yield from after_failed_tool(event)
+    yield from _follow_call(event)
     if event.tool.kind == "shell":
         from memhooks.features.store.failures import hidden_error, runbooks_for
         from memhooks.features.store.staleness import refresh
@@ -87,6 +87,15 @@ def after_tool(event: Event) -> Outputs:
 
 
 def after_failed_tool(event: Event) -> Outputs:
+    yield from _follow_call(event)
+    # Automation does this for every tool, under a setting of its own.
+    if "automation" not in event.project.features:
+        from memhooks.features.store.failures import runbooks_for
+
+        yield from runbooks_for(event, event.tool.output)
+
+
+def _follow_call(event: Event) -> Outputs:
     """What is known about a call's files and command holds however it ended."""
     if (event.tool.paths or event.tool.kind == "shell") and _is_on(event):
         from memhooks.features.store.following import after_call

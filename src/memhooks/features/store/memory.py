@@ -47,6 +47,7 @@ class DocumentFile:
         # The part that matched the search that found it, and the document that replaces it.
         self.passage = ""
         self.successor: DocumentFile | None = None
+        self.committed_at: float | None = None
         self._page: Page | None = None
 
     @classmethod
@@ -116,14 +117,14 @@ class DocumentFile:
         return str(self.card["gist"])
 
     def seconds(self, field: str) -> float | None:
-        """The date that the document gives, or else that of its file."""
+        """The date that the document gives, or else git's, as a clone makes every file new."""
         from memhooks.text.wording import seconds_of
 
         if field not in ("created_at", "updated_at"):
             return None
-        day = self.card["date"]
+        stated = seconds_of(f"{self.card['date']}T00:00:00Z") if self.card["date"] else None
         try:
-            return (day and seconds_of(f"{day}T00:00:00Z")) or os.path.getmtime(self.path)
+            return stated or self.committed_at or os.path.getmtime(self.path)
         except OSError:
             return None
 

@@ -57,10 +57,6 @@ class Recall:
         found = [memory.id for memory in self.records]
         journal.note(self.store.project, "search", trigger=trigger, found=found)
 
-    def as_context(self, session: object, introduction: str) -> Context | None:
-        stored = listing(self.store, self.records) if self.records else ""
-        return Context("recalled memories", introduction, stored) if stored else None
-
     def _search(
         self, query: str, categories: list[str], gate: bool, touched: Sequence[str] = ()
     ) -> list[Memory]:
@@ -89,14 +85,14 @@ class Recall:
     def _with_successors(self, found: list[Memory]) -> list[Memory]:
         """Where there is room, what replaces a document stands before it."""
         paths = {memory.path for memory in found}
-        ordered: list[Memory] = []
+        ordered: dict[str, Memory] = {}
         for memory in found:
             successor = memory.successor if isinstance(memory, DocumentFile) else None
-            if successor and successor.path not in paths and len(paths) < self.limit:
+            if successor and (successor.path in paths or len(paths) < self.limit):
                 paths.add(successor.path)
-                ordered.append(successor)
-            ordered.append(memory)
-        return ordered
+                ordered.setdefault(successor.path, successor)
+            ordered[memory.path] = memory
+        return list(ordered.values())
 
 
 def is_recall_on(settings: Settings) -> bool:

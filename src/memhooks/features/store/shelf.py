@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def read_document(store: Store, path: str) -> DocumentFile | None:
     page = store.library().read(path)
-    return DocumentFile.of(path, store.library().id_of(path), page) if page else None
+    return _dated(store, DocumentFile.of(path, store.library().id_of(path), page)) if page else None
 
 
 def all_documents(store: Store) -> list[DocumentFile]:
@@ -62,9 +62,14 @@ def _file_names(path: str) -> tuple[str, str]:
 
 def _from_cards(store: Store, paths: list[str]) -> dict[str, DocumentFile]:
     return {
-        path: DocumentFile(path, store.library().id_of(path), quick_json.loads(card))
+        path: _dated(store, DocumentFile(path, store.library().id_of(path), quick_json.loads(card)))
         for path, card in store.index().cards(paths).items()
     }
+
+
+def _dated(store: Store, document: DocumentFile) -> DocumentFile:
+    document.committed_at = store.marks().written_at(document)
+    return document
 
 
 class _Succession:
