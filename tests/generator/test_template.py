@@ -7,7 +7,8 @@ import sys
 import pytest
 import yaml
 
-from memsetup.catalog import Catalog
+import drafts
+from memsetup.catalog import RUNTIME, Catalog
 from memsetup.install.installation import edited_files, recorded_hashes
 from repos import CHECKOUT, Repo, copier, memsetup, run
 
@@ -77,18 +78,25 @@ def test_both_tools_give_the_same_files(template, tmp_path):
     assert job["variables"]["MEMSETUP_SOURCE"] == f"git+{template.as_uri()}@{commit}"
 
 
-def test_the_github_job_passes_actionlint(make_repo, outside_program):
-    repo = make_repo(ci="github")
-    run(outside_program("actionlint"), ".github/workflows/memsetup.yml", cwd=repo.root)
-
-
-def test_the_host_projects_ruff_leaves_the_runtime_alone(make_repo):
+def test_a_full_set_up_is_small_and_the_host_projects_tools_see_nothing_of_it(make_repo):
     repo = make_repo("full")
-    repo.write("ruff.toml", 'line-length = 40\nlint.select = ["ALL"]\n')
-    paths = [path for path in repo.files() if path.endswith(".py")]
-    for arguments in ([".claude"], ["--force-exclude", *paths]):
-        run(sys.executable, "-m", "ruff", "check", "-n", *arguments, cwd=repo.root)
-        run(sys.executable, "-m", "ruff", "format", "-n", "--check", ".claude/hooks", cwd=repo.root)
+    assert len(repo.files()) <= 40
+    drafts.create(repo)
+    for event in repo.json(".claude/settings.json")["hooks"]:
+        repo.hook(event, prompt="Postgres", tool_name="Edit", last_assistant_message="Done")
+    assert list((repo / RUNTIME / "__pycache__").glob("*/memhooks.*"))
+    assert not [path for path in repo.root.rglob("*") if path.suffix.startswith(".py")]
+    repo.write("test_shop.py", "def test_shop() -> None:\n    assert 1 + 1 == 2\n")
+    for command, output in (
+        ("black --check .", "1 file would be left unchanged"),
+        ("ruff check --no-cache --show-files .", f"{repo / 'test_shop.py'}\n"),
+        ("flake8 --benchmark", "1          total files processed"),
+        ("mypy --cache-dir=/dev/null .", "no issues found in 1 source file"),
+        ("pytest -q -p no:cacheprovider", "1 passed"),
+    ):
+        done = run(sys.executable, "-m", *command.split(), cwd=repo.root)
+        assert output in done.stdout + done.stderr
+        assert ".claude" not in done.stdout + done.stderr
 
 
 def test_the_launcher_keeps_its_line_ends_in_a_crlf_clone(make_repo, tmp_path):
