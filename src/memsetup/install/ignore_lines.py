@@ -6,7 +6,7 @@ Git reads the `.gitignore` files in our own folders, but some build tools do not
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
@@ -23,6 +23,8 @@ from memsetup.install.plan import PERSONAL_MEMORY, Plan
 HEADING = "# memsetup: personal files stay out of packages and images"
 FOLDERS = (PERSONAL_MEMORY, f"{RUNTIME}/__pycache__")
 FILES = (LOCAL_SETTINGS, PERSONAL_FILE)
+# Where a usual clone has its personal data. The ignore file serves every clone, not just this one.
+STORE = ".git/memsetup"
 # These pack every file that the project's own .gitignore does not name.
 PACKS_EVERYTHING = re.compile(
     r"""(?m)^[^#\n]*build-backend["']?\s*=\s*["'](hatchling|scikit_build_core)\b"""
@@ -33,6 +35,8 @@ WIDE_MANIFEST_LINE = re.compile(
     r"(?m)^\s*(global-include\s|(graft|recursive-include)\s+(\./?\s|(\./)?(\*|_memory|\.claude))"
     r"|include\s(.*\s)?(\*+/|_memory|\.claude))"
 )
+LISTING_SECTION = re.compile(r"(?ms)^\[tool\.(?:flit\.sdist|pdm\.build|poetry)\](.*?)(?=^\[|\Z)")
+INCLUDE_SETTING = re.compile(r"(?m)^[ \t]*(?:source-)?includes?\s*=\s*\[([^\]]*)")
 DOCKER_FILES = (
     *("[Dd]ockerfile", "Dockerfile.*", "Dockerfile-*", "*.[Dd]ockerfile", "Containerfile*"),
     *("compose.y*ml", "docker-compose*.y*ml"),
@@ -43,16 +47,14 @@ DOCKER_FILES = (
 class Gap:
     file: str  # From the project's root.
     tool: str  # What the tool builds, such as "the sdist".
-    lines: list[str]
-    # False where the lines are a setting that only a person can place.
-    can_add: bool = True
+    lines: list[str] = field(default_factory=list)
+    # What to do, where no added line would help.
+    advice: str = ""
 
     @property
     def message(self) -> str:
-        return (
-            f"Personal files would get into {self.tool}. "
-            f"{self.file} needs these lines: {', '.join(self.lines)}"
-        )
+        advice = self.advice or f"{self.file} needs these lines: {', '.join(self.lines)}"
+        return f"Personal files would get into {self.tool}. {advice}"
 
 
 def gaps(root: Path) -> list[Gap]:
@@ -61,15 +63,15 @@ def gaps(root: Path) -> list[Gap]:
     found: dict[str, Gap] = {}
     for folder in (place.root, *place.root.parents):
         if folder.is_relative_to(place.top):
-            for tool in (_hatch, _setuptools, _npm, _docker):
-                found |= {gap.file: gap for gap in tool(place, folder) if gap.lines}
+            for tool in (_hatch, _setuptools, _listed_by_hand, _npm, _docker):
+                found |= {gap.file: gap for gap in tool(place, folder) if gap.lines or gap.advice}
     return list(found.values())
 
 
 def add_missing(plan: Plan) -> None:
     for gap in gaps(plan.root):
         file = plan.root / gap.file
-        if not gap.can_add or plan.obstacle(gap.file):
+        if gap.advice or plan.obstacle(gap.file):
             plan.notes.append(gap.message)
             continue
         old = file.read_bytes() if file.exists() else b""
@@ -86,9 +88,9 @@ def _hatch(place: Place, folder: Path) -> Iterator[Gap]:
     tool, inside = "the sdist", _personal(place, folder)
     settings = project + _text(folder / "hatch.toml")
     if IGNORES_GITIGNORE.search(settings):
-        patterns = [f'"**/{path}"' for path in (*FOLDERS, *FILES) if path not in settings]
-        lines = [f"exclude = [{', '.join(patterns)}]"] if patterns else []
-        yield Gap(place.from_root(folder / "pyproject.toml"), tool, lines, can_add=False)
+        if patterns := [f'"**/{path}"' for path in (*FOLDERS, *FILES) if path not in settings]:
+            advice = f"With ignore-vcs, Hatch needs this setting: exclude = [{', '.join(patterns)}]"
+            yield Gap(place.from_root(folder / "pyproject.toml"), tool, advice=advice)
         return
     # Only the nearest file is read, so a new one would put the team's own out of use.
     above = (at / ".gitignore" for at in (folder, *folder.parents) if at.is_relative_to(place.top))
@@ -106,8 +108,22 @@ def _setuptools(place: Place, folder: Path) -> Iterator[Gap]:
         lines = [f"prune {(prefix / path).as_posix()}" for path in FOLDERS]
         lines += [f"exclude {(prefix / path).as_posix()}" for path in FILES]
         lines.append(f"prune {(prefix / '.claude/worktrees').as_posix()}")
+        lines += [f"prune {STORE}"] if folder == place.top else []
         missing = [line for line in lines if line not in later]
         yield Gap(place.from_root(file), "the sdist", missing)
+
+
+def _listed_by_hand(place: Place, folder: Path) -> Iterator[Gap]:
+    """Flit, PDM and Poetry pack the code, and whatever the project lists, ignored or not."""
+    file = folder / "pyproject.toml"
+    listed = " ".join(INCLUDE_SETTING.findall("\n".join(LISTING_SECTION.findall(_text(file)))))
+    personal = [*_personal(place, folder).values(), f"{STORE}/any"]
+    samples = [f"{path}{suffix}" for path in personal for suffix in ("", ".json", ".md")]
+    for pattern in re.findall(r"""["']([^"'\n]+)["']""", listed):
+        reach = _spec([re.sub(r"^(\.$|\./)?", "/", pattern).rstrip("/") or "*"])
+        if any(map(reach.match_file, samples)):
+            advice = f'In pyproject.toml, make the included pattern "{pattern}" narrower.'
+            yield Gap(place.from_root(file), "the sdist", advice=advice)
 
 
 def _npm(place: Place, folder: Path) -> Iterator[Gap]:
@@ -153,9 +169,8 @@ def _docker(place: Place, folder: Path) -> Iterator[Gap]:
         stripped = (line.strip() for line in _text(file).splitlines())
         patterns = [re.sub(r"^(!?)(\./|/)?", r"\1/", line) for line in stripped if line]
         lines = _unmatched(_personal(place, folder), patterns)
-        if place.common_folder and place.common_folder.is_relative_to(folder):
-            store = place.common_folder.relative_to(folder).as_posix()
-            lines += [] if _spec(patterns).match_file(f"{store}/x") else [store]
+        if folder == place.top and not _spec(patterns).match_file(f"{STORE}/any"):
+            lines.append(STORE)
         yield Gap(place.from_root(file), "Docker images", lines)
 
 

@@ -46,6 +46,7 @@ def plan_of(stage: Stage, answers_file: str, only_restore: bool = False) -> Plan
             raise SetupError(
                 f"A --local set-up cannot change {', '.join(shared)}, which git tracks."
             )
+        plan.notes += [gap.message for gap in ignore_lines.gaps(stage.root)]
         return plan
     ignore_lines.add_missing(plan)
     if answers.get("ignored_by_git"):
