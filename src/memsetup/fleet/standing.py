@@ -5,23 +5,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from memhooks.core.errors import MemError
-from memhooks.core.project import RULES_FILE
-from memhooks.text.wording import some
-from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
+from memsetup.catalog import Catalog
 from memsetup.checks import Finding, check_repo
 from memsetup.errors import SetupError
 from memsetup.fleet.sources import Sources
-from memsetup.git import ask, ignored
-from memsetup.install import answers
-from memsetup.install.installation import (
-    Installation,
-    edited_files,
-    find_installation,
-    recorded_hashes,
-)
-from memsetup.install.journal import UNFINISHED, Journal
+from memsetup.git import ask
+from memsetup.install import answers, gaps
+from memsetup.install.installation import Installation, edited_files, find_installation
 from memsetup.install.source import Source
-from memsetup.install.transfer import IGNORED_SETTINGS, SHARED_SETTINGS
 
 State = Literal["current", "behind", "ahead", "incomplete", "unknown", "not set up"]
 
@@ -52,38 +43,14 @@ def standing_of(root: Path, name: str, given: dict[str, Any], sources: Sources) 
         standing.edited_files = edited_files(root)
         standing.findings = check_repo(root)
         standing.version = installed.commit
-        missing = _note_gaps(standing, installed)
+        fault = gaps.in_this_folder(installed)
+        standing.notes += [fault] if fault else gaps.elsewhere(installed)
         _compare(standing, installed, given, sources.of(installed))
-        if missing and standing.state != "behind":
+        if fault and standing.state != "behind":
             standing.state = "incomplete"
     except (SetupError, MemError, OSError) as error:
         standing.notes.append(" ".join(str(error).split()))
     return standing
-
-
-def _note_gaps(standing: Standing, installed: Installation) -> bool:
-    """Say what keeps the set-up from working. True if this folder itself is not whole."""
-    root, notes = installed.root, standing.notes
-    needed = (
-        LAUNCHER,
-        RULES_FILE,
-        *(f"{RUNTIME}/{name}" for name in ("setup.json", "manifest.json")),
-    )
-    hashed = (path for path in recorded_hashes(root) if path.startswith(RUNTIME))
-    missing = [path for path in dict.fromkeys([*needed, *hashed]) if not (root / path).exists()]
-    is_interrupted = Journal(root).is_open()
-    if is_interrupted:
-        notes.append(UNFINISHED)
-    elif missing:
-        cause = "Git ignores them, so a clone lacks them. " if ignored(root, missing) else ""
-        notes.append(
-            f"The hooks need files that are missing: {some(missing, 4)}. {cause}"
-            "Run `memsetup init` to restore them."
-        )
-    is_shared = installed.answers.get("share_hooks") and not missing
-    if is_shared and ignored(root, [SHARED_SETTINGS]):
-        notes.append(IGNORED_SETTINGS)
-    return is_interrupted or bool(missing)
 
 
 def _compare(

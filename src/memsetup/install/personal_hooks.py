@@ -34,7 +34,7 @@ def from_outside(ours: Settings, catalog: Catalog) -> Settings:
 def wire(shared: SharedFiles, ours: Settings | None) -> None:
     """Bring the other settings files in line with the project's entries; None takes them out."""
     _wire_git_root(shared, ours)
-    for folder in _submodules(shared.plan.place.root):
+    for folder in submodules(shared.plan.place.root):
         entries = [from_outside(ours, shared.catalog)] if ours else []
         _set(shared, folder, entries, f"in the submodule {shared.plan.place.from_root(folder)}")
 
@@ -95,7 +95,7 @@ def _readable(shared: SharedFiles, path: str) -> Settings | None:
         return None
 
 
-def _submodules(folder: Path) -> Iterator[Path]:
+def submodules(folder: Path) -> Iterator[Path]:
     """Those that are checked out, and have no set-up of their own."""
     top = git.top_level(folder)
     if top and folder.is_dir() and (top / ".gitmodules").is_file():
@@ -104,4 +104,4 @@ def _submodules(folder: Path) -> Iterator[Path]:
             is_there = line.startswith("160000 ") and (inner / ".git").exists()
             if is_there and not inner.is_symlink() and not find_installation(inner):
                 yield inner
-                yield from _submodules(inner)
+                yield from submodules(inner)

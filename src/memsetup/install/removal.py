@@ -21,8 +21,6 @@ from memsetup.install.place import Place
 from memsetup.install.plan import PERSONAL_MEMORY, Plan
 from memsetup.install.shared_files import PERSONAL_NOTES, SharedFiles
 
-__all__ = ["clear_caches", "plan_removal", "without_ours"]
-
 IGNORE_FILE = ".claude/.gitignore"
 
 

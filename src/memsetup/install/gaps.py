@@ -1,0 +1,59 @@
+"""What keeps a set-up from working, though its version may be current."""
+
+from pathlib import Path
+
+from memhooks.core.project import RULES_FILE
+from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.text.wording import some
+from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
+from memsetup.git import ignored, tracked
+from memsetup.install.installation import MANIFEST, Installation, recorded_hashes
+from memsetup.install.journal import UNFINISHED, Journal
+from memsetup.install.personal_hooks import submodules
+from memsetup.install.place import relative
+from memsetup.install.transfer import IGNORED_SETTINGS, SHARED_SETTINGS
+
+
+def in_this_folder(installed: Installation) -> str:
+    """Why a session that starts in the project's folder is not served; empty if it is."""
+    root = installed.root
+    if Journal(root).is_open():
+        return UNFINISHED
+    hashed = (path for path in recorded_hashes(root) if path.startswith(RUNTIME))
+    needed = dict.fromkeys([LAUNCHER, RULES_FILE, f"{RUNTIME}/setup.json", MANIFEST, *hashed])
+    if missing := [path for path in needed if not (root / path).exists()]:
+        cause = "Git ignores them, so a clone lacks them. " if ignored(root, missing) else ""
+        return (
+            f"The hooks need files that are missing: {some(missing, 4)}. {cause}"
+            "Run `memsetup init` to restore them."
+        )
+    if installed.answers.get("share_hooks") and not _has_hooks(root):
+        if ignored(root, [SHARED_SETTINGS]):
+            return IGNORED_SETTINGS
+        return f"{SHARED_SETTINGS} has none of our hooks. Run `memsetup init` to restore them."
+    return ""
+
+
+def elsewhere(installed: Installation) -> list[str]:
+    """Which other clones or sessions are not served."""
+    root, notes = installed.root, []
+    if installed.answers.get("share_hooks") and ignored(root, [SHARED_SETTINGS]):
+        notes.append(IGNORED_SETTINGS)
+    if not _has_hooks(root):
+        notes.append("The hooks are personal, and this clone has none yet. Run `memsetup init`.")
+    bare = [
+        relative(folder, root)
+        for folder in submodules(root)
+        if not _has_hooks(folder) and not tracked(folder, [LOCAL_SETTINGS])
+    ]
+    if bare:
+        notes.append(
+            f"A session inside a submodule ({some(bare, 4)}) gets no hooks. Run `memsetup init`."
+        )
+    return notes
+
+
+def _has_hooks(folder: Path) -> bool:
+    marker = Catalog().marker.encode()
+    files = (folder / SHARED_SETTINGS, folder / LOCAL_SETTINGS)
+    return any(file.is_file() and marker in file.read_bytes() for file in files)

@@ -1,0 +1,5 @@
+you_had:
+  .claude/settings.json:
+    entries:
+      permissions.allow:
+      - Bash(mem:*)
