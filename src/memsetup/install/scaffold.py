@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +47,7 @@ def plan_init(
     name = SECOND_ANSWERS if local or os.path.lexists(root / USUAL_ANSWERS) else USUAL_ANSWERS
     if os.path.lexists(root / name):
         raise SetupError(f"{root / name} is not ours, but the set-up needs that name. Rename it.")
-    with open_source(template) as source:
+    with _existing(root), open_source(template) as source:
         stage = _stage(Stage(root, source, None), local)
         data = answers.checked(given, {}, stage.catalog)
         stage.copy(name, {**data, "share_hooks": False, "ci": "none"} if local else data, ask)
@@ -119,6 +121,19 @@ def is_ignored(root: Path, catalog: Catalog) -> bool:
     """Whether git ignores files that the set-up needs in each clone."""
     ours = [p for p in catalog.paths() if p.startswith(".claude/") and p.endswith((".md", "/mem"))]
     return bool(git.ignored(root, ours))
+
+
+@contextmanager
+def _existing(root: Path) -> Iterator[None]:
+    """Git answers nothing about a missing folder, and no path leads through one to the git root."""
+    missing = [folder for folder in (root, *root.parents) if not folder.exists()]
+    root.mkdir(parents=True, exist_ok=True)
+    try:
+        yield
+    finally:
+        for folder in missing:
+            with suppress(OSError):  # Another `init` may be at work beside this one.
+                folder.rmdir()
 
 
 def _hide_personal_files(plan: Plan) -> None:
