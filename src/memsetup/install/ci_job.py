@@ -5,11 +5,12 @@ from pathlib import Path
 
 from memhooks.core.errors import MemError
 from memhooks.core.files import read_object, read_text
-from memsetup.catalog import Catalog
+from memsetup.catalog import LAUNCHER, Catalog
+from memsetup.git import ignored
 from memsetup.install.installation import MANIFEST, find_installation
 from memsetup.install.place import Place
 
-SOURCE_LINE = re.compile(r"""MEMSETUP_SOURCE:\s*["']?git\+(\w+)://""")
+SOURCE_LINE = re.compile(r"""MEMSETUP_SOURCE:\s*["']?git\+(?:(\w+)://)?""")
 GITLAB_PIPELINE = ".gitlab-ci.yml"
 
 
@@ -46,6 +47,13 @@ def faults(root: Path) -> list[tuple[str, str]]:
             "GitHub runs only the workflows at the git root, so this CI job never runs. "
             "`memsetup update` moves it there."
         )
+    if ignored(root, [job]):
+        messages.append("Git ignores the CI job, so it never runs. Add it with `git add -f`.")
+    elif ignored(root, [LAUNCHER]):
+        messages.append(
+            "Git ignores the set-up in .claude/, so the CI job finds none and fails. "
+            "Commit that folder, or drop the job with `memsetup update -d ci=none`."
+        )
     pipeline, path = place.top / GITLAB_PIPELINE, place.from_top(job)
     if service == "gitlab" and not _includes(pipeline, path):
         messages.append(
@@ -57,7 +65,7 @@ def faults(root: Path) -> list[tuple[str, str]]:
 def _source_fault(job: str) -> str:
     found = SOURCE_LINE.search(job)
     cure = "run `memsetup update --template URL` with an https address that CI can reach."
-    if found and found[1] == "file":
+    if found and found[1] in ("file", None):
         return (
             "The CI job installs memsetup from a folder on one machine, so it will fail. "
             f"Push that repository somewhere, then {cure}"
