@@ -1,6 +1,11 @@
 """A team's profile reaches all its repos, and each keeps its own edits."""
 
+import os
+import pty
+import select
 import shutil
+import subprocess
+import sys
 
 from repos import Repo, memsetup
 
@@ -45,6 +50,19 @@ def test_through_a_file_of_answers(make_repo, tmp_path):
         assert_reached(repo)
         assert repo.mem_json("config")["checkpoints.suggest_after"]["value"] == 40
     memsetup("status", *fleet, "--check", cwd=tmp_path)
+
+
+def test_a_terminal_shows_progress_before_the_first_repo_is_done(tmp_path):
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "memsetup", "update", "shop", "blog"]
+    screen = b""
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=theirs, env={**os.environ, "TERM": "xterm"}
+    ):
+        while screen.count(b"failed") < 2:
+            assert select.select([ours], [], [], 60)[0], screen
+            screen += os.read(ours, 65536)
+    assert screen.index(b"0/2") < screen.index(b"failed")
 
 
 def test_through_a_profile_in_a_fork_and_back(fork, empty_repo, tmp_path):

@@ -6,6 +6,9 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, get_args
 
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn
+
 from memsetup.fleet.branch import check_name
 from memsetup.fleet.folders import distinct
 from memsetup.fleet.parallel import update_all, update_one
@@ -29,12 +32,23 @@ def run(
         print(outcome.text)
         return 0 if outcome.is_clean else 1
     outcomes: dict[Path, Outcome] = {}
-    for root, outcome in update_all(list(names), request):
-        outcomes[root] = outcome
-        progress = f"[{len(outcomes)}/{len(names)}] {names[root]}: {_word(outcome.result, dry_run)}"
-        print(progress, file=sys.stderr, flush=True)
+    with _progress_bar() as bar:
+        task = bar.add_task("Updating", total=len(names))
+        for root, outcome in update_all(list(names), request):
+            outcomes[root] = outcome
+            bar.advance(task)
+            line = f"[{len(outcomes)}/{len(names)}] {names[root]}: {_word(outcome.result, dry_run)}"
+            print(line, file=sys.stderr, flush=True)
     print(_report({name: outcomes[root] for root, name in names.items()}, dry_run))
     return 0 if all(outcome.is_clean for outcome in outcomes.values()) else 1
+
+
+def _progress_bar() -> Progress:
+    """It shows only on a terminal, below the lines of the projects that are done."""
+    columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn())
+    return Progress(
+        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )
 
 
 def _report(outcomes: dict[str, Outcome], dry_run: bool) -> str:
