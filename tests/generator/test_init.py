@@ -63,6 +63,12 @@ def test_an_existing_repo_keeps_all_that_it_had_through_init_update_and_remove(
     assert (repo / ".claude/settings.json").is_symlink()
 
 
+def test_init_says_which_documents_it_found(empty_repo, init):
+    assert "/memory:seed" in init(empty_repo, "-p", "full").stdout
+    empty_repo.write("docs/adr/0001-use-postgres.md", "# Use Postgres\n\nIt has JSONB.\n")
+    assert "Found 1 document in docs/adr to recall." in init(empty_repo).stdout
+
+
 def test_a_second_claude_md_is_not_made(empty_repo, init):
     empty_repo.write(".claude/CLAUDE.md", "Mine")
     assert "only seed a new CLAUDE.md" in init(empty_repo, "-d", "core_rules=[Be kind]").stdout

@@ -1,5 +1,6 @@
 """The package as users install it, with its source out of reach."""
 
+import os
 import shutil
 import sys
 import zipfile
@@ -64,6 +65,32 @@ def test_a_wheel_sets_up_and_updates_offline(upstream, empty_repo, tmp_path):
     (tmp_path / "hidden").rename(tmp_path / "published")
     assert "older than the project" in old("update", empty_repo.root).stdout
     assert "NEWER" in empty_repo.read(COMMAND)
+
+    published = Repo(tmp_path / "published")
+    published.replace(f"template/{COMMAND}", "NEWER", "TAGGED")
+    published.commit()
+    published.git("tag", "v1.0")
+    assert "no version called v2" in new("update", empty_repo.root, "--ref", "v2", status=1).stderr
+    new("update", empty_repo.root, "--ref", "v1.0")
+    assert "TAGGED" in empty_repo.read(COMMAND)
+
+
+def test_git_2_30_renders_the_package_and_not_the_remote(
+    upstream, empty_repo, tmp_path, outside_program
+):
+    """It ignores GIT_CONFIG_COUNT and GIT_CONFIG_GLOBAL."""
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").symlink_to(outside_program("old-git"))
+    tool = wheel_of(upstream.root, tmp_path / "site", "--wheel")
+    upstream.replace(f"template/{COMMAND}", "Propose", "REMOTE")
+    upstream.commit()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+        assert "2.30" in empty_repo.git("--version")
+        tool("init", empty_repo.root)
+        tool("update", empty_repo.root, "-d", "signal=OK")
+    assert "REMOTE" not in empty_repo.read(COMMAND)
+    assert "with: OK" in empty_repo.prompt().context
 
 
 def test_an_install_from_a_git_url_records_that_url(upstream, empty_repo, tmp_path):

@@ -51,7 +51,7 @@ def _mention_ignored_records(root: Path) -> None:
 def _mention_documents(root: Path) -> None:
     problems: list[str] = []
     if found := Library(Project(str(root)), report=problems.append).summary():
-        print(f"Found {found}. They are recalled from where they are.")
+        print(f"Found {found} to recall. Nothing is copied, so an edit counts at once.")
     else:
         print(
             "Found no decision records (ADRs) or notes to recall. Name their folders with "
