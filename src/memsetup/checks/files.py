@@ -29,8 +29,8 @@ def file_name_case(repo: Repo) -> Iterator[Problem]:
 
 @check("conflict-marker", "error")
 def conflict_marker(repo: Repo) -> Iterator[Problem]:
-    """For a record, run `sh .claude/hooks/mem resolve`. In any other file, keep the right side of
-    the conflict and delete the marker lines."""
+    """For a record, run `sh .claude/hooks/mem resolve`. In any other file, keep the text that you
+    want and delete the marker lines."""
     for name, text in repo.texts.items():
         if line := _conflict_line(name, text):
             yield Problem(name, line, "A merge or an update left a conflict here.")

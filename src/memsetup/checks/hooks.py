@@ -34,7 +34,8 @@ def hook_type(repo: Repo) -> Iterator[Problem]:
 
 @check("hook-event-unknown", "warning")
 def hook_event_unknown(repo: Repo) -> Iterator[Problem]:
-    """Correct the event's name, or ignore this id if your Claude Code is newer and has it."""
+    """Correct the event's name. If your Claude Code is newer and has this event, add this id to
+    `check.ignore`."""
     for file in repo.settings:
         for event, value in file.members("hooks").items():
             # A string there is how people write a comment in JSON.
@@ -63,8 +64,8 @@ def hook_key_ignored(repo: Repo) -> Iterator[Problem]:
 
 @check("hook-if", "error")
 def hook_if(repo: Repo) -> Iterator[Problem]:
-    """Give `if` one permission rule, such as `Bash(git *)`, and only on a tool's event. As it is,
-    the hook never runs."""
+    """Give `if` a single permission rule, such as `Bash(git *)`, and use it only on events of a
+    tool call, such as PreToolUse. Until then, the hook never runs."""
     for hook in hooks(repo):
         if not hook.text("if") or hook.event not in EVENTS:
             continue

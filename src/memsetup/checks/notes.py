@@ -29,7 +29,8 @@ def memory_too_long(repo: Repo) -> Iterator[Problem]:
 
 @check("working-state-too-long", "warning")
 def working_state_too_long(repo: Repo) -> Iterator[Problem]:
-    """Move what lasts to Stable Notes, and the details into a checkpoint with /checkpoint."""
+    """Move lasting facts to the Stable Notes section of the file, and save the details with
+    /checkpoint."""
     memory = _memory_file(repo)
     lines = sum(1 for line in memory.state if line.strip())
     if lines > STATE_LINES:

@@ -43,8 +43,8 @@ def front_matter_syntax(repo: Repo) -> Iterator[Problem]:
 
 @check("front-matter-key", "warning")
 def front_matter_key(repo: Repo) -> Iterator[Problem]:
-    """Spell the key exactly so. Claude Code ignores it as it is: an agent without `tools` gets
-    every tool."""
+    """Use the spelling shown. Claude Code ignores a key that it does not know, so an agent with a
+    misspelled `tools` gets every tool."""
     for kind, known in _KEYS.items():
         for name, matter in _front_matters(repo, kind):
             for key, field in matter.fields.items():
@@ -71,7 +71,7 @@ def agent_incomplete(repo: Repo) -> Iterator[Problem]:
 
 @check("agent-name-taken", "warning")
 def agent_name_taken(repo: Repo) -> Iterator[Problem]:
-    """Rename one of the two. Claude Code keeps one agent a name."""
+    """Rename one of the two agents. Claude Code loads only one agent of each name."""
     owners: dict[str, str] = {}
     for name, matter in _front_matters(repo, "agent"):
         line, agent = matter.fields.get("name", Field(1, None))

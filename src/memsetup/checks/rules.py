@@ -24,7 +24,7 @@ _CORE_BUDGET = budget.LIMIT - budget.SMALLEST_USEFUL_PART
 
 @check("import-dead", "warning")
 def import_dead(repo: Repo) -> Iterator[Problem]:
-    """Correct the path, which counts from the importing file's folder. If it is not meant as an
+    """Correct the path, which is relative to the importing file's folder. If it is not meant as an
     import, put it in backticks."""
     for file, line, name in _imports(repo):
         if not name.endswith(".local.md") and repo.lacks(name):
@@ -63,7 +63,8 @@ def core_empty(repo: Repo) -> Iterator[Problem]:
 
 @check("core-too-long", "error")
 def core_too_long(repo: Repo) -> Iterator[Problem]:
-    """Move text out of the CORE blocks. It still loads at the start of each session."""
+    """Keep only the most important rules between the CORE tags, which are repeated with every
+    prompt. Text outside them still loads at the start of each session."""
     rules = rules_of(repo)
     size = budget.size(rules.core())
     if has_feature(repo, "guardian") and size > _CORE_BUDGET:
@@ -74,8 +75,9 @@ def core_too_long(repo: Repo) -> Iterator[Problem]:
 
 @check("signal-untagged", "error")
 def signal_untagged(repo: Repo) -> Iterator[Problem]:
-    """Put the rule that asks for the signal inside a CORE block. To change the signal, change the
-    `signal` answer with `memsetup update`."""
+    """The signal is the mark with which the model ends each reply. Put the rule that asks for it
+    between `<!-- CORE -->` and `<!-- /CORE -->`, or turn it off with `memsetup update -d
+    signal=`."""
     signal = project_of(repo).setup.get("signal")
     if has_feature(repo, "guardian") and signal and signal not in rules_of(repo).core():
         cause = f"The guardian expects `{signal}` in each reply, but no CORE text asks for it."

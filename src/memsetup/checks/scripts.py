@@ -18,8 +18,8 @@ _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|\b\w+=\S+""")
 
 @check("script-missing", "error")
 def script_missing(repo: Repo) -> Iterator[Problem]:
-    """Add the script, correct its path or remove the hook. Python and dash exit with 2 on a missing
-    script, which blocks the prompt or the tool call."""
+    """Add the script, correct its path or remove the hook. A hook whose script is missing can block
+    every prompt or tool call."""
     for hook, script in _scripts(repo):
         if not script.optional and repo.lacks(script.name):
             yield Problem(*hook.at("command"), repo.absence(script.name))
@@ -27,8 +27,8 @@ def script_missing(repo: Repo) -> Iterator[Problem]:
 
 @check("script-relative", "warning")
 def script_relative(repo: Repo) -> Iterator[Problem]:
-    """Start the path with `"$CLAUDE_PROJECT_DIR"/`. A hook's working directory follows the model's
-    `cd`."""
+    """Start the path with `"$CLAUDE_PROJECT_DIR"/`. A hook runs in whichever folder the model has
+    changed to, so a relative path can fail."""
     for hook, script in _scripts(repo):
         if script.relative:
             cause = f"`{script.name}` is found only while the session is in the project's root."

@@ -39,7 +39,7 @@ def settings_key_misplaced(repo: Repo) -> Iterator[Problem]:
 
 @check("settings-key-misspelled", "error")
 def settings_key_misspelled(repo: Repo) -> Iterator[Problem]:
-    """Spell the key exactly so. Claude Code ignores a key that it does not know."""
+    """Use the spelling shown. Claude Code ignores a key that it does not know."""
     top_level = load_schema("settings")["properties"]
     known: dict[JsonPath, list[str]] = {
         (): list(top_level),
@@ -54,8 +54,8 @@ def settings_key_misspelled(repo: Repo) -> Iterator[Problem]:
 
 @check("permission-rule", "warning")
 def permission_rule(repo: Repo) -> Iterator[Problem]:
-    """Write one rule a string, as `Tool` or `Tool(pattern)`: `Bash(npm test:*)`. A malformed rule
-    allows and denies nothing."""
+    """Put one rule in each string, as `Tool` or `Tool(pattern)`, such as `Bash(npm test:*)`. A
+    malformed rule allows nothing and denies nothing."""
     for file in repo.settings:
         for kind in _RULE_LISTS:
             for index, rule in enumerate(file.items("permissions", kind)):
@@ -66,7 +66,7 @@ def permission_rule(repo: Repo) -> Iterator[Problem]:
 
 @check("hooks-disabled", "warning")
 def hooks_disabled(repo: Repo) -> Iterator[Problem]:
-    """Remove `disableAllHooks`, or ignore this id if the hooks are meant to be off."""
+    """Remove `disableAllHooks`. If the hooks are meant to be off, add this id to `check.ignore`."""
     deciding = [file for file in repo.settings if file.get("disableAllHooks") is not None][-1:]
     for file in deciding:
         if file.get("disableAllHooks") is True:

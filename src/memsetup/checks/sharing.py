@@ -43,8 +43,8 @@ def local_settings_tracked(repo: Repo) -> Iterator[Problem]:
 
 @check("setup-ignored", "warning")
 def setup_ignored(repo: Repo) -> Iterator[Problem]:
-    """Change that line so that git takes the files, then commit them. If the set-up is meant for
-    you alone, add this id to `check.ignore`."""
+    """Change that ignore line so that git takes the files, then commit them. If each person is
+    meant to run `memsetup init`, add this id to `check.ignore`."""
     setup, installed = setup_of(repo), installation_of(repo)
     if not setup or (installed and installed.answers.get("local")):
         return
@@ -71,8 +71,8 @@ def ignore_lines_missing(repo: Repo) -> Iterator[Problem]:
 
 @check("ci-job-broken", "warning")
 def ci_job_broken(repo: Repo) -> Iterator[Problem]:
-    """Make that change, or drop the job with `memsetup update -d ci=none`. As it is, the job checks
-    nothing."""
+    """Make that change, or remove the job with `memsetup update -d ci=none`. Until then, the job
+    checks nothing."""
     if installation_of(repo):
         with _unless_unreadable(repo, "CI job"):
             yield from (Problem(job, 1, cause) for job, cause in ci_job.faults(repo.root))

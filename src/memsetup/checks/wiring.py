@@ -38,8 +38,8 @@ def feature_unwired(repo: Repo) -> Iterator[Problem]:
 
 @check("feature-wired-twice", "warning")
 def feature_wired_twice(repo: Repo) -> Iterator[Problem]:
-    """Run `memsetup init`, which leaves one entry in each settings file. Entries whose commands
-    differ all run, and the model gets everything twice."""
+    """Run `memsetup init`, which leaves one entry in each settings file. Until then, both entries
+    can run, and the model gets everything twice."""
     seen: dict[tuple[Trigger, bool], list[Entry]] = {}
     for hook, trigger in _our_hooks(repo):
         key = trigger, _looks_outside(hook)

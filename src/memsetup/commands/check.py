@@ -2,6 +2,7 @@
 
 import gc
 import os
+import posixpath
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +25,9 @@ def run(directories: list[Path], output_format: str, strict: bool, since: str = 
     for directory in dict.fromkeys(directories or [Path()]):
         repo = Repo(directory.resolve(), since)
         for finding in findings_in(repo):
-            findings.append(replace(finding, file=(directory / finding.file).as_posix()))
+            findings.append(
+                replace(finding, file=posixpath.normpath((directory / finding.file).as_posix()))
+            )
         for note in repo.notes:
             _print(f"memsetup check: {directory}: {printable(note)}", sys.stderr)
     _print(FORMATS[output_format](findings), sys.stdout)
