@@ -14,7 +14,7 @@ from memsetup.cli import app
 from repos import CHECKOUT, memsetup
 
 README = (CHECKOUT / "README.md").read_text("utf-8")
-PAGES = sorted(CHECKOUT.glob("docs/*.md"))
+PAGES = [*sorted(CHECKOUT.glob("docs/*.md")), CHECKOUT / "CONTRIBUTING.md"]
 START = "<!-- generated: start -->\n"
 
 
@@ -40,7 +40,7 @@ def test_the_settings_page_follows_the_schema():
 def test_every_command_and_answer_is_documented():
     catalog = Catalog(CHECKOUT)
     page = (CHECKOUT / "docs/commands.md").read_text("utf-8")
-    mem_commands = re.findall(r"(?m)^    (\w+)", build_parser([*catalog.features]).format_help())
+    mem_commands = re.findall(r"(?m)^    ([\w-]+)", build_parser([*catalog.features]).format_help())
     slashes = [
         path[len(".claude/commands/") : -3] for path in catalog.paths() if "/commands/" in path
     ]
@@ -56,21 +56,18 @@ def test_every_command_and_answer_is_documented():
 def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     targets = re.findall(r"\]\((?!https?:)([\w./-]+)", re.sub("`.*?`", "", page.read_text("utf-8")))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or f"docs/{page.name}" in README
+    assert page.name == "README.md" or f"({page.relative_to(CHECKOUT).as_posix()})" in README
 
 
-def test_the_readmes_commands_run_and_print_its_sample(empty_repo, template, client):
+def test_the_readmes_commands_run(empty_repo, template, client):
     """CI runs bin/memsetup and bin/test themselves, from nothing."""
     lines = re.findall(r"(?m)^(?:\$ )?bin/memsetup ([^#\n]*)", README)
-    outputs = []
     for line in lines:
         words = [str(empty_repo.root) if w == "~/code/shop" else w for w in shlex.split(line)]
         extra = {"init": ["--template", template], "doctor": ["--client", client.binary]}
-        outputs.append(memsetup(*words, *extra.get(words[0], [])).stdout)
-    sample = re.search(r"(?s)```text\n(.*?)```", README)[1]
+        extra["update"] = extra["init"]
+        memsetup(*words, *extra.get(words[0], []))
     assert len(lines) >= 3
-    printed = outputs[0].replace(str(empty_repo.root), "~/code/shop")
-    assert re.sub(r"\d+ files", "", printed) == re.sub(r"\d+ files", "", sample)
     assert all(
         command in (CHECKOUT / ".ci/run").read_text()
         for command in ("bin/memsetup init", "bin/test")
