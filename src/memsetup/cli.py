@@ -179,7 +179,9 @@ def doctor(
 def status(
     folders: Folders = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-    check: Annotated[bool, typer.Option("--check", help="Exit 1 if one is behind.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit 1 if one is behind or incomplete.")
+    ] = False,
     data_file: DataFile = None,
     template: Template = None,
 ) -> None:
