@@ -13,6 +13,8 @@ class Store:
     def __init__(self, root, use_fts):
         self.folder = root / "records"
         self.folder.mkdir()
+        self.pages = root / "docs"
+        self.pages.mkdir()
         self.index_path = root / "cache" / "index.db"
         self.use_fts = use_fts
         self.loaded = []
@@ -23,7 +25,15 @@ class Store:
         if self.index:
             self.index.close()
         folders = [str(folder) for folder in folders or [self.folder]]
-        self.index = Index(str(self.index_path), folders, self.load, self.use_fts)
+        self.index = Index(str(self.index_path), folders, self.load, self.use_fts, self.documents)
+
+    def documents(self):
+        return sorted(map(str, self.pages.iterdir()))
+
+    def write_document(self, name, title, *passages, **fields):
+        """It holds JSON as well, since reading Markdown is not the index's job."""
+        self.write(name, title, passages=passages, group="adr", **fields)
+        self.path(name).replace(self.pages / f"{name}.md")
 
     def load(self, path):
         self.loaded.append(os.path.basename(path))
@@ -53,7 +63,7 @@ class Store:
 
     @staticmethod
     def names(hits):
-        return [os.path.basename(hit.path).removesuffix(".json") for hit in hits]
+        return [os.path.basename(hit.path).rpartition(".")[0] for hit in hits]
 
 
 @pytest.fixture(params=[True, False], ids=["fts", "keywords"])

@@ -81,6 +81,53 @@ def test_the_wider_search_matches_any_term(project):
     assert project.find("give the tables rounded corners", gate=False) == ["postgres"]
 
 
+def test_a_larger_store_asks_for_more_evidence(store):
+    store.write("proxy", *RECORDS["proxy"])
+    prompt = "uploads of the quarterly spreadsheet"
+    assert store.find(prompt) == ["proxy"]
+    for number in range(200):
+        store.write(f"other-{number}", f"Subject{number}")
+    assert store.find(prompt) == []
+    assert store.find("uploads behind the proxy") == ["proxy"]
+
+
+def test_a_longer_record_asks_for_more_evidence(store):
+    title, body = RECORDS["proxy"]
+    store.write("proxy", title, body + " lorem ipsum" * 200)
+    assert store.find("uploads of the quarterly spreadsheet") == []
+    assert store.find("uploads behind the proxy") == ["proxy"]
+
+
+def test_capitals_make_a_name_of_an_everyday_word(project):
+    project.write("sqlite", "Support SQLite 3.31", "It has no RETURNING clause.")
+    for number in range(5):
+        project.write(f"other-{number}", f"Handler {number} returns early", "NEVER skip the README")
+    assert project.find("use RETURNING to get the last pk after insert") == ["sqlite"]
+    assert "sqlite" in project.find("returning", limit=10, gate=False)
+    assert project.find("NEVER mind the README on my laptop") == []
+    assert project.find("STOP RETURNING MY PARCELS") == []
+
+
+def test_languages_that_differ_by_a_sign_are_different_words(project):
+    project.write("cpp", "The engine is C++17")
+    project.write("csharp", "The tools are in C#")
+    assert project.find("C++") == ["cpp"]
+    assert project.find("c#") == ["csharp"]
+
+
+def test_a_cited_path_is_searched_like_text(project):
+    project.write("fixtures", "Share one database", files=["tests/conftest.py"])
+    assert project.find("conftest") == ["fixtures"]
+
+
+def test_a_touched_file_lifts_the_memories_about_it(store):
+    store.write("a", "Kafka lag", files=["src/orders.py"])
+    store.write("b", "Kafka lag", files=["src/refunds.py"])
+    assert store.find("kafka lag") == ["a", "b"]
+    assert store.find("kafka lag", files=["src/refunds.py"]) == ["b", "a"]
+    assert store.find("ok go ahead", files=["src/refunds.py"]) == []
+
+
 def test_a_store_of_one_record_works(store):
     store.write("kafka", *RECORDS["kafka"])
     assert store.find("kafka is lagging, any idea why?") == ["kafka"]

@@ -14,43 +14,11 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 20_000
 _MOST_COMMANDS = 50
 # Words that stand before the program that really runs.
-_WRAPPERS = frozenset(
-    [
-        "!",
-        "{",
-        "bash",
-        "bundle",
-        "command",
-        "do",
-        "elif",
-        "else",
-        "env",
-        "exec",
-        "if",
-        "nice",
-        "nohup",
-        "npx",
-        "pipenv",
-        "pnpm",
-        "poetry",
-        "py",
-        "python",
-        "python3",
-        "run",
-        "sh",
-        "sudo",
-        "then",
-        "time",
-        "timeout",
-        "until",
-        "uv",
-        "uvx",
-        "while",
-        "xargs",
-        "yarn",
-        "zsh",
-    ]
-)
+_WRAPPER_WORDS = """
+! { bash bundle command do elif else env exec if nice nohup npx pipenv pnpm poetry py python python3
+run sh sudo then time timeout until uv uvx while xargs yarn zsh
+"""
+_WRAPPERS = frozenset(_WRAPPER_WORDS.split())
 _SHELLS = ("sh", "bash", "zsh")
 
 
