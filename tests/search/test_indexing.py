@@ -24,8 +24,12 @@ def large(make_repo):
     for number in range(RECORDS):
         record = {
             **dict.fromkeys(("created_at", "updated_at"), "2026-01-01T00:00:00Z"),
-            **{"schema_version": "1.0", "category": "runbook", "id": f"r{number}"},
-            **{"title": f"Error E{number:04}", "tags": ["errors"], "content": content},
+            "schema_version": "1.0",
+            "category": "runbook",
+            "id": f"r{number}",
+            "title": f"Error E{number:04}",
+            "tags": ["errors"],
+            "content": content,
         }
         repo.write(f"_memory/runbooks/r{number}.json", json.dumps(record))
     return repo

@@ -33,14 +33,17 @@ class Gate:
         self._dilution: float = (1 + size) ** query.tuning.dilution
 
     def reason_to_pass(self, match: Match) -> str | None:
-        exact = [term for term, form in match.forms.items() if form == term.text]
-        if match.length <= _SHORT and self._specific and len(exact) == len(self._query.terms):
+        rare = (term for term in _exact(match) if self._suffices_alone(term, match))
+        reasons = (f"holds the rare term {term.word}" for term in rare)
+        return self.reason_to_be_on_topic(match) or next(reasons, None)
+
+    def reason_to_be_on_topic(self, match: Match) -> str | None:
+        """Why the prompt as a whole is about the memory, and not just one word of it."""
+        holds_all = self._specific and len(_exact(match)) == len(self._query.terms)
+        if holds_all and match.length <= _SHORT:
             return "holds every term"
         if self._subjects and all(_is_about(term, match) for term in self._subjects):
             return "is about what was asked"
-        for term in exact:
-            if self._suffices_alone(term, match):
-                return f"holds the rare term {term.word}"
         return "has enough evidence" if self.evidence(match) >= self.threshold(match) else None
 
     def threshold(self, match: Match) -> float:
@@ -70,13 +73,17 @@ class Gate:
         return is_rare and (term.is_identifier or (is_long_subject and match.length <= _SHORT))
 
 
+def _exact(match: Match) -> list[Term]:
+    return [term for term, form in match.forms.items() if form == term.text]
+
+
 def _is_about(term: Term, match: Match) -> bool:
     """Whether a long memory has the term in its title, or is one of few that dwell on it."""
     if match.length <= _SHORT or term not in match.forms:
         return False
     form = match.forms[term]
     is_rare = term.forms[form] <= _MOST_MEMORIES_WITH_A_RARE_TERM
-    return form in match.title or (is_rare and match.entry.body.count(f" {form} ") > 1)
+    return form in match.title or (is_rare and match.entry.body.split().count(form) > 1)
 
 
 def _worth(term: Term) -> float:

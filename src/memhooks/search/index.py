@@ -85,18 +85,17 @@ class Index:
         prompt: str,
         limit: int,
         skip_groups: Collection[str] = (),
-        skip_paths: Collection[str] = (),
     ) -> list[Hit]:
         """The memories that cite or name one of the files, which are given from the root."""
         from .ties import ties_to
 
-        return self._tied(lambda db: ties_to(db, files), prompt, limit, skip_groups, skip_paths)
+        return self._tied(lambda db: ties_to(db, files), prompt, limit, skip_groups)
 
     def about_command(self, line: str, limit: int, skip_groups: Collection[str] = ()) -> list[Hit]:
         """The memories that name a command which this shell line runs."""
         from .commands import ties_to_command
 
-        return self._tied(lambda db: ties_to_command(db, line), "", limit, skip_groups, ())
+        return self._tied(lambda db: ties_to_command(db, line), "", limit, skip_groups)
 
     def similar(
         self, document: Document, limit: int, skip_groups: Collection[str] = ()
@@ -156,14 +155,13 @@ class Index:
         prompt: str,
         limit: int,
         skip_groups: Collection[str],
-        skip_paths: Collection[str],
     ) -> list[Hit]:
         def find(database: Database) -> Result:
             if not (ties := find_ties(database)):
                 return Result([])
             from .tied_ranking import rank
 
-            return Result(rank(database, ties, prompt, limit, skip_groups, skip_paths))
+            return Result(rank(database, ties, prompt, limit, skip_groups))
 
         return self._verified(find).hits
 

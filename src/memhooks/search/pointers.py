@@ -44,8 +44,7 @@ def pointers_of(document: Document, own_path: str) -> set[tuple[str, str, str]]:
 
 def _named_modules(tokens: list[str]) -> list[str]:
     """Only names of several words: a single one is too often a word like any other."""
-    compounds = filter(_COMPOUND.search, tokens)
-    names = (token.partition(".")[0] for token in compounds if not _FILE_NAME.fullmatch(token))
+    names = (token.partition(".")[0] for token in filter(_COMPOUND.search, tokens))
     return [name for name in names if "/" not in name and _COMPOUND.search(name)][:_MOST_NAMES]
 
 

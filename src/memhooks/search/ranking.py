@@ -92,13 +92,14 @@ class Ranking:
         return sorted(linked, key=lambda match: (-links.count(match.entry.id), best_first(match)))
 
     def _passes(self) -> Iterator[tuple[Match, str]]:
-        best = next(filter(self.gate.reason_to_pass, self.matches[:JUDGED]), None)
-        if best is None:
+        gate, judged = self.gate, self.matches[:JUDGED]
+        best = next(filter(gate.reason_to_be_on_topic, judged), None)
+        if not (best or any(map(gate.reason_to_pass, judged))):
             return
         for match in self.matches:
-            if reason := self.gate.reason_to_pass(match):
+            if reason := gate.reason_to_pass(match):
                 yield match, reason
-            elif match.score >= _CLOSE_SHARE * best.score:
+            elif best and match.score >= _CLOSE_SHARE * best.score:
                 yield match, "ranks close to one that passed"
 
 

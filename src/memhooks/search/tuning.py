@@ -28,6 +28,7 @@ class DocumentTuning(Tuning):
     saturation = 3.0
     length_normalisation = 0.9
     title_bonus = 1.0
+    threshold = 0.5
 
 
 TUNINGS = {"records": Tuning(), "documents": DocumentTuning()}

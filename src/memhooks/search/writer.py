@@ -33,9 +33,13 @@ class Writer:
     def __enter__(self) -> Writer:
         self._database.limit_waiting()
         begin_writing(self._connection)
-        self._execute("INSERT OR IGNORE INTO folders VALUES (NULL, ?, x'')", [self._folder])
-        query = "SELECT id FROM folders WHERE path = ?"
-        (self._folder_id,) = self._execute(query, [self._folder]).fetchone()
+        try:
+            self._execute("INSERT OR IGNORE INTO folders VALUES (NULL, ?, x'')", [self._folder])
+            query = "SELECT id FROM folders WHERE path = ?"
+            (self._folder_id,) = self._execute(query, [self._folder]).fetchone()
+        except BaseException:
+            self._connection.rollback()  # A read-only file refuses only the first change.
+            raise
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
