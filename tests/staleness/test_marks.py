@@ -6,6 +6,7 @@ from memhooks.core.errors import MemError
 from memhooks.features.store.staleness import provenance
 from memhooks.features.store.staleness.claims import Claims
 from memhooks.features.store.staleness.marks import Marks, cache_path
+from memhooks.features.store.staleness.names import Names
 from staleness.shop import ADR, CART, Shop
 
 CLAIM = "`cart_total()` in src/cart.py rounds once."
@@ -135,6 +136,18 @@ def test_a_package_of_a_monorepo_counts_paths_from_its_own_root(shop, tmp_path):
     assert package.marks() == {record: ["src/cart.py is now src/basket.py"]}
 
 
+def test_a_partial_clone_finds_what_it_can_without_old_contents(shop, tmp_path):
+    record = shop.remember(related_files=["src/cart.py", "src/tax.py"])
+    shop.commit()
+    shop.move("src/tax.py", "src/vat.py")
+    shop.write("src/basket.py", "total = 1\n")
+    commit = shop.delete("src/cart.py")
+    shop.git("config", "uploadpack.allowFilter", "true")
+    shop.git("clone", "-q", "--filter=blob:none", shop.root.as_uri(), tmp_path / "partial")
+    expected = [f"src/cart.py was deleted in {commit}", "src/tax.py is now src/vat.py"]
+    assert Shop(tmp_path / "partial").marks() == {record: expected}
+
+
 def test_checking_only_what_changed_gives_what_a_whole_check_gives(shop):
     chance = random.Random(7)
     for number in range(4):
@@ -168,6 +181,12 @@ def test_a_document_is_dated_by_its_commit_until_it_is_edited(shop):
     assert marks.written_at(shop.store().find_memory(ADR)) == 1_600_000_000
     shop.document("Count in pence.")
     assert marks.written_at(shop.store().documents()[0]) is None
+
+
+def test_a_name_is_found_as_a_whole_word_outside_comments():
+    wanted = Names(["dry-run", "max-age", "total", "größe", "gone"])
+    text = "# gone\r\nadd('--dry-run', max-ages, max age)\n\t// gone\nsub-total größe gone_too"
+    assert wanted.in_text(text.encode()) == {"dry-run", "total", "größe"}
 
 
 def test_only_an_active_memory_can_be_confirmed(shop):

@@ -6,9 +6,11 @@ top of the working tree.
 
 from __future__ import annotations
 
+from contextlib import closing
 from functools import cached_property
 from typing import NamedTuple
 
+from memhooks.core.errors import MemError
 from memhooks.core.git import Git
 
 TYPE_CHECKING = False
@@ -16,7 +18,8 @@ if TYPE_CHECKING:
     from collections.abc import Generator, Iterable, Iterator
     from typing import IO
 
-BLOB_LIMIT = 4_000_000
+# A larger file is data or generated, and reading its many versions would take most of the time.
+BLOB_LIMIT = 1_000_000
 SUBMODULE = "160000"
 RENAMES = ("-M", "-l3000")
 
@@ -75,7 +78,15 @@ class History:
 
     def changes(self) -> Generator[tuple[str, list[Change]]]:
         """Each commit with what it did, newest first. Close it when you have enough."""
-        return self._diffs(self._steps(), "-c", "--root", *RENAMES)
+        steps, done = self._steps(), 0
+        try:
+            with closing(self._diffs(steps, "-c", "--root", *RENAMES)) as diffs:
+                for diff in diffs:
+                    done += 1
+                    yield diff
+        except MemError:
+            # A partial clone lacks old contents. A move with no edit is seen without them.
+            yield from self._diffs(steps[done:], "-c", "--root", "-M100%")
 
     def removed_text(self) -> Generator[tuple[str, str, bytes]]:
         """(commit, file, the lines that it took out), newest first."""
@@ -131,8 +142,8 @@ class History:
                 else:
                     yield commit, changes
                     commit, changes = field, []
-            if commit:
-                yield commit, changes
+        if commit:
+            yield commit, changes
 
 
 def _change(header: str, fields: Iterator[str]) -> Change:

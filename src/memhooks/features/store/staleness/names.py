@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing
+from contextlib import closing, suppress
+
+from memhooks.core.errors import MemError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,10 +17,10 @@ NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:_memory/|\.claude/hooks/memhooks/|(?:changelog|changes|history|news|readme)"
     r"(?:\.txt)?$)|\.(?:md|mdx|mdc|markdown|rst|adoc|svg|map|log|lock|sum)$|-lock\.(?:json|yaml)$"
 )
-COMMENT_LINE = re.compile(rb"(?m)^[ \t]*(?:#[ \t#]|//|/\*|\* |-- |<!--).*")
+COMMENT_LINE = re.compile(rb"\n[ \t]*(?:#[ \t#]|//|/\*|\* |-- |<!--).*")
 # Splitting at spaces is many times faster than a pattern, so all else becomes a space first.
 SEPARATORS_TO_SPACES = bytes(
-    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256)
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256)
 )
 
 
@@ -30,22 +32,24 @@ class Names:
     """A set of names to look for, as whole words."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._wanted = {name.encode(errors="replace") for name in names}
+        wanted = {name.encode(errors="replace") for name in names}
+        self._words = {name for name in wanted if b"-" not in name}
+        self._hyphenated = {name: set(name.split(b"-")) for name in wanted - self._words}
 
     def in_text(self, text: bytes) -> set[str]:
-        """Outside comment lines. Dropping those is slow, and most texts hold no name at all."""
-        return self._among_words(text) and self._among_words(COMMENT_LINE.sub(b"", text))
-
-    def _among_words(self, text: bytes) -> set[str]:
+        """Outside comment lines."""
+        text = COMMENT_LINE.sub(b"\n", b"\n" + text)
         words = set(text.translate(SEPARATORS_TO_SPACES).split())
-        for word in [word for word in words if b"-" in word]:
-            words.update([word.strip(b"-"), *word.split(b"-")])
-        return {word.decode() for word in words & self._wanted}
+        found = words & self._words
+        for name, parts in self._hyphenated.items():
+            if parts <= words and re.search(re.escape(name) + rb"(?![\w-])", text):
+                found.add(name)
+        return {name.decode() for name in found}
 
     def by_blob(self, history: History, blobs: Iterable[str]) -> dict[str, set[str]]:
         """Those of the blobs that hold any of the names."""
         blobs = list(dict.fromkeys(filter(None, blobs)))
-        texts = history.contents(blobs) if self._wanted and blobs else ()
+        texts = history.contents(blobs) if (self._words or self._hyphenated) and blobs else ()
         return {blob: found for blob, text in texts if (found := self.in_text(text))}
 
 
@@ -64,7 +68,8 @@ def removers(history: History, gone: set[str]) -> dict[str, str]:
     """The commit that took each name's last use out."""
     wanted = Names(gone)
     commits: dict[str, str] = {}
-    with closing(history.removed_text()) as removals:
+    # A partial clone lacks old files. The names are gone all the same.
+    with suppress(MemError), closing(history.removed_text()) as removals:
         while len(commits) < len(gone) and (removal := next(removals, None)):
             commit, path, text = removal
             for name in wanted.in_text(text) if is_code(path) else ():
