@@ -9,7 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import drafts
+from memhooks.features.checkpoints.checkpoint import label_of
 from memhooks.features.checkpoints.working_state import MemoryFile
+from memhooks.text.file_notes import path_in
 from real_programs import node_program
 from repos import Repo
 
@@ -36,9 +38,8 @@ def test_one_save_updates_all_three_tiers(repo):
     assert text.count(b"\n## ") == 9
     assert f"- SHA: {repo.git('rev-parse', '--short=10', 'HEAD')}" in text.decode()
     state = MemoryFile(repo.read(MEMORY)).fields()
-    assert (
-        " ".join(reversed(state)) == "Branch Task Phase Progress Approach Blockers Next Checkpoint"
-    )
+    names = "Branch Task Phase Progress Approach Blockers Next Checkpoint Resume"
+    assert " ".join(reversed(state)) == names
     assert state["Progress"] == "1 of 2 done; left: Views"
     found = repo.mem_json("graph", "search", "tax")
     assert found["entities"][0]["name"] == "blocker:Waiting for tax rates"
@@ -54,7 +55,8 @@ def test_a_draft_gets_every_fault_and_cannot_set_the_metadata(repo):
 
 
 def test_a_drafts_text_stays_text(repo):
-    save(repo, label="../../Ünï 用户", task=f"a\n## Stable Notes\nTOKEN={drafts.TOKEN}")
+    saved = save(repo, label="../../Ünï 用户", task=f"a\n## Stable Notes\nTOKEN={drafts.TOKEN}")
+    assert "masked, in task" in saved.stderr
     assert repo.mem_json("checkpoint", "list")[0]["label"] == "ünï-用户"
     assert repo.read(MEMORY).count("\n## Stable Notes") == 1
     assert not any(drafts.TOKEN.encode() in content for content in repo.files().values())
@@ -94,9 +96,60 @@ def test_resume_says_what_has_changed_since(repo):
     assert '"stage": "review"' in parts["pipeline_state.json"]
 
 
+def test_a_key_file_has_changed_only_if_its_content_has_since_the_checkpoint(repo):
+    names = ["before.py", "touched.py", "new.py", "lib/early.py", "app/late.py"]
+    for name in names:
+        repo.write(name, "old")
+    repo.git("add", "-A", ":!new.py")
+    repo.git("commit", "-qm", "Start")
+    for name in names:
+        repo.write(name, "uncommitted")
+    save(repo, key_files=[f"{name} - it matters" for name in (*names[:3], "lib", "app/")])
+    repo.write("touched.py", "uncommitted")
+    repo.write("new.py", "later")
+    repo.write("app/late.py", "later")
+    parts = repo.mem_json("checkpoint", "resume")
+    assert parts["Key files changed since"] == "new.py, app/"
+    assert "- before.py - it matters" in parts["Checkpoint"]
+    assert "Key files that are gone" not in parts
+
+
+@pytest.mark.parametrize(
+    ("item", "path"),
+    [
+        ("CLAUDE.md - the rules", "CLAUDE.md"),
+        ("`CLAUDE.md` holds the rules", "CLAUDE.md"),
+        ("CLAUDE.md:12 (rules: all)", "CLAUDE.md"),
+        ("CLAUDE.md：规则", "CLAUDE.md"),
+        ("a - b (1) — see c.md", "a - b (1)"),
+        ("gone - old.md - was the plan", "gone - old.md"),
+        ("src\\gone: the old code", "src/gone"),
+    ],
+)
+def test_a_files_path_is_told_from_its_reason(tmp_path, item, path):
+    for name in ("CLAUDE.md", "a - b (1)", "a"):
+        (tmp_path / name).touch()
+    assert path_in(item, str(tmp_path)) == path
+
+
+@pytest.mark.parametrize(
+    ("fields", "label"),
+    [
+        ({"task": f"Rotate {drafts.TOKEN} today"}, "rotate-today"),
+        ({"label": f"key {drafts.TOKEN[:14]}", "approach": f"Use {drafts.TOKEN}"}, "key"),
+        ({"label": "try Xk29Lm7Qp0Zr5Tw8"}, "try"),
+        ({"label": "oauth2 s3 i18n"}, "oauth2-s3-i18n"),
+        ({"label": drafts.TOKEN, "task": "!"}, "checkpoint"),
+    ],
+)
+def test_no_part_of_a_secret_is_in_a_checkpoints_name(fields, label):
+    assert label_of({"task": "Rewrite the cart", **fields}) == label
+
+
 def test_another_branchs_state_is_marked_and_its_checkpoints_need_asking_for(repo):
     save(repo)
     repo.git("switch", "-qc", "other")
+    repo.prompt()
     repo.hook("SessionEnd")
     assert "The branch has changed from main to other" in repo.hook("SessionStart").context
     assert "This branch has none" in repo.mem("checkpoint", "resume").stdout
@@ -114,8 +167,9 @@ def test_rules_and_state_are_back_after_a_compaction_that_skipped_its_hook(repo)
 def test_an_exit_does_not_make_an_old_task_look_new(repo):
     save(repo)
     repo.write(MEMORY, re.sub(r"cart, \d{4}", "cart, 2020", repo.read(MEMORY)))
+    repo.prompt()
     repo.hook("SessionEnd")
-    assert re.search(r"Its task was saved \d{4} days ago", repo.hook("SessionStart").context)
+    assert re.search(r"Its task was saved \d+ years ago", repo.hook("SessionStart").context)
 
 
 def test_checkpoints_outlive_a_worktree_and_working_state_is_its_own(repo, tmp_path):
@@ -130,10 +184,11 @@ def test_checkpoints_outlive_a_worktree_and_working_state_is_its_own(repo, tmp_p
 def test_an_exit_saves_the_position_and_keeps_the_task(repo, event):
     save(repo)
     repo.write("new é.txt", "")
+    repo.prompt()
     repo.hook(event)
     state = MemoryFile(repo.read(MEMORY)).fields()
     assert (state["Task"], state["Next"]) == ("Rewrite the cart", "Write the totals view")
-    assert (state["Modified"], state["Resume"]) == ("new é.txt", "/checkpoint resume")
+    assert state["Modified"] == "new é.txt"
     assert state["Saved"].endswith(event)
     assert len(state) <= 15
     assert "totals view" not in repo.stop("No signal").stdout
@@ -145,6 +200,7 @@ def test_it_works_outside_git_and_before_the_first_commit(repo, has_git):
     if has_git:
         repo.git("init", "-q")
     save(repo)
+    repo.prompt()
     repo.hook("SessionEnd")
     assert "Rewrite the cart" in repo.mem("checkpoint", "resume").stdout
     assert repo.errors() == ""
@@ -155,6 +211,7 @@ def test_a_slow_git_costs_only_the_list_of_files(repo, tmp_path):
         f'#!/bin/sh\ncase "$*" in *status*) exec sleep 60;; esac\nexec {shutil.which("git")} "$@"'
     )
     Repo(tmp_path).write("bin/git", script).chmod(0o755)
+    repo.prompt()
     repo.hook("SessionEnd", env={"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"})
     state = MemoryFile(repo.read(MEMORY)).fields()
     assert (state["Branch"], state["Modified"]) == ("main", "not known: git was too slow")
@@ -163,7 +220,7 @@ def test_a_slow_git_costs_only_the_list_of_files(repo, tmp_path):
 def test_memory_md_is_made_again_and_its_state_survives_a_cut(repo):
     skeleton = repo.read(MEMORY)
     (repo / MEMORY).unlink()
-    assert repo.hook("SessionStart").context == ""
+    assert repo.hook("SessionStart").stdout == ""
     assert repo.read(MEMORY) == skeleton
     repo.write(
         MEMORY, "## Notes\n" + f"{'long ' * 20}\n" * 190 + "## working  state\n**Task:** Cart\n"
@@ -246,7 +303,13 @@ def test_the_real_memory_server_and_mem_read_each_other(make_repo, tmp_path):
         client = {"name": "test", "version": "1"}
         ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
         teapot = {"name": "teapot", "entityType": "thing", "observations": ["blue"]}
-        ask("tools/call", name="create_entities", arguments={"entities": [teapot]})
+        outage = {"name": "Outage", "entityType": "Blocker", "observations": ["CI is down"]}
+        ask("tools/call", name="create_entities", arguments={"entities": [teapot, outage]})
+        relation = {"from": "blocker:Waiting for tax rates", "to": "teapot"}
+        relations = [{**relation, "relationType": "resolved_by"}]
+        ask("tools/call", name="create_relations", arguments={"relations": relations})
+        assert repo.mem_json("checkpoint", "resume")["Open blockers"] == "- Outage (CI is down)"
+        assert "Open blocker" not in save(repo, blockers=[], resolves=["outage"]).stdout
         save(repo, label="second")
         graph = ask("tools/call", name="read_graph", arguments={})
     assert all(name in graph for name in ("checkpoint:cart", "checkpoint:second", "teapot"))

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -66,11 +67,11 @@ def test_summaries_on_two_branches_merge_cleanly(repo):
 
 
 def test_status_names_new_and_changed_summaries_and_gone_files(repo):
-    summarize(repo, "s1", related_files=["CLAUDE.md", "old/cart.py"])
+    summarize(repo, "s1", related_files=["CLAUDE.md - the rules", "old/cart.py"])
     summarize(repo, "s2")
     synthesize(repo, ["s1", "s2"], Money=["Cents."])
     assert repo.mem_json("synthesis", "status") == {"new": {}, "gone": ["old/cart.py"]}
-    assert "(conversations/" not in repo.read(MASTER)
+    assert "We rewrote the cart." not in repo.read(MASTER)
     summarize(repo, "s2", title="More")
     assert list(repo.mem_json("synthesis", "status")["new"]) == ["s2"]
 
@@ -89,6 +90,51 @@ def test_a_synthesis_replaces_its_own_lines_and_keeps_hand_edits(repo, newline):
     assert "## Old" not in text
     assert text.index("By sea.") < text.index("conversations/late.md") < text.index("## Mine")
     assert repo.read(MASTER).count("\n") == repo.read(MASTER).count(newline)
+
+
+def test_a_synthesis_keeps_its_links_to_the_summaries_and_a_start_is_spared_them(repo):
+    summarize(repo, "s1")
+    summarize(repo, "s2", title="Shipping")
+    synthesize(repo, ["s1"], Money=[{"text": "Cents.", "summaries": ["s1"]}])
+    synthesize(repo, ["s2"], Money=["Cents."], Ship=["By sea."])
+    text = repo.mem("recall").stdout
+    assert "- Cents. [summary](conversations/s1.md)\n" in text
+    assert re.findall(r"\n1\. \S+ \[(.*)\]\(conversations/s", text) == ["Cart rewrite", "Shipping"]
+    context = repo.hook("SessionStart").context
+    assert ("- Cents.\n" in context, "conversations/" in context) == (True, False)
+
+
+def test_a_tie_to_nothing_is_refused(repo):
+    point = {"text": "Cents.", "summaries": ["s9"], "records": ["cents-123abc"]}
+    draft = repo.draft({"themes": [{"title": "Money", "points": [point]}], "covers": []})
+    error = repo.agent("synthesis", "save", draft, status=1).stderr
+    assert "no summary s9" in error
+    assert "no record cents-123abc" in error
+    assert repo.status() == ""
+
+
+def test_recall_has_a_summarys_points_under_any_label_until_a_synthesis_takes_them(repo):
+    points = [*drafts.summary()["points"], {"type": "Testing results:", "text": "All pass."}]
+    summarize(repo, "s1", points=points)
+    expected = "- **Decision:** Cents, because floats round.\n- **Testing results:** All pass."
+    assert expected in repo.mem("recall").stdout
+    synthesize(repo, ["s1"], Money=["Cents."])
+    assert "floats" not in repo.mem("recall").stdout
+
+
+def test_of_many_new_summaries_recall_keeps_the_decisions(repo):
+    for number in range(30):
+        points = f"- **Status:** {'long ' * 200}\n* **decision**: Number {number}.\n"
+        repo.write(f"_memory/conversations/s{number}.md", f"# T\n## Tracking points\n{points}")
+    text = repo.mem("recall").stdout
+    assert (text.count("Number"), "long" in text) == (30, False)
+
+
+def test_a_byte_that_is_not_utf8_stays_and_hides_nothing(repo):
+    repo.write(MASTER, b"# Memory\n\nAsk Andr\xe9 first.\n")
+    summarize(repo, "s1")
+    assert b"Andr\xe9" in (repo / MASTER).read_bytes()
+    assert "first." in repo.hook("SessionStart").context
 
 
 def test_master_loads_at_the_start_within_its_budget(repo):

@@ -1,4 +1,4 @@
-"""Telling a new context where the work stands, and how far to trust that."""
+"""The briefing with which work is resumed: a checkpoint, and what has changed since."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ import re
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git
-from memhooks.features.checkpoints import working_state
+from memhooks.core.reversals import reversals_of
+from memhooks.features.checkpoints import key_files, working_state
+from memhooks.features.checkpoints.opening import Opening
 from memhooks.text import secrets
-from memhooks.text.wording import age, seconds_of, some
+from memhooks.text.wording import age, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,70 +23,45 @@ PIPELINE_FILE = "pipeline_state.json"
 PIPELINE_SHOWN = 3000
 
 
-def introduction(project: Project, memory: working_state.MemoryFile) -> str:
-    fields = memory.fields()
-    path = working_state.path_of(project)
-    written = os.path.getmtime(path) if os.path.exists(path) else None
-    sentences = [f"MEMORY.md, last written {age(written)}."]
-    # Each exit renews the file and its Branch, but the task is still the checkpoint's.
-    task = re.search(r"(\d{4}-\S+Z), \S+, on (\S+)$", fields.get("Checkpoint", ""))
-    if task:
-        sentences.append(f"Its task was saved {age(seconds_of(task[1]))}.")
-    now = Git(project.root, timeout=2).branch()
-    earlier = [name for name in (task and task[2], fields.get("Branch")) if name and name != now]
-    if earlier:
-        name = re.sub(r"[^\w./+()-]", "", earlier[0])[:80]
-        sentences.append(f"The branch has changed from {name} to {now}: this state may not apply.")
-    return " ".join(sentences)
-
-
-def current_task(project: Project, memory: working_state.MemoryFile) -> str:
-    """The task and its next steps, unless they were saved on another branch."""
-    fields = memory.fields()
-    branch = fields.get("Checkpoint", "").partition(", on ")[2] or fields.get("Branch")
-    if "Task" not in fields or branch not in (None, Git(project.root, timeout=1).branch()):
-        return ""
-    return f"{fields['Task']} {fields.get('Next', '')}".strip()
-
-
-def resume(project: Project, chosen: Checkpoint | None, blockers: list[str]) -> dict[str, str]:
+def resume(project: Project, chosen: Checkpoint | None, blockers: dict[str, str]) -> dict[str, str]:
     """The briefing's parts, by title."""
-    git = Git(project.root)
-    memory = working_state.load(project)
+    git, opening, reversals = Git(project.root), Opening(project), reversals_of(project)
+    if chosen and opening.checkpoint:
+        opening.turn_to(chosen.name)
     parts = {}
-    if memory.fields():
-        parts["Working State"] = f"{introduction(project, memory)}\n{''.join(memory.state).strip()}"
+    if opening.memory.fields():
+        state = working_state.MemoryFile(opening.memory.with_fields({"Resume": ""})).state
+        text = reversals.marked("".join(state).strip(), working_state.LABELS)
+        parts["Working State"] = f"{opening.introduction()}\n{text}"
     modified = git.modified()
     parts["Git now"] = f"Branch {git.branch()}, at {git.sha()}."
     if modified is not None:
         parts["Git now"] += f" Modified: {some(modified, 30) or 'nothing'}."
     if chosen:
         where = f"{project.shown(chosen.path)}, {age(chosen.seconds)}, on {chosen.branch}"
-        parts["Checkpoint"] = f"{where}\n{chosen.text.strip()}"
+        text = reversals.marked(chosen.text.strip(), working_state.LABELS)
+        parts["Checkpoint"] = f"{where}\n{text}"
         parts.update(_changes_since(project, git, chosen))
     else:
         parts["Checkpoint"] = "This branch has none. `mem checkpoint list` shows the others'."
-    parts["Open blockers"] = "\n".join(f"- {text}" for text in blockers) or "None."
+    lines = (f"- {text}" + (f" ({facts})" if facts else "") for text, facts in blockers.items())
+    parts["Open blockers"] = "\n".join(lines) or "None."
     if pipeline := _pipeline_state(project):
         parts[PIPELINE_FILE] = pipeline
     return {title: secrets.mask(text) for title, text in parts.items()}
 
 
 def _changes_since(project: Project, git: Git, checkpoint: Checkpoint) -> dict[str, str]:
-    key_files = checkpoint.items("key files")
-    changes = {}
+    changes, differing = {}, []
     if re.fullmatch("[0-9a-f]{4,64}", checkpoint.sha):
         commits = git.log(20, since=checkpoint.sha)
         lost = "The checkpoint's commit is not in this repository."
         changes["Commits since"] = lost if commits is None else "\n".join(commits) or "None."
-        changed = git.paths("diff", "--name-only", "--relative", checkpoint.sha, "--")
-        touched = [
-            path
-            for path in key_files
-            if any(files.is_within(name, os.path.normpath(path)) for name in changed)
-        ]
-        changes["Key files changed since"] = ", ".join(touched) or "None."
-    if gone := project.missing(key_files):
+        differing = git.paths("diff", "--name-only", "--relative", checkpoint.sha, "--")
+    if changes or checkpoint.fingerprints:
+        changed = key_files.changed(project.root, checkpoint, differing)
+        changes["Key files changed since"] = ", ".join(changed) or "None."
+    if gone := project.missing(key_files.paths_of(checkpoint.items("key files"), project.root)):
         changes["Key files that are gone"] = ", ".join(gone)
     return changes
 

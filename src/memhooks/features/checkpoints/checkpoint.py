@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
+from functools import cached_property
 
 from memhooks.core import files
 from memhooks.core.drafts import list_field, object_field, text_field
@@ -14,6 +15,7 @@ from memhooks.text.wording import one_line, seconds_of, slug
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from memhooks.core.project import Project
@@ -25,7 +27,7 @@ DRAFT = object_field(
     approach=text_field(),
     decisions=list_field(object_field({"decision": text_field(), "reason": text_field()})),
     progress=list_field(object_field({"item": text_field(), "done": {"type": "boolean"}})),
-    key_files=list_field(text_field("path from the project's root")),
+    key_files=list_field(text_field("path from the project's root - why it matters")),
     blockers=list_field(text_field("still open")),
     resolves=list_field(text_field("an earlier blocker, word for word")),
     read_first=list_field(text_field("path")),
@@ -34,7 +36,12 @@ SECTIONS = (
     *("Metadata", "Task", "Decisions", "Progress", "Key Files", "Approach", "Blockers"),
     *("Next Steps", "Read First"),
 )
+FOLDER = "checkpoints"
 NOTHING = "None."
+FINGERPRINTS = r"\n<!-- key files: ([0-9a-f ]*)-->\n"
+# Long, with letters and digits mixed: it may be a key that no pattern knows, or a piece of one.
+RANDOM_WORD = r"(?=[^\W_]{12})[^\W_]*\d[^\W\d_]+\d[^\W_]*"
+SHORTEST_PART_OF_A_SECRET = 3
 
 
 class Checkpoint:
@@ -42,9 +49,11 @@ class Checkpoint:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
-        self.text = text
+        self.name = files.stem(path)
+        self.fingerprints = " ".join(re.findall(FINGERPRINTS, text)).split()
+        self.text = text = re.sub(FINGERPRINTS, "", text)
         self.sections: dict[str, list[str]] = {}
-        self.label = re.sub(r"^[\d-]{16}", "", files.stem(path))
+        self.label = re.sub(r"^[\d-]{16}", "", self.name)
         items: list[str] = []
         for line in text.split("\n"):
             level, title = markdown.heading(line)
@@ -59,6 +68,12 @@ class Checkpoint:
         self.time = self._value("metadata", "time")
         self.seconds = seconds_of(self.time)
         self.task = next(iter(self.items("task")), "")
+        self.phase = self._value("task", "phase")
+
+    @cached_property
+    def written(self) -> float:
+        """`seconds` is rounded down. The file's own time is exact, unless it was edited later."""
+        return min(os.path.getmtime(self.path), (self.seconds or time.time()) + 1)
 
     def items(self, section: str) -> list[str]:
         return self.sections.get(section, [])
@@ -85,7 +100,31 @@ class Checkpoint:
         return next((value.strip() for key, _, value in parts if key.strip().lower() == name), "")
 
 
-def render(draft: dict[str, Any], label: str, metadata: dict[str, str]) -> str:
+def label_of(draft: dict[str, Any]) -> str:
+    """From a draft that is not masked yet. It names a file, so no part of a secret may be in it."""
+    hidden = [
+        _value_at(draft, place)[s.start : s.end].lower() for place, s in secrets.find_all(draft)
+    ]
+
+    def is_safe(word: str) -> bool:
+        is_long = len(word) >= SHORTEST_PART_OF_A_SECRET
+        is_part = any(value in word or (is_long and word in value) for value in hidden)
+        return not is_part and not re.fullmatch(RANDOM_WORD, word)
+
+    for key, limit in (("label", 50), ("task", 30)):
+        text = secrets.mask(draft.get(key) or "").replace(secrets.MASK, " ")
+        if label := slug(" ".join(filter(is_safe, slug(text, 200).split("-"))), limit):
+            return label
+    return "checkpoint"
+
+
+def _value_at(value: Any, place: tuple[Any, ...]) -> Any:
+    return _value_at(value[place[0]], place[1:]) if place else value
+
+
+def render(
+    draft: dict[str, Any], label: str, metadata: dict[str, str], fingerprints: list[str]
+) -> str:
     def bullets(items: list[str], prefix: str = "") -> list[str]:
         return [f"- {prefix}{one_line(item)}" for item in items]
 
@@ -111,37 +150,48 @@ def render(draft: dict[str, Any], label: str, metadata: dict[str, str]) -> str:
     parts = (
         f"## {title}\n\n" + ("\n".join(body) or NOTHING) for title, body in zip(SECTIONS, bodies)
     )
-    return "\n\n".join([f"# Checkpoint: {label}", *parts]) + "\n"
+    seal = [f"<!-- key files: {' '.join(fingerprints)} -->"] * bool(fingerprints)
+    return "\n\n".join([f"# Checkpoint: {label}", *seal, *parts]) + "\n"
 
 
 def write_new(project: Project, label: str, text: str) -> Checkpoint:
     """The caller holds the lock."""
-    name = f"{time.strftime('%Y-%m-%d-%H%M')}-{label}"
-    path, number = project.personal_path("checkpoints", f"{name}.md"), 1
-    while os.path.lexists(path):
+    first = name = f"{time.strftime('%Y-%m-%d-%H%M')}-{label}"
+    taken, number = set(map(files.stem, _paths(project))), 1
+    while name in taken or os.path.lexists(project.personal_path(FOLDER, f"{name}.md")):
         number += 1
-        path = project.personal_path("checkpoints", f"{name}-{number}.md")
+        name = f"{first}-{number}"
+    path = project.personal_path(FOLDER, f"{name}.md")
     files.write_text(path, text)
     return Checkpoint(path, text)
 
 
 def load_all(project: Project) -> tuple[list[Checkpoint], list[str]]:
     """The checkpoints, oldest first, and what is wrong with the files that could not be read."""
-    checkpoints, problems = [], []
-    for path in sorted(
-        files.listing(project.personal_path("checkpoints"), ".md"), key=os.path.getmtime
-    ):
-        try:
-            checkpoints.append(Checkpoint(path, secrets.mask("\n".join(files.read_lines(path)))))
-        except (OSError, MemError) as error:
-            problems.append(str(error))
+    problems: list[str] = []
+    checkpoints = list(_read(_paths(project), problems))
     return sorted(checkpoints, key=lambda checkpoint: checkpoint.seconds or 0), problems
 
 
-def open_blockers(checkpoints: list[Checkpoint]) -> list[str]:
-    blockers: dict[str, str] = {}
-    for checkpoint in checkpoints:
-        blockers.update((text.casefold(), text) for text in checkpoint.blockers(resolved=False))
-        for text in checkpoint.blockers(resolved=True):
-            blockers.pop(text.casefold(), None)
-    return list(blockers.values())
+def named(project: Project, name: str) -> Checkpoint | None:
+    return next(_read([path for path in _paths(project) if files.stem(path) == name], []), None)
+
+
+def saved_at(project: Project, label: str, stamp: str) -> Checkpoint | None:
+    """The checkpoint that Working State names by its label and time."""
+    paths = [path for path in _paths(project) if label and f"-{label}" in files.stem(path)]
+    found = (each for each in _read(paths[::-1], []) if (each.label, each.time) == (label, stamp))
+    return next(found, None)
+
+
+def _paths(project: Project) -> list[str]:
+    folders = project.personal_paths(FOLDER)
+    return sorted((p for each in folders for p in files.listing(each, ".md")), key=os.path.getmtime)
+
+
+def _read(paths: list[str], problems: list[str]) -> Iterator[Checkpoint]:
+    for path in paths:
+        try:
+            yield Checkpoint(path, secrets.mask("\n".join(files.read_lines(path, "replace"))))
+        except (OSError, MemError) as error:
+            problems.append(str(error))

@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
     group = commands.group("checkpoint", "Save, list and resume checkpoints.")
     group.add("save", save, "Save a draft to all three tiers.", "draft")
     group.add("list", show_list, "List the checkpoints, newest first.")
-    group.add("resume", resume, "Brief from a checkpoint; by default this branch's last.", "label?")
+    group.add("resume", resume, "Brief from a checkpoint; by default the latest.", "label?")
     group = commands.group("graph", "The graph of checkpoints, decisions and blockers.")
     parser = group.add(
         "search", search, "Find this branch's entities that hold every word.", "words+"
@@ -34,7 +34,7 @@ def draft_schemas() -> dict[str, Any]:
 
 def save(call: Call) -> None:
     service, draft = _service(call), call.read_draft()
-    saved = service.save(draft.data, draft.path)
+    saved = service.save(draft.written, draft.path)
     draft.discard()
     call.warn(service.problems)
     still_open = "".join(f"\nOpen blocker: {text}" for text in saved["open_blockers"])

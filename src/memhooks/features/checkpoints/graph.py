@@ -9,6 +9,7 @@ from memhooks.core import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
     from memhooks.core.project import Project
@@ -23,8 +24,10 @@ class Graph:
         self.entities: dict[str, dict[str, Any]] = {}
         self.relations: dict[tuple[str, str, str], dict[str, Any]] = {}
         self.unreadable: list[str] = []
-        text = files.read_text(self.path, GRAPH_LIMIT) if os.path.exists(self.path) else ""
-        for line in filter(str.strip, text.lstrip("\ufeff").split("\n")):
+        # In a sandbox, the graph that is written is not the only one to read.
+        paths = filter(os.path.exists, project.personal_paths("graph.jsonl"))
+        texts = (files.read_text(path, GRAPH_LIMIT, "replace").lstrip("\ufeff") for path in paths)
+        for line in (line for text in texts for line in text.split("\n") if line.strip()):
             try:
                 self._take(json.loads(line))
             except (ValueError, LookupError, TypeError, RecursionError):
@@ -45,17 +48,22 @@ class Graph:
         for text in checkpoint.blockers(resolved=True):
             self._relate(self._entity("blocker", text, [branch]), "resolved-by", name)
 
-    def search(self, query: str, branch: str | None) -> dict[str, list[dict[str, Any]]]:
-        """The entities that hold every word, and their relations. One with no branch is on all."""
-        found = {}
-        for name, entity in self.entities.items():
-            text = " ".join(
-                [name, str(entity.get("entityType")), *entity["observations"]]
-            ).casefold()
+    def on_branch(self, branch: str | None) -> Iterator[dict[str, Any]]:
+        """An entity that names no branch is on all."""
+        for entity in self.entities.values():
             branches = [fact for fact in entity["observations"] if fact.startswith("branch: ")]
-            is_here = branch is None or not branches or f"branch: {branch}" in branches
-            if is_here and all(word in text for word in query.casefold().split()):
-                found[name] = entity
+            if branch is None or not branches or f"branch: {branch}" in branches:
+                yield entity
+
+    def search(self, query: str, branch: str | None) -> dict[str, list[dict[str, Any]]]:
+        """The entities that hold every word, and their relations."""
+        found = {}
+        for entity in self.on_branch(branch):
+            text = " ".join(
+                [entity["name"], str(entity.get("entityType")), *entity["observations"]]
+            )
+            if all(word in text.casefold() for word in query.casefold().split()):
+                found[entity["name"]] = entity
         relations = [
             r for (start, _, end), r in self.relations.items() if start in found or end in found
         ]
@@ -73,11 +81,12 @@ class Graph:
 
     def _take(self, item: dict[str, Any]) -> None:
         if item["type"] != "entity":
-            self.relations[item["from"], item["relationType"], item["to"]] = item
+            self.relations[str(item["from"]), str(item["relationType"]), str(item["to"])] = item
             return
-        earlier = self.entities.get(item["name"], {}).get("observations", [])
+        name = str(item["name"])
+        earlier = self.entities.get(name, {}).get("observations", [])
         facts = dict.fromkeys(map(str, earlier + item["observations"]))
-        self.entities[str(item["name"])] = {**item, "observations": list(facts)}
+        self.entities[name] = {**item, "name": name, "observations": list(facts)}
 
     def _entity(self, kind: str, text: str, facts: list[str]) -> str:
         name = f"{kind}:{text}"

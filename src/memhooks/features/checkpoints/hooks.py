@@ -17,21 +17,40 @@ KEEP_IN_SUMMARY = (
 
 
 def on_session_start(event: Event) -> Outputs:
-    from memhooks.features.checkpoints import briefing, working_state
+    from memhooks.features.checkpoints import backup, working_state
+    from memhooks.features.checkpoints.opening import Opening
 
-    memory = working_state.load(event.project)
-    path = event.project.shown(working_state.path_of(event.project))
-    if text := memory.for_model():
-        introduction = briefing.introduction(event.project, memory)
-        yield Context("MEMORY.md", introduction, stored=text, source=path)
-    event.shared["task"] = briefing.current_task(event.project, memory)
-    if memory.line_count >= working_state.WARN_FROM_LINES:
-        yield Notice(f"{path} has {memory.line_count} lines. Keep it under 200.", once=True)
-    working_state.create_if_missing(event.project)
+    opening = Opening(event.project)
+    if event.start != "new":
+        opening.return_to_own(event.session.id, event.session.get("given_checkpoint", ""))
+    event.session.set("given_checkpoint", opening.name)
+    if event.start != "compact":
+        event.session.set("has_worked", False)
+    path = event.project.shown(backup.path_of(event.project))
+    if text := opening.for_model():
+        yield Context("MEMORY.md", opening.introduction(), stored=text, source=path)
+    event.shared["task"] = opening.current_task()
+    if (lines := opening.memory.line_count) >= working_state.WARN_FROM_LINES:
+        yield Notice(f"{path} has {lines} lines. Keep it under 200.", once=True)
+    yield from _keep_memory_file(event)
 
 
-def on_prompt(event: Event) -> None:
+def on_prompt(event: Event) -> Outputs:
     event.session.set("has_worked", True)
+    yield from _keep_memory_file(event)
+
+
+def on_session_end(event: Event) -> None:
+    """Opening a session on another branch and leaving it at once says nothing about the work."""
+    if event.session.get("has_worked", False):
+        save_position(event)
+
+
+def _keep_memory_file(event: Event) -> Outputs:
+    from memhooks.features.checkpoints import backup
+
+    if backup.keep(event.project):
+        yield Notice(backup.RESTORED)
 
 
 def on_compact(event: Event) -> Outputs:
@@ -50,7 +69,6 @@ def save_position(event: Event) -> None:
         "Branch": branch,
         "Saved": f"{timestamp()}, at {git.sha()}, on {event.name}",
         "Modified": "" if branch == NONE else "not known: git was too slow",
-        "Resume": "/checkpoint resume",
     }
     # First what is quick: in a huge repo the client may end us while git lists its files.
     working_state.update(event.project, position)
@@ -61,6 +79,9 @@ def save_position(event: Event) -> None:
 def on_work(event: Event) -> Outputs:
     from memhooks.features.checkpoints import counter
 
+    if "mem checkpoint save " in event.tool.command:
+        counter.reset(event.project, event.session.id)
+        return
     is_draft = any("_memory/local/drafts/" in p.replace("\\", "/") for p in event.tool.paths)
     if is_draft or event.tool.command.startswith("mem ") or event.tool.kind not in WORK_KINDS:
         return
@@ -78,6 +99,6 @@ HANDLERS = {
     "SessionStart": on_session_start,
     "UserPromptSubmit": on_prompt,
     "PreCompact": on_compact,
-    "SessionEnd": save_position,
+    "SessionEnd": on_session_end,
     "PostToolUseAsync": on_work,
 }

@@ -2,10 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from memhooks.core import files, schema
+from memhooks.core.drafts import refuse
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git
-from memhooks.features.checkpoints import briefing, checkpoint, counter, working_state
+from memhooks.core.reversals import reversals_of
+from memhooks.features.checkpoints import (
+    backup,
+    blockers,
+    briefing,
+    checkpoint,
+    counter,
+    key_files,
+    sessions,
+    working_state,
+)
 from memhooks.features.checkpoints.checkpoint import Checkpoint
 from memhooks.features.checkpoints.graph import Graph
 from memhooks.text import secrets
@@ -24,33 +37,36 @@ class CheckpointService:
     def __init__(self, project: Project, session_id: str = "") -> None:
         self.project = project
         self.session_id = session_id
-        # What was wrong with the files that had to be skipped.
+        # What the caller should pass on, such as masked secrets and skipped files.
         self.problems: list[str] = []
 
-    def save(self, draft: dict[str, Any], source: str = "checkpoint") -> dict[str, Any]:
+    def save(self, draft: dict[str, Any], source: str = "") -> dict[str, Any]:
         """Save to all three tiers. `source` names the draft in a refusal."""
         project = self.project
         data = {key: value for key, value in secrets.mask_all(draft).items() if value is not None}
-        _refuse(source, schema.faults(data, checkpoint.DRAFT))
-        git = Git(project.root)
-        metadata = {"Time": timestamp(), "Branch": git.branch(), "SHA": git.sha()}
-        label = slug(data.get("label", ""), 50) or slug(data["task"], 30) or "checkpoint"
+        refuse(source, schema.faults(data, checkpoint.DRAFT))
+        self.problems += secrets.warnings(draft)
+        git, label = Git(project.root), checkpoint.label_of(draft)
+        paths = key_files.paths_of(data.get("key_files", []), project.root)
+        fingerprints = list(filter(None, (key_files.fingerprint(project.root, p) for p in paths)))
         with self._lock():
-            earlier = self._load()
-            data["resolves"] = _resolved(source, data.get("resolves", []), earlier)
-            # Read both first: if one cannot be read, nothing is half saved.
-            graph = Graph(project)
-            working_state.load(project)
-            saved = checkpoint.write_new(project, label, checkpoint.render(data, label, metadata))
+            # Read all first: if one cannot be read, nothing is half saved.
+            earlier, graph = self._load(), Graph(project)
+            self.problems += [backup.RESTORED] * backup.keep(project)
+            data["resolves"] = _resolved(source, data.get("resolves", []), earlier, graph)
+            metadata = {"Branch": git.branch(), "SHA": git.sha()}
+            text = checkpoint.render(data, label, {"Time": timestamp(), **metadata}, fingerprints)
+            saved = checkpoint.write_new(project, label, text)
             for each in [saved] if graph.entities and not graph.unreadable else [*earlier, saved]:
                 graph.add(each)
             graph.save()
-            blockers = checkpoint.open_blockers(
-                [each for each in [*earlier, saved] if each.branch == saved.branch]
-            )
-            working_state.update(project, _working_state(data, saved, blockers))
-        counter.reset(project, self.session_id)
-        return {"label": label, "path": saved.path, "open_blockers": blockers}
+            still_open = list(blockers.still_open([*earlier, saved], graph, saved.branch))
+            position = {"Branch": saved.branch, "Saved": "", "Modified": ""}
+            working_state.update(project, position | working_state.fields_of(saved, still_open))
+            sessions.note(project, self.session_id, saved.name, "saved")
+        with suppress(OSError):  # In a sandbox, the hook that follows this command does it.
+            counter.reset(project, self.session_id)
+        return {"label": label, "path": saved.path, "open_blockers": still_open}
 
     def listing(self) -> list[dict[str, str]]:
         """The checkpoints of every branch, newest first."""
@@ -61,21 +77,30 @@ class CheckpointService:
         """A briefing's parts, by title. They are stored text: fence them for a model."""
         everything = self._load()
         branch = Git(self.project.root).branch()
-        matching = here = [each for each in everything if each.branch == branch]
+        here = [each for each in everything if each.branch == branch]
         if label:
             wanted = slug(label.removesuffix(".md"), 100)
-            matching = [c for c in everything + here if wanted in (c.label, files.stem(c.path))]
+            matching = [c for c in everything + here if wanted in (c.label, slug(c.name, 100))]
             if not matching:
                 raise MemError(f"no checkpoint is called {label}. See `mem checkpoint list`.")
+        else:
+            own = sessions.Sessions(self.project).own(self.session_id)
+            matching = [each for each in here if each.name == own] or here
         chosen = matching[-1] if matching else None
-        blockers = checkpoint.open_blockers(
-            [each for each in everything if chosen and each.branch == chosen.branch]
-        )
-        return briefing.resume(self.project, chosen, blockers)
+        if chosen and self.session_id:
+            with suppress(OSError):  # Reading must work where nothing can be written.
+                sessions.note(self.project, self.session_id, chosen.name, "resumed")
+        graph = Graph(self.project)
+        still_open = blockers.still_open(everything, graph, chosen.branch if chosen else branch)
+        return briefing.resume(self.project, chosen, still_open)
 
     def search_graph(self, query: str, every_branch: bool = False) -> dict[str, Any]:
         branch = None if every_branch else Git(self.project.root).branch()
         found: dict[str, Any] = secrets.mask_all(Graph(self.project).search(query, branch))
+        reversals = reversals_of(self.project)
+        for entity in found["entities"]:
+            if entity.get("entityType") == "decision" and (note := reversals.note(entity["name"])):
+                entity["observations"].insert(0, note)
         return found
 
     def rebuild_graph(self) -> dict[str, int]:
@@ -97,31 +122,13 @@ class CheckpointService:
         return checkpoints
 
 
-def _refuse(source: str, faults: list[str]) -> None:
-    if faults:
-        raise MemError("\n  ".join([f"{source}: nothing was saved. Mend:", *faults[:60]]))
-
-
-def _resolved(source: str, named: list[str], earlier: list[Checkpoint]) -> list[str]:
+def _resolved(source: str, named: list[str], earlier: list[Checkpoint], graph: Graph) -> list[str]:
+    """The blockers that a draft names, as they were spelled."""
+    still_open = blockers.still_open(earlier, graph, None)
     known = {text.casefold(): text for each in earlier for text in each.blockers(resolved=False)}
-    choices = "; ".join(checkpoint.open_blockers(earlier)) or "none"
+    for text, facts in still_open.items():
+        known |= {text.casefold(): text, f"{text} ({facts})".casefold(): text}
+    choices = "; ".join(still_open) or "none"
     unknown = [text for text in named if one_line(text).casefold() not in known]
-    _refuse(source, [f"resolves: no blocker is called {t!r}. Open: {choices}" for t in unknown])
+    refuse(source, [f"resolves: no blocker is called {t!r}. Open: {choices}" for t in unknown])
     return [known[one_line(text).casefold()] for text in named]
-
-
-def _working_state(data: dict[str, Any], saved: Checkpoint, blockers: list[str]) -> dict[str, str]:
-    steps = data.get("progress", [])
-    left = [step["item"] for step in steps if not step["done"]]
-    progress = f"{len(steps) - len(left)} of {len(steps)} done" if steps else "not tracked"
-    return {
-        **dict.fromkeys(working_state.FIELDS, ""),
-        "Branch": saved.branch,
-        "Task": data["task"],
-        "Phase": data.get("phase", "not stated"),
-        "Progress": progress + (f"; left: {'; '.join(left)}" if left else ""),
-        "Approach": data.get("approach", "not stated"),
-        "Blockers": "; ".join(blockers) or "none",
-        "Next": "; ".join(data["next_steps"]),
-        "Checkpoint": f"{saved.label}, {saved.time}, {saved.sha}, on {saved.branch}",
-    }

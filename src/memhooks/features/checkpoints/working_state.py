@@ -2,36 +2,30 @@
 
 from __future__ import annotations
 
-import os
 import re
 
-from memhooks.core import files
+from memhooks.features.checkpoints import backup
 from memhooks.text import markdown, secrets
-from memhooks.text.wording import one_line
+from memhooks.text.wording import one_line, slug
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from memhooks.core.project import Project
+    from memhooks.features.checkpoints.checkpoint import Checkpoint
 
-FIELDS = (
-    *("Branch", "Task", "Phase", "Progress", "Approach", "Blockers", "Next", "Checkpoint"),
-    *("Saved", "Modified", "Resume"),
-)
+CHECKPOINT_FIELDS = ("Task", "Phase", "Progress", "Approach", "Blockers", "Next", "Checkpoint")
+TASK_FIELDS = (*CHECKPOINT_FIELDS, "Resume")
+FIELDS = ("Branch", *CHECKPOINT_FIELDS, "Saved", "Modified", "Resume")
+# These lines only name things, so no reversal marks them.
+LABELS = ("- Branch:", "- Checkpoint:", "- Modified:", "- Resume:", "# Checkpoint:")
 FIELD_LINE = rf"(?i)(?:[-*+][ \t]*)?[*_]*({'|'.join(FIELDS)})[*_ \t]*[:：](?:\*\*|__)?(.*)"
 UNDERLINE = r"(?:-{3,}|={3,})\s*"
 VALUE_LIMIT = 400
 STATE_LINES = 15
 WARN_FROM_LINES = 180
-SKELETON = """# Memory
-
-## Working State
-
-## Stable Notes
-
-<!-- Yours: notes here reach Claude at each start. Keep the file under 200 lines. -->
-"""
+SHOWN_LIMIT = 100_000
 
 
 class MemoryFile:
@@ -94,12 +88,13 @@ class MemoryFile:
             before += f"## Working State{newline}"
         return before + newline + body + (newline if self.after else "") + "".join(self.after)
 
-    def for_model(self) -> str:
+    def for_model(self, after_state: Sequence[str] = ()) -> str:
         """Working State first, so that a cut for length spares it. Empty for a bare skeleton."""
-        heading = "## Working State\n" + "".join(self.state).strip()
+        heading = "\n".join(["## Working State", "".join(self.state).strip(), *after_state])
         before = self.before[:-1] if self.has_section else self.before
         rest = "".join(before + self.after).lstrip("\ufeff").removeprefix("# Memory" + self.newline)
-        text = re.sub(r"(?s)<!--.{0,2000}?-->", "", f"{heading}\n\n{rest.strip()}")
+        text = f"{heading}\n\n{rest.strip()}"[:SHOWN_LIMIT].encode(errors="replace").decode()
+        text = re.sub(r"(?s)<!--.{0,2000}?-->", "", text)
         text = re.sub(r"\r\n?", "\n", text)
         has_content = any(line.strip() and line[0] != "#" for line in text.split("\n"))
         return secrets.mask(text.strip()) if has_content else ""
@@ -118,22 +113,32 @@ def _headings(lines: list[str]) -> Iterator[tuple[int, int, str]]:
             yield number, level, title
 
 
-def path_of(project: Project) -> str:
-    return os.path.realpath(project.local("MEMORY.md"))
-
-
 def load(project: Project) -> MemoryFile:
-    path = path_of(project)
-    return MemoryFile(files.read_text(path) if os.path.exists(path) else SKELETON)
+    return MemoryFile(backup.current_text(project))
 
 
 def update(project: Project, values: dict[str, str]) -> None:
-    with files.Lock(project.worktree_path(".memory.lock")):
-        files.write_text(path_of(project), load(project).with_fields(values))
+    with backup.lock(project):
+        backup.write(project, load(project).with_fields(values))
 
 
-def create_if_missing(project: Project) -> None:
-    if not os.path.exists(path_of(project)):
-        with files.Lock(project.worktree_path(".memory.lock")):
-            if not os.path.exists(path_of(project)):
-                files.write_text(path_of(project), SKELETON)
+def fields_of(checkpoint: Checkpoint, blockers: list[str]) -> dict[str, str]:
+    steps = checkpoint.items("progress")
+    left = [step.removeprefix("[ ] ") for step in steps if not step.lower().startswith("[x]")]
+    progress = f"{len(steps) - len(left)} of {len(steps)} done" if steps else "not tracked"
+    saved = (checkpoint.label, checkpoint.time, checkpoint.sha, f"on {checkpoint.branch}")
+    return {
+        "Task": checkpoint.task,
+        "Phase": checkpoint.phase or "not stated",
+        "Progress": progress + (f"; left: {'; '.join(left)}" if left else ""),
+        "Approach": " ".join(checkpoint.items("approach")) or "not stated",
+        "Blockers": "; ".join(blockers) or "none",
+        "Next": "; ".join(checkpoint.items("next steps")),
+        "Checkpoint": ", ".join(saved),
+        "Resume": pointer(checkpoint),
+    }
+
+
+def pointer(checkpoint: Checkpoint | None) -> str:
+    """A command that the model may run without asking for permission."""
+    return f"`mem checkpoint resume {slug(checkpoint.name, 100)}`" if checkpoint else ""

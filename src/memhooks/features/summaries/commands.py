@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-import re
 
 from memhooks.cli import Call, Commands
 from memhooks.core import files
 from memhooks.core.errors import MemError
+from memhooks.core.reversals import reversals_of
 from memhooks.core.session import is_session_id
-from memhooks.features.summaries import master, summary
+from memhooks.features.summaries import summary
 from memhooks.features.summaries.master import Master
-from memhooks.features.summaries.summary import Summary
+from memhooks.features.summaries.synthesis import DRAFT as SYNTHESIS_DRAFT
+from memhooks.features.summaries.synthesis import Synthesis
 from memhooks.text import secrets
 from memhooks.text.wording import timestamp
 
@@ -27,16 +28,18 @@ def register(commands: Commands) -> None:
     )
     group.add("show", show_summary, "Print a session's summary, if it has one.", "id?")
     group = commands.group("synthesis", "Distil the summaries into master.md.")
-    group.add("status", status, "List the new summaries, and the named files that are gone.")
+    group.add(
+        "status", status, "List the new summaries and reversals, and the files that are gone."
+    )
     group.add("save", save_synthesis, "Rewrite master.md from a draft. Hand edits stay.", "draft")
     parser = commands.add("transcript", transcript, "Print a session's conversation.", "id?")
     parser.add_argument("--page", type=int, default=1, help="from 1")
-    commands.add("recall", recall, "Print master.md.")
+    commands.add("recall", recall, "Print master.md, and the summaries that it lacks.")
     commands.add("prime", prime, "Print a compact view of the project today.")
 
 
 def draft_schemas() -> dict[str, Any]:
-    return {"summary": summary.DRAFT, "synthesis": master.DRAFT}
+    return {"summary": summary.DRAFT, "synthesis": SYNTHESIS_DRAFT}
 
 
 def save_summary(call: Call) -> None:
@@ -44,47 +47,48 @@ def save_summary(call: Call) -> None:
     data, date = draft.valid(summary.DRAFT), timestamp()[:10]
     path = call.project.memory("conversations", f"{session_id}.md")
     verb = "Updated" if os.path.exists(path) else "Saved"
-    with files.Lock(call.project.worktree_path(".master.lock")):
+    with _lock(call):
         document = Master(call.project)
         document.note_session(session_id, date, data["title"], data["context"])
         files.write_text(path, summary.render(data, date))
         document.save()
     draft.discard()
+    call.warn(secrets.warnings(draft.written))
     call.show({"path": path}, f"{verb} {call.project.shown(path)}, and its line in master.md.")
 
 
 def show_summary(call: Call) -> None:
     path = call.project.memory("conversations", f"{_session_id(call)}.md")
-    text = secrets.mask("\n".join(files.read_lines(path))) if os.path.exists(path) else ""
+    lines = files.read_lines(path, "replace") if os.path.exists(path) else []
+    text = reversals_of(call.project).marked(secrets.mask("\n".join(lines)))
     call.show_stored({"path": path, "text": text}, text, "That session has no summary yet.")
 
 
 def status(call: Call) -> None:
-    document, summaries = Master(call.project), _summaries(call)
-    covered = document.ledger("covers")
-    new = {each.id: each.path for each in summaries if each.version not in covered}
-    named = {path for each in summaries for path in each.related_files}
-    named.update(re.findall(r"`([\w.-]+(?:/[\w.-]+)+\.\w+)`", document.for_model()))
-    gone = call.project.missing(sorted(named))
-    lines = [
-        f"New summaries: {len(new)} of {len(summaries)}",
-        *(f"- {i}: {p}" for i, p in new.items()),
-    ]
-    lines.append(f"Named files that are gone: {', '.join(gone) or 'none'}")
-    call.show_stored({"new": new, "gone": gone}, "\n".join(lines))
+    synthesis = Synthesis(call.project)
+    found = synthesis.status()
+    call.warn(synthesis.problems)
+    lines = [f"New summaries: {len(found['new'])} of {len(synthesis.summaries)}"]
+    lines += (f"- {summary_id}: {path}" for summary_id, path in found["new"].items())
+    if "reversed" in found:
+        lines += ["New reversals:", *(f"- {text}" for text in found["reversed"])]
+    if "outdated" in found:
+        lines += ["Lines of master.md that no longer hold:", *found["outdated"]]
+    lines.append(f"Named files that are gone: {', '.join(found['gone']) or 'none'}")
+    call.show_stored(found, "\n".join(lines))
 
 
 def save_synthesis(call: Call) -> None:
     draft = call.read_draft()
-    data = draft.valid(master.DRAFT)
-    versions = {each.id: each.version for each in _summaries(call)}
-    draft.require([f"covers: there is no summary {i}" for i in data["covers"] if i not in versions])
-    with files.Lock(call.project.worktree_path(".master.lock")):
-        document = Master(call.project)
-        document.synthesize(data["themes"], {i: versions[i] for i in data["covers"]})
-        document.save()
+    data = draft.valid(SYNTHESIS_DRAFT)
+    with _lock(call):
+        synthesis = Synthesis(call.project)
+        draft.require(synthesis.apply(data))
+        synthesis.master.save()
     draft.discard()
-    call.show({"path": document.path}, "Rewrote _memory/master.md. Review it with `git diff`.")
+    call.warn([*synthesis.problems, *secrets.warnings(draft.written)])
+    text = "Rewrote _memory/master.md. Review it with `git diff`."
+    call.show({"path": synthesis.master.path}, text)
 
 
 def transcript(call: Call) -> None:
@@ -103,7 +107,9 @@ def transcript(call: Call) -> None:
 
 
 def recall(call: Call) -> None:
-    text = Master(call.project).for_model()
+    synthesis = Synthesis(call.project)
+    text = synthesis.recall()
+    call.warn(synthesis.problems)
     call.show_stored(
         {"text": text}, text, "master.md is empty. /summarize and /synthesize fill it."
     )
@@ -123,11 +129,5 @@ def _session_id(call: Call) -> str:
     return session_id
 
 
-def _summaries(call: Call) -> list[Summary]:
-    summaries = []
-    for path in files.listing(call.project.memory("conversations"), ".md"):
-        try:
-            summaries.append(Summary(path))
-        except (OSError, MemError) as error:
-            call.warn([str(error)])
-    return summaries
+def _lock(call: Call) -> files.Lock:
+    return files.Lock(call.project.personal_path(".master.lock"))

@@ -6,6 +6,7 @@ import os
 
 from memhooks.core.budget import clipped
 from memhooks.core.event import Context, Event
+from memhooks.core.reversals import reversals_of
 from memhooks.features.summaries.master import Master
 from memhooks.text.wording import age
 
@@ -19,7 +20,7 @@ def on_session_start(event: Event) -> Outputs:
     if not budget:
         return
     master = Master(event.project)
-    if text := master.for_model():
+    if text := master.for_model(reversals_of(event.project), budget):
         shown = clipped(text, budget)
         changed = age(os.path.getmtime(master.path))
         rest = "" if shown == text else " This is its start; `mem recall` prints it all."

@@ -1,7 +1,7 @@
 """`_memory/master.md`: the team's distilled memory, with a line for each newer summary.
 
-Two comments hold the fingerprints of the summaries that it covers and of the lines that the last
-synthesis wrote. Any other line is a person's, and no synthesis moves or changes it.
+Two comments hold the fingerprints of the summaries and reversals that it covers, and of the lines
+that the last synthesis wrote. Any other line is a person's, and no synthesis moves or changes it.
 """
 
 from __future__ import annotations
@@ -10,26 +10,18 @@ import os
 import re
 
 from memhooks.core import files
-from memhooks.core.drafts import list_field, object_field, text_field
+from memhooks.core.reversals import RECORD_LINK, Reversals
 from memhooks.features.summaries.summary import fingerprint
 from memhooks.text import markdown, secrets
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from memhooks.core.project import Project
+    from memhooks.features.summaries.summary import Summary
 
-THEME = object_field(
-    {"title": text_field(), "points": list_field(text_field("one fact, with its why"))},
-    not_built=list_field(text_field("decided, but not in the project yet")),
-)
-DRAFT = object_field(
-    {"themes": list_field(THEME, least=1), "covers": list_field(text_field("id of a summary read"))}
-)
-DRAFT["properties"]["covers"]["maxItems"] = 5000
 RECENT = "## Recent sessions"
+SOURCES = "## Summaries behind this"
 SKELETON = f"# Project memory\n\n{RECENT}\n\n"
 UNION_MERGE = (
     "# Branches that each add a line to master.md merge cleanly.\n/master.md merge=union\n"
@@ -37,13 +29,20 @@ UNION_MERGE = (
 LEDGER = r"\s*<!-- memsetup (covers|wrote): ([0-9a-f ]*)-->\s*"
 SEAL = r" <!-- [0-9a-f]{8} -->"
 SESSION_LINE = r"- \d{4}-\d\d-\d\d \[.*\]\(conversations/([\w-]+)\.md\)"
+SOURCE_LINE = r"\d+\. (?:\d{4}-\d\d-\d\d )?\[.*\]\(conversations/(.+)\.md\)\s*"
+SUMMARY_LINK = r"\[summary\]\(conversations/[^()\s]{1,300}\.md\)"
+ANY_LINK = rf" (?:{RECORD_LINK}|{SUMMARY_LINK})"
 
 
 class Master:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.path = os.path.realpath(project.memory("master.md"))
-        text = files.read_text(self.path) if os.path.exists(self.path) else SKELETON
+        text = (
+            files.read_text(self.path, errors="surrogateescape")
+            if os.path.exists(self.path)
+            else SKELETON
+        )
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         self.lines = text.lstrip("\ufeff").replace("\r\n", "\n").removesuffix("\n").split("\n")
@@ -53,58 +52,81 @@ class Master:
         matches = filter(None, (re.fullmatch(LEDGER, line) for line in self.lines))
         return {word for match in matches if match[1] == name for word in match[2].split()}
 
-    def for_model(self) -> str:
-        """Empty while it holds only headings."""
+    def for_model(self, reversals: Reversals, limit: int | None = None) -> str:
+        """Empty while it holds only headings. A start has a `limit`, and gets no links."""
         lines = [re.sub(SEAL, "", line) for line in self.lines if not re.fullmatch(LEDGER, line)]
-        has_content = any(line.strip() and not markdown.heading(line)[0] for line in lines)
-        return secrets.mask("\n".join(lines).strip()) if has_content else ""
+        if limit is not None:
+            lines = [each for each in lines[:limit] if not re.fullmatch(SOURCE_LINE, each)]
+            lines = [line for line in lines if line.strip() != SOURCES]
+        if not any(line.strip() and not markdown.heading(line)[0] for line in lines):
+            return ""
+        text = "\n".join(lines).strip().encode(errors="replace").decode()
+        text = reversals.marked(secrets.mask(text))
+        return text if limit is None else re.sub(ANY_LINK, "", text)
+
+    def outdated(self, reversals: Reversals) -> list[str]:
+        """The marked lines that a synthesis can mend: not a person's."""
+        wrote = self.ledger("wrote")
+        ours = (line for line in self.lines if line[:2] == "- " and fingerprint(line) in wrote)
+        return [reversals.marked(line) for line in ours if reversals.note(line)]
+
+    def links_by_point(self) -> dict[str, list[str]]:
+        """The links that each line has, by the fingerprint of its words."""
+        return {
+            fingerprint(re.sub(ANY_LINK, "", line)): [
+                m[0].strip() for m in re.finditer(ANY_LINK, line)
+            ]
+            for line in self.lines
+        }
+
+    def source_ids(self) -> set[str]:
+        return {found[1] for line in self.lines if (found := re.fullmatch(SOURCE_LINE, line))}
 
     def note_session(self, session_id: str, date: str, title: str, context: str) -> None:
-        label = re.sub(r"[\[\]]", "", one_line(title, 100))
-        line = f"- {date} [{label}](conversations/{session_id}.md): {one_line(context, 160)}"
+        line = f"- {date} {_link(title, session_id)}: {one_line(context, 160)}"
         line += f" <!-- {fingerprint(line)} -->"
         for number, old in enumerate(self.lines):
             if _session_of(old) == session_id:
                 self.lines[number] = line
                 return
         headings = [markdown.heading(old) for old in self.lines]
-        end = len(headings)
+        end = [*headings, markdown.heading(SOURCES)].index(markdown.heading(SOURCES))
         if markdown.heading(RECENT) in headings:
             start = headings.index(markdown.heading(RECENT)) + 1
             end = next((n for n in range(start, end) if headings[n][0]), end)
             while end > start + 1 and not self.lines[end - 1].strip():
                 end -= 1
-        self.lines.insert(end, line)
+        is_before_heading = end < len(headings) and headings[end][0]
+        self.lines[end:end] = [line, ""] if is_before_heading else [line]
 
-    def synthesize(self, themes: list[dict[str, Any]], covered: dict[str, str]) -> None:
-        """Replace what the last synthesis wrote. `covered` maps summaries' ids to versions."""
-        wrote, covers = self.ledger("wrote"), self.ledger("covers") | set(covered.values())
-        sections = self._hand_written(wrote, set(covered))
+    def synthesize(
+        self, themes: list[tuple[str, list[str]]], sources: list[Summary], covers: set[str]
+    ) -> None:
+        """Replace what the last synthesis wrote by these titles and lines.
+
+        `sources` are all the summaries behind it, and `covers` the fingerprints of what was read.
+        """
+        wrote, covers = self.ledger("wrote"), self.ledger("covers") | covers
+        sections = self._hand_written(wrote, {s.id for s in sources if s.version in covers})
         theirs = {fingerprint(line) for section in sections for line in section}
+        listed = [
+            " ".join(filter(None, ["1.", each.date, _link(each.title, each.id)]))
+            for each in sources
+        ]
         written = []
-        for theme in themes:
-            title = f"## {one_line(theme['title'])}"
-            section = next(
-                (s for s in sections[1:] if markdown.heading(s[0]) == markdown.heading(title)), None
-            )
-            if section is None:
-                section = [title]
-                is_recent = [
-                    markdown.heading(s[0]) == markdown.heading(RECENT) for s in sections[1:]
-                ]
-                sections.insert(1 + [*is_recent, True].index(True), section)
+        for title, lines in [*themes, *[(SOURCES, listed)] * bool(listed)]:
+            headings = [markdown.heading(section[0]) for section in sections[1:]]
+            if markdown.heading(title) in headings:
+                section = sections[1 + headings.index(markdown.heading(title))]
+                written += [section[0]] * (fingerprint(section[0]) in wrote)
+            else:
+                # Only the start is loaded, so themes come before the recent sessions.
+                later = [markdown.heading(each) for each in (RECENT, SOURCES) if title != SOURCES]
+                place = [*(heading in later for heading in headings), True].index(True)
+                sections[place] += [""] * bool("".join(sections[place][-1:]).strip())
+                sections.insert(1 + place, section := [title])
                 written.append(title)
-            elif fingerprint(section[0]) in wrote:
-                written.append(section[0])
-            points = [
-                *theme["points"],
-                *(f"Decided, not built: {p}" for p in theme.get("not_built", [])),
-            ]
-            lines = [
-                line
-                for point in points
-                if fingerprint(line := f"- {one_line(point)}") not in theirs
-            ]
+            lines = [line for line in lines if fingerprint(line) not in theirs]
             section[1:] = ["", *lines, *_trimmed(section[1:]), ""]
             written += lines
         ledgers = {"covers": covers, "wrote": set(map(fingerprint, written))}
@@ -112,13 +134,14 @@ class Master:
             f"<!-- memsetup {name}: {' '.join(sorted(ids))} -->" for name, ids in ledgers.items()
         ]
         sections[0] = [*_trimmed(sections[0]), "", *comments, ""]
-        self.lines = [line for section in sections for line in section]
+        self.lines = _trimmed([line for section in sections for line in section])
 
     def save(self) -> None:
         attributes = self.project.memory(".gitattributes")
         if not os.path.exists(attributes):
             files.write_text(attributes, UNION_MERGE)
-        files.write_text(self.path, self._bom + self._newline.join([*self.lines, ""]))
+        text = self._bom + self._newline.join([*self.lines, ""])
+        files.write_bytes(self.path, text.encode(errors="surrogateescape"))
 
     def _hand_written(self, wrote: set[str], covered: set[str]) -> list[list[str]]:
         """The text above the first section, then each section, less all that is to be replaced."""
@@ -136,6 +159,16 @@ class Master:
         return sections[:1] + [
             s for s in sections[1:] if fingerprint(s[0]) not in wrote or _trimmed(s[1:])
         ]
+
+
+def summary_link(summary_id: str) -> str:
+    return _link("summary", summary_id)
+
+
+def _link(title: str, summary_id: str) -> str:
+    label = re.sub(r"[\[\]]", "", one_line(title, 100))
+    target = re.sub(r"[%()\s]", lambda found: f"%{ord(found[0]):02X}", summary_id)
+    return f"[{label}](conversations/{target}.md)"
 
 
 def _session_of(line: str) -> str | None:

@@ -7,15 +7,19 @@ import re
 
 from memhooks.core import files
 from memhooks.core.drafts import list_field, object_field, text_field
-from memhooks.text import markdown
+from memhooks.core.errors import MemError
+from memhooks.text import markdown, secrets
+from memhooks.text.file_notes import path_in
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-POINT_TYPES = ["Decision", "Discovery", "Blocker", "Status", "Failed approach", "Pattern"]
-POINT = object_field({"type": {"enum": POINT_TYPES}, "text": text_field("what, and why")})
+    from memhooks.core.project import Project
+
+LABEL = text_field("Decision, Discovery, Blocker, Status, Failed approach, Pattern, or your own")
+POINT = object_field({"type": LABEL, "text": text_field("what, and why")})
 DRAFT = object_field(
     {
         "title": text_field(),
@@ -24,10 +28,12 @@ DRAFT = object_field(
     },
     related_files=list_field(text_field("path from the project's root")),
 )
+DATE_LINE = r"(?i)[\s*_]*date[\s*_:]*(\d{4}-\d\d-\d\d)"
+DECISION = r"(?i)[^:]{0,40}deci(?:sion|ded)"
 
 
 def render(draft: dict[str, Any], date: str) -> str:
-    points = (f"- **{point['type']}:** {one_line(point['text'])}" for point in draft["points"])
+    points = (f"- **{_label(p['type'])}:** {one_line(p['text'])}" for p in draft["points"])
     parts = [
         f"# {one_line(draft['title'], 200)}",
         f"**Date:** {date}",
@@ -40,22 +46,50 @@ def render(draft: dict[str, Any], date: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _label(text: str) -> str:
+    return one_line(text.replace("*", ""), 60).rstrip(": ") or "Note"
+
+
 def fingerprint(text: str) -> str:
     """Spacing and line ends do not count."""
     return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:8]
 
 
 class Summary:
+    """A summary's file, read leniently: people may edit it."""
+
     def __init__(self, path: str) -> None:
         self.path = path
         self.id = files.stem(path)
-        lines = files.read_lines(path)
+        lines = files.read_lines(path, "replace")
         self.version = fingerprint("\n".join([self.id, *lines]))
-        self.related_files = []
-        section = ""
-        for line in lines:
-            level, title = markdown.heading(line)
-            section = title if level else section
-            item = re.match(r"\s*[-*+]\s+(?:`([^`]+)`|(\S+))", line)
-            if item and section == "related files":
-                self.related_files.append(item[1] or item[2])
+        title = next((line for line in lines if markdown.heading(line)[0] == 1), "")
+        self.title = secrets.mask(title.strip("# \t")) or self.id
+        dates = (re.match(DATE_LINE, line) for line in lines)
+        self.date = next((found[1] for found in dates if found), "")
+        self._items: dict[str, list[str]] = {}
+        items: list[str] = []
+        for line, fenced in markdown.with_fences(lines):
+            level, heading = markdown.heading(line)
+            if level and not fenced:
+                items = self._items.setdefault(heading, [])
+            elif not fenced and (item := re.match(r"\s*(?:[-*+]|\d+\.)\s+(\S.*)", line)):
+                items.append(item[1])
+
+    def related_files(self, root: str) -> list[str]:
+        return [path_in(item, root) for item in self._items.get("related files", [])]
+
+    def points(self, only_decisions: bool = False) -> list[str]:
+        points = self._items.get("tracking points", [])
+        return [point for point in points if not only_decisions or re.match(DECISION, point)]
+
+
+def load_all(project: Project) -> tuple[list[Summary], list[str]]:
+    """The summaries, oldest first, and what is wrong with the files that could not be read."""
+    summaries, problems = [], []
+    for path in files.listing(project.memory("conversations"), ".md"):
+        try:
+            summaries.append(Summary(path))
+        except (OSError, MemError) as error:
+            problems.append(str(error))
+    return sorted(summaries, key=lambda summary: summary.date), problems
