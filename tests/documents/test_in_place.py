@@ -1,10 +1,13 @@
 """Documents through the hooks: found where they lie, and no more trusted than a record."""
 
+import shutil
+
 import pytest
 
 import drafts
 from adrs import adr
 from drafts import create
+from repos import CHECKOUT, PERSONAL
 
 CENTS = "docs/adr/0001-cents.md"
 QUESTION = "Why are prices stored in cents?"
@@ -45,6 +48,8 @@ def test_the_section_that_matched_comes_with_the_decision(repo):
     assert "Prices are stored as whole cents" in line
     assert "Consequences: The ledger export divides" in line
     assert "drift" not in line
+    repo.write(CENTS, adr() + "## Context\n\nWe have prices, and we have cents.\n")
+    assert line_about(CENTS, recalled(repo)).endswith("because floats round.")
 
 
 @pytest.mark.parametrize(
@@ -159,3 +164,10 @@ def test_a_document_with_no_date_is_as_old_as_its_last_commit(repo):
     repo.git("commit", "-qm", "Decide", env=long_ago)
     repo.mem("stale", "--refresh")
     assert "years ago" in line_about(CENTS, recalled(repo))
+
+
+def test_what_an_earlier_release_gave_a_session_is_not_given_again(repo):
+    repo.write(CENTS, adr())
+    shutil.copytree(CHECKOUT / "tests/samples/recalled-1", repo / f"{PERSONAL}/recalled")
+    assert recalled(repo) == ""
+    assert recalled(repo, session="s2")

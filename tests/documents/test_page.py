@@ -59,6 +59,7 @@ def test_each_form_of_a_decision_record_reads_alike(text):
     expected = ("adr", "keep cents", "accepted", "2021-03-04", DECISION)
     assert summary(text) == expected
     assert summary("\ufeff" + text.replace("\n", "  \r\n")) == expected
+    assert summary(text.replace(" ", "\xa0")) == expected
 
 
 def test_a_note_gives_its_description_and_its_links():

@@ -25,7 +25,8 @@ class Outline:
     """`fields` holds the front matter, then the `Label: value` lines and table rows at the top."""
 
     def __init__(self, text: str) -> None:
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff \t\n").split("\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+        lines = text.lstrip("\ufeff \t\n").split("\n")
         front_matter = markdown.front_matter(lines)
         self.front_matter = _yaml_fields(front_matter[1:-1])
         self.text = _without_comments("\n".join(lines[len(front_matter) :]))

@@ -49,7 +49,7 @@ class Page:
     def read(cls, path: str) -> Page:
         text = files.read_text(path, FILE_LIMIT, errors="replace")
         if "\0" in text:
-            raise MemError(f"{path}: not UTF-8 text")
+            raise MemError(f"{path}: not UTF-8 text, as it holds NUL bytes")
         return cls(text, name_of(path))
 
     @property

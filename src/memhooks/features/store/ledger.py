@@ -76,12 +76,14 @@ class Ledger:
 
     def begin_context(self, is_same_work: bool) -> None:
         """After a compaction the memories are gone from the context, but the work goes on."""
-        self._replace(
-            {"touched": self.touched, "words": self._get("words")} if is_same_work else {}
-        )
+        work = {"touched": self.touched, "words": self._get("words")}
+        self._replace(work if is_same_work else {})
         for path in files.listing(self._project.personal_path(FOLDER), ""):
-            if time.time() - os.path.getmtime(path) > KEPT_SECONDS:
-                files.remove(path)
+            try:
+                if time.time() - os.path.getmtime(path) > KEPT_SECONDS:
+                    files.remove(path)
+            except OSError:
+                continue  # A session that starts beside this one has just removed it.
 
     def __enter__(self) -> None:
         """Inside, what is read stays true: no parallel hook gives the same memory."""

@@ -15,12 +15,15 @@ if TYPE_CHECKING:
     from memhooks.documents.page import Page
     from memhooks.features.store.record import Record
     from memhooks.search.document import Document
+    from memhooks.search.results import Hit
 
     Memory = Union[Record, "DocumentFile"]
 
 # The index's key for the documents that replace another.
 REPLACING = "document:replaces"
 OUTDATED_WEIGHT = 0.7
+GIST_SURELY_SHOWN = 200
+STEM_LENGTH = 5
 
 
 class DocumentFile:
@@ -115,6 +118,13 @@ class DocumentFile:
 
     def gist(self) -> str:
         return str(self.card["gist"])
+
+    def take_passage(self, hit: Hit) -> None:
+        """Unless the title and the gist's opening already show why the document was found."""
+        shown = f"{self.title} {self.gist()[:GIST_SURELY_SHOWN]}".lower()
+        reasons = [*(word[:STEM_LENGTH] for word in hit.matched), hit.cited.rpartition("/")[2]]
+        if any(reason.lower() not in shown for reason in reasons):
+            self.passage = hit.passage
 
     def seconds(self, field: str) -> float | None:
         """The date that the document gives, or else git's, as a clone makes every file new."""

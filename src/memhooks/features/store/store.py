@@ -125,11 +125,11 @@ class Store:
 
     def memories_of(self, hits: list[Hit]) -> list[Memory]:
         """Each document comes with the passage that matched."""
-        passages = {hit.path: hit.passage for hit in hits}
-        memories = self.read_memories(list(passages))
+        by_path = {hit.path: hit for hit in hits}
+        memories = self.read_memories(list(by_path))
         for memory in memories:
             if isinstance(memory, DocumentFile):
-                memory.passage = passages[memory.path]
+                memory.take_passage(by_path[memory.path])
         return memories
 
     def documents(self) -> list[DocumentFile]:
