@@ -23,6 +23,11 @@ def recalled(repo, prompt=QUESTION, session="s1"):
     return repo.prompt(prompt, session_id=session).context.partition("<stored-memory")[2]
 
 
+def index_all(repo):
+    """On a busy machine, a hook may leave some of several new files to its job."""
+    repo.mem("index", "update")
+
+
 def line_about(path, text):
     return next(line for line in text.split("\n") if line.startswith(f"- {path} "))
 
@@ -71,6 +76,7 @@ def test_the_setting_replaces_the_usual_folders_or_turns_them_off(repo):
     for path in (CENTS, "wiki/a/cents.md", "wiki/a/README.md", "wiki/a/cents.txt", "rfc/1-a.md"):
         repo.write(path, adr())
     repo.configure({"documents": {"paths": [".\\Wiki\\", "**/[0-9]-*.md", "typo"]}})
+    index_all(repo)
     reply = repo.prompt(QUESTION)
     paths = {line.split()[1] for line in reply.context.split("\n") if "(adr" in line}
     assert paths == {"wiki/a/cents.md", "rfc/1-a.md"}
@@ -91,6 +97,7 @@ def test_the_setting_replaces_the_usual_folders_or_turns_them_off(repo):
 def test_a_replaced_document_leads_to_its_successor(repo, old, new, mark):
     repo.write(CENTS, adr(status=old))
     repo.write("docs/adr/0002-money.md", adr("Use a Money type", "Amounts are decimals.", new))
+    index_all(repo)
     text = recalled(repo)
     assert f'(adr, {mark} docs/adr/0002-money.md "Use a Money type", ' in line_about(CENTS, text)
     assert text.index("Amounts are decimals.") < text.index(f"- {CENTS}")
@@ -100,6 +107,7 @@ def test_a_row_of_successors_ends_at_the_last_and_a_proposal_replaces_nothing(re
     repo.write(CENTS, adr(status="Superseded by ADR 2"))
     for number, status in enumerate(("Superseded by 3", "Accepted", "Proposed. Replaces 3"), 2):
         repo.write(f"docs/adr/{number}-money.md", adr("Money", "Amounts are decimals.", status))
+    index_all(repo)
     assert "superseded by docs/adr/3-money.md" in line_about(CENTS, recalled(repo))
     repo.replace("docs/adr/3-money.md", "Accepted", "Superseded by 1")
     assert "superseded by" in line_about(CENTS, recalled(repo, session="s2"))

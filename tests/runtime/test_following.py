@@ -53,6 +53,7 @@ def test_a_file_brings_what_cites_it_or_its_folder_or_a_glob(repo, cited):
 
 def test_a_file_brings_a_document_that_names_it_however_it_is_reached(repo):
     repo.write("docs/adr/0001-cents.md", adr() + "## Notes\n\nOnly `cart.py` may round.\n")
+    repo.mem("index", "update")
     replies = (
         on_file(repo, "src/cart.py"),
         on_file(repo, "web/../src/cart.py", tool="Write", session_id="s2"),
