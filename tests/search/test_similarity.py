@@ -1,5 +1,6 @@
 import random
 
+from memhooks.search import duplicates
 from memhooks.search.document import Document
 from memhooks.search.duplicates import near_duplicates
 
@@ -46,6 +47,14 @@ def test_each_active_copy_is_paired_with_its_original():
     copy = document(TITLE, BODY)
     documents = [document(TITLE, BODY, active=False), copy, document("Redis"), copy, copy]
     assert near_duplicates(documents) == [(1, 3), (1, 4)]
+
+
+def test_a_copy_is_found_far_from_its_original(monkeypatch):
+    monkeypatch.setattr(duplicates, "_BLOCK", 2)
+    others = [document(f"Subject{number}") for number in range(5)]
+    reworded = document(TITLE, BODY.replace("watch", "check"))
+    documents = [document(TITLE, BODY), *others, reworded, others[0]]
+    assert near_duplicates(documents) == [(0, 6), (1, 7)]
 
 
 def test_near_duplicates_agrees_with_comparing_every_pair():

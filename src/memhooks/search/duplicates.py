@@ -11,17 +11,16 @@ from .terms import fields_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from .document import Document
 
-# A few terms more than must meet, so that a copy stands out among the candidates.
-_SPARE_TERMS = 4
-# A small set is compared in full. In a large one, each document gets a bounded share of the work:
-# a copy is then found if it has the same terms as its original, or shares a rare one.
-_COMPARISONS_IN_ALL = 100_000
-_LEAST_COMPARISONS = 5
-_CANDIDATES_A_COMPARISON = 6
+# Asking for several shared terms, not one, spares nearly all full comparisons.
+_WITNESSES = 6
+# Within a block every copy is found. To keep the work linear, an original in an earlier block is
+# found only if it has the same terms, or was the first to hold one of the copy's rarest.
+_BLOCK = 12_000
+_RAREST = 6
 
 
 def near_duplicates(documents: Iterable[Document]) -> list[tuple[int, int]]:
@@ -31,30 +30,57 @@ def near_duplicates(documents: Iterable[Document]) -> list[tuple[int, int]]:
     """
     term_lists = _numbered_terms(documents)
     frequencies = Counter(chain.from_iterable(term_lists))
-    originals_by_term: dict[int, list[int]] = {}
-    originals_by_hash: dict[int, int] = {}
-    comparisons = max(_COMPARISONS_IN_ALL // (len(term_lists) or 1), _LEAST_COMPARISONS)
+    # By a term, and by the hash of all of a document's terms.
+    first_holders: dict[int, int] = {}
     pairs = []
     for position, terms in enumerate(term_lists):
+        if position % _BLOCK == 0:
+            block = _Block(position)
         # Near duplicates share at least this many terms, so they must meet among their rarest.
         least_shared = max(int(len(terms) * NEAR_DUPLICATE / (2 - NEAR_DUPLICATE)), 1)
-        rare = sorted(terms, key=frequencies.__getitem__)[
-            : len(terms) - least_shared + _SPARE_TERMS
-        ]
-        postings = [originals_by_term.setdefault(term, []) for term in rare]
-        met = Counter(chain.from_iterable(postings))
-        likely = sorted(other for other, _ in met.most_common(comparisons))
-        twin = originals_by_hash.setdefault(hash(tuple(terms)), position)
+        rare = sorted(terms, key=frequencies.__getitem__)[: len(terms) - least_shared + _WITNESSES]
+        rare = [term for term in rare if frequencies[term] > 1]
+        keys = [hash(tuple(terms)), *rare[:_RAREST]]
+        earlier = [at for key in keys if (at := first_holders.get(key, position)) < block.start]
         own = set(terms)
-        for other in [*likely, twin]:
-            if other != position and overlap(own, set(term_lists[other])) >= NEAR_DUPLICATE:
+        for other in chain(earlier, block.holding(rare, min(_WITNESSES, least_shared))):
+            if overlap(own, term_lists[other]) >= NEAR_DUPLICATE:
                 pairs.append((other, position))
                 break
         else:
-            for originals in postings:
-                if len(originals) < comparisons * _CANDIDATES_A_COMPARISON:
-                    originals.append(position)
+            block.add(position, rare)
+            for key in keys:
+                first_holders.setdefault(key, position)
     return pairs
+
+
+class _Block:
+    """The originals from `start` on. A set of them is a number with a bit for each."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+        self._holders: dict[int, int] = {}
+
+    def add(self, position: int, terms: list[int]) -> None:
+        bit = 1 << position - self.start
+        for term in terms:
+            self._holders[term] = self._holders.get(term, 0) | bit
+
+    def holding(self, terms: list[int], least: int) -> Iterator[int]:
+        """The positions of those that hold at least so many of the terms, the earliest first."""
+        one = two = three = four = five = six = 0
+        for holders in filter(None, map(self._holders.get, terms)):
+            six |= five & holders
+            five |= four & holders
+            four |= three & holders
+            three |= two & holders
+            two |= one & holders
+            one |= holders
+        found = (one, two, three, four, five, six)[least - 1]
+        while found:
+            lowest = found & -found
+            found ^= lowest
+            yield self.start + lowest.bit_length() - 1
 
 
 def _numbered_terms(documents: Iterable[Document]) -> list[array[int]]:

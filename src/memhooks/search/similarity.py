@@ -8,7 +8,8 @@ from .terms import fields_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Set
+    from collections.abc import Collection
+    from typing import Any
 
     from .corpus import Corpus
     from .database import Database, Entry
@@ -58,5 +59,5 @@ def _parts(entry: Entry) -> list[set[str]]:
     return [set(f"{entry.title} {entry.tags} {text}".split()) for text in sorted(texts)]
 
 
-def overlap(first: Set[object], second: Set[object]) -> float:
-    return 2 * len(first & second) / max(len(first) + len(second), 1)
+def overlap(first: set[Any], second: Collection[object]) -> float:
+    return 2 * len(first.intersection(second)) / max(len(first) + len(second), 1)
