@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from memsetup.errors import SetupError
+from memsetup.limits import read_bytes
 
 PACKAGED = Path(__file__).parent / "_packaged"
 # An editable install has nothing packaged, and reads its checkout.
@@ -21,7 +22,7 @@ YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 def read_yaml(path: Path) -> Any:
     try:
-        return yaml.load(path.read_bytes(), YAML_LOADER)
+        return yaml.load(read_bytes(path), YAML_LOADER)
     except OSError as error:
         raise SetupError(f"{path}: {error.strerror}") from None
     except (yaml.YAMLError, ValueError) as error:

@@ -12,6 +12,9 @@ from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
 from memsetup.install.answers import checked, given_answers
 from memsetup.install.entries import without_ours
+from memsetup.install.plan import Plan
+from memsetup.install.removal import plan_removal
+from memsetup.install.scaffold import plan_update
 from repos import CHECKOUT, PERSONAL, Repo, memsetup, run
 
 THEIR_SETTINGS = {
@@ -147,6 +150,22 @@ def test_a_link_out_of_the_repo_is_not_written_through(empty_repo, init, tmp_pat
     (empty_repo / ".claude").symlink_to(tmp_path / "dotfiles")
     assert "is a link to" in init(empty_repo, status=1).stderr
     assert empty_repo.files() == Repo(tmp_path / "dotfiles").files() == {}
+
+
+def test_a_link_into_the_git_folder_is_not_written_through(empty_repo):
+    (empty_repo / "CLAUDE.md").symlink_to(".git/hooks/pre-commit")
+    assert "is a link to" in Plan(empty_repo.root).obstacle("CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    "path", [".copier-answers.yml", ".claude/settings.json", ".claude/hooks/memhooks/runtime.txt"]
+)
+def test_a_huge_file_is_refused_by_name(make_repo, path):
+    repo = make_repo()
+    os.truncate(repo / path, 5_000_000)
+    for plan in (lambda: plan_update(repo.root, {}), lambda: plan_removal(repo.root)):
+        with pytest.raises(SetupError, match=f"{path}: larger than the limit"):
+            plan()
 
 
 def test_settings_with_a_bom_tabs_and_crlf_are_merged(empty_repo, init):

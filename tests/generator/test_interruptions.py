@@ -121,7 +121,7 @@ def test_a_killed_update_is_reported_and_a_rerun_equals_an_unbroken_run(make_rep
     said = memsetup("status", "--check", cwd=broken.root, status=1).stdout
     assert "incomplete" in said
     assert "was interrupted" in said
-    memsetup(*arguments, cwd=broken.root)
+    assert "undone first" in memsetup(*arguments, cwd=broken.root).stdout
     assert broken.files() == whole.files()
     assert broken.status() == whole.status()
 

@@ -18,10 +18,11 @@ from memsetup.install.summary import summary
 def run(
     root: Path, given: dict[str, Any], template: str | None, yes: bool, local: bool, dry_run: bool
 ) -> int:
-    Journal(root).settle(dry_run)
+    notes = Journal(root).settle(dry_run)
     was_set_up = find_installation(root) is not None
     ask = not yes and sys.stdin.isatty() and sys.stdout.isatty()
     plan = plan_init(root, given, template, ask, local)
+    plan.notes += notes
     plan.check() if dry_run else carry_out(plan)
     print(summary(plan, dry_run))
     if not dry_run:

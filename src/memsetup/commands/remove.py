@@ -12,8 +12,9 @@ from memsetup.install.summary import summary
 def run(root: Path, dry_run: bool) -> int:
     if not root.is_dir():
         raise SetupError(f"{root} is not a folder.")
-    Journal(root).settle(dry_run)
+    notes = Journal(root).settle(dry_run)
     plan = plan_removal(root)
+    plan.notes += notes
     if dry_run:
         plan.check()
     else:

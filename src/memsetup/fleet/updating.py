@@ -21,8 +21,10 @@ class Request:
     dry_run: bool
 
     def plan(self, root: Path) -> Plan:
-        Journal(root).settle(self.dry_run)
-        return plan_update(root, self.given, self.template, self.ref)
+        notes = Journal(root).settle(self.dry_run)
+        plan = plan_update(root, self.given, self.template, self.ref)
+        plan.notes += notes
+        return plan
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from memsetup.install.installation import MANIFEST, Installation, recorded_hashe
 from memsetup.install.journal import UNFINISHED, Journal
 from memsetup.install.personal_hooks import submodules
 from memsetup.install.place import relative
-from memsetup.install.transfer import IGNORED_SETTINGS, SHARED_SETTINGS
+from memsetup.install.transfer import IGNORED_SETTINGS, SHARED_SETTINGS, unshared
+from memsetup.limits import read_bytes
 
 
 def in_this_folder(installed: Installation) -> str:
@@ -36,9 +37,8 @@ def in_this_folder(installed: Installation) -> str:
 
 def elsewhere(installed: Installation) -> list[str]:
     """Which other clones or sessions are not served."""
-    root, notes = installed.root, []
-    if installed.answers.get("share_hooks") and ignored(root, [SHARED_SETTINGS]):
-        notes.append(IGNORED_SETTINGS)
+    root = installed.root
+    notes = unshared(root, installed.answers)
     if not _has_hooks(root):
         notes.append("The hooks are personal, and this clone has none yet. Run `memsetup init`.")
     bare = [
@@ -56,4 +56,4 @@ def elsewhere(installed: Installation) -> list[str]:
 def _has_hooks(folder: Path) -> bool:
     marker = Catalog().marker.encode()
     files = (folder / SHARED_SETTINGS, folder / LOCAL_SETTINGS)
-    return any(file.is_file() and marker in file.read_bytes() for file in files)
+    return any(file.is_file() and marker in read_bytes(file) for file in files)

@@ -19,6 +19,7 @@ from memsetup.catalog import RUNTIME
 from memsetup.git import ask
 from memsetup.install.place import Place
 from memsetup.install.plan import PERSONAL_MEMORY, Plan
+from memsetup.limits import read_bytes
 
 HEADING = "# memsetup: personal files stay out of packages and images"
 FOLDERS = (PERSONAL_MEMORY, f"{RUNTIME}/__pycache__")
@@ -28,6 +29,7 @@ STORE = ".git/memsetup"
 # These pack every file that the project's own .gitignore does not name.
 PACKS_EVERYTHING = re.compile(
     r"""(?m)^[^#\n]*build-backend["']?\s*=\s*["'](hatchling|scikit_build_core)\b"""
+    r"|^\[tool\.hatch\.build\b"
 )
 IGNORES_GITIGNORE = re.compile(r"(?m)^[^#\n]*ignore-vcs\s*=\s*true")
 # Setuptools packs our folders only where MANIFEST.in reaches into them.
@@ -74,7 +76,7 @@ def add_missing(plan: Plan) -> None:
         if gap.advice or plan.obstacle(gap.file):
             plan.notes.append(gap.message)
             continue
-        old = file.read_bytes() if file.exists() else b""
+        old = read_bytes(file) if file.exists() else b""
         added = "\n".join([*([""] if old else []), HEADING, *gap.lines, ""])
         newline = "\r\n" if b"\r\n" in old else "\n"
         plan.write(gap.file, old + added.replace("\n", newline).encode(), exactly=True)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from memhooks.core.errors import MemError
-from memhooks.core.files import read_object
+from memhooks.core.files import TEXT_LIMIT, read_object
 from memsetup.catalog import RUNTIME, read_yaml
 from memsetup.errors import SetupError
+from memsetup.limits import read_bytes
 
 USUAL_ANSWERS = ".copier-answers.yml"
 SECOND_ANSWERS = ".copier-answers.memsetup.yml"
@@ -49,7 +50,7 @@ class Installation:
 
 def find_installation(root: Path) -> Installation | None:
     for path in [root / USUAL_ANSWERS, *sorted(root.glob(".copier-answers.*.y*ml"))]:
-        if path.is_file() and b"memsetup" in path.read_bytes():
+        if path.is_file() and b"memsetup" in read_bytes(path):
             answers = read_yaml(path)
             if isinstance(answers, dict) and "memsetup" in answers:
                 return Installation(root, path.name, answers)
@@ -87,7 +88,9 @@ def recorded_hashes(root: Path) -> dict[str, str | None]:
 
 def is_as_written(path: Path, recorded: str | None) -> bool:
     """Line ends do not count: git may convert them on checkout."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest() == recorded
+    if path.stat().st_size > TEXT_LIMIT:
+        return False
+    return hashlib.sha256(read_bytes(path).replace(b"\r\n", b"\n")).hexdigest() == recorded
 
 
 def edited_files(root: Path) -> list[str]:

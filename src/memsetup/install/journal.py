@@ -18,13 +18,16 @@ from memhooks.core import files
 from memsetup.catalog import RUNTIME
 from memsetup.errors import SetupError
 from memsetup.install.place import Place, relative
+from memsetup.limits import read_bytes
 
 NAME = ".memsetup-unfinished.json"
+SIZE_LIMIT = 100_000_000
 HALF_WRITTEN = ".memsetup-*.tmp"
 UNFINISHED = (
     "An earlier `memsetup init`, `update` or `remove` was interrupted here. "
     "Run it again, without --dry-run."
 )
+UNDONE = "An earlier command was interrupted here, so its changes were undone first."
 
 
 @dataclass(frozen=True)
@@ -65,22 +68,21 @@ class Journal:
                 raise
             self._close(step for step in steps if step.new_hash is None)
 
-    def settle(self, dry_run: bool = False) -> None:
-        """Undo what a killed command left half done. Call this before planning anything."""
-        if dry_run:
-            if self.is_open():
-                raise SetupError(UNFINISHED)
-            return
-        if not self._place.own_folder:
+    def settle(self, dry_run: bool = False) -> list[str]:
+        """Undo what a killed command left half done. Returns notes for the user."""
+        if dry_run and self.is_open():
+            raise SetupError(UNFINISHED)
+        if not (dry_run or self._place.own_folder):
             _sweep(self._file.parent)
         if not self.is_open():
-            return
+            return []
         with self._lock():
             steps = self._read() if self.is_open() else []
             if all(map(self._is_done, steps)):
                 self._close(step for step in steps if step.new_hash is None)
-            else:
-                self._undo(steps)
+                return []
+            self._undo(steps)
+            return [UNDONE]
 
     def _lock(self) -> AbstractContextManager[None]:
         folder = self._place.own_folder
@@ -90,7 +92,7 @@ class Journal:
         exists = file.is_file()
         return Step(
             relative(file, self._place.top),
-            b64encode(file.read_bytes()).decode() if exists else None,
+            b64encode(read_bytes(file)).decode() if exists else None,
             file.stat().st_mode if exists else 0,
             os.readlink(file) if file.is_symlink() else None,
             None if new is None else _hash(new),
@@ -99,7 +101,7 @@ class Journal:
 
     def _read(self) -> list[Step]:
         try:
-            steps = [Step(**step) for step in json.loads(self._file.read_bytes())]
+            steps = [Step(**step) for step in json.loads(read_bytes(self._file, SIZE_LIMIT))]
             # In the working tree, this file could have come with somebody else's files.
             if not self._place.own_folder and not all(map(self._is_inside, steps)):
                 raise ValueError("it names a file outside the project")
@@ -108,15 +110,12 @@ class Journal:
         return steps
 
     def _is_inside(self, step: Step) -> bool:
-        top = self._place.top
-        return (top / step.path).resolve().is_relative_to(top) and ".git" not in step.path.split(
-            "/"
-        )
+        return self._place.holds(self._place.top / step.path)
 
     def _is_changed(self, step: Step) -> bool:
         """Whether the file is as this step leaves it. One that was edited since is not."""
         file = self._place.top / step.path
-        return (_hash(file.read_bytes()) if file.is_file() else None) == step.new_hash
+        return (_hash(read_bytes(file)) if file.is_file() else None) == step.new_hash
 
     def _is_done(self, step: Step) -> bool:
         may_run = not step.executable or os.access(self._place.top / step.path, os.X_OK)

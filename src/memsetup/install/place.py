@@ -21,6 +21,11 @@ class Place:
         self.own_folder = Path(checkout.own, "memsetup") if is_writable else None
         self.common_folder = Path(checkout.common, "memsetup") if is_writable else None
 
+    def holds(self, path: Path) -> bool:
+        """Whether a path, with its links followed, lies in the working tree."""
+        real = path.resolve()
+        return real.is_relative_to(self.top) and ".git" not in real.relative_to(self.top).parts
+
     def from_top(self, path: str) -> str:
         return posixpath.normpath(posixpath.join(self.package, path))
 

@@ -12,6 +12,7 @@ from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
 from memsetup.install.journal import Journal
 from memsetup.install.place import Place
+from memsetup.limits import read_bytes
 
 PERSONAL_MEMORY = "_memory/local"
 
@@ -56,7 +57,7 @@ class Plan:
         if not file.is_file():
             self._new.add(path)
         else:
-            old = file.read_bytes()
+            old = read_bytes(file)
             if b"\r\n" in old and path != LAUNCHER and not exactly:
                 content = content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
             if content == old:
@@ -66,7 +67,7 @@ class Plan:
     def save_copy(self, path: str) -> None:
         """Keep an edited file that is about to go, where `git clean` does not reach it."""
         folder = self.place.common_folder or self.place.root / PERSONAL_MEMORY
-        digest = hashlib.sha256((self.root / path).read_bytes()).hexdigest()[:8]
+        digest = hashlib.sha256(read_bytes(self.root / path)).hexdigest()[:8]
         copy = folder / "removed" / f"{time.strftime('%Y-%m-%d')}-{digest}"
         self.saved[path] = self.place.from_root(copy / self.place.from_top(path))
 
@@ -88,7 +89,7 @@ class Plan:
         }
         changes |= {Path(os.path.normpath(root / path)): None for path in self.removed}
         for file, content in self.records.items():
-            if content != (file.read_bytes() if file.exists() else None):
+            if content != (read_bytes(file) if file.exists() else None):
                 changes[file] = content
         executables = {(root / path).resolve() for path in self.executables & self.writes.keys()}
         if changes:
@@ -100,9 +101,7 @@ class Plan:
         path = self.place.from_top(path)
         for part in Path(path).parts:
             step /= part
-            if step.is_symlink() and (
-                part == "_memory" or not step.resolve().is_relative_to(self.place.top)
-            ):
+            if step.is_symlink() and (part == "_memory" or not self.place.holds(step)):
                 return (
                     f"{step} is a link to {step.resolve()}, and memsetup does not write there. "
                     "Replace the link with a real file or folder."

@@ -20,6 +20,7 @@ from memsetup.install.journal import remove_emptied_folders
 from memsetup.install.place import Place
 from memsetup.install.plan import PERSONAL_MEMORY, Plan
 from memsetup.install.shared_files import PERSONAL_NOTES, SharedFiles
+from memsetup.limits import read_bytes
 
 IGNORE_FILE = ".claude/.gitignore"
 
@@ -52,8 +53,8 @@ def plan_removal(root: Path) -> Plan:
     plan.kept += [path for path in theirs if (root / path).exists()]
     if folders := _personal_data(plan.place):
         plan.notes.append(
-            f"Your personal data stays in {' and '.join(folders)}, and so do the ignore lines "
-            "that keep it out of packages. A later `memsetup init` finds it again."
+            f"Your personal data stays in {' and '.join(folders)}. "
+            "A later `memsetup init` finds it again."
         )
     return plan
 
@@ -98,7 +99,7 @@ def _strip_shared_files(shared: SharedFiles) -> None:
     for path in catalog.merged_files:
         file = shared.plan.root / path
         # A file that we never wrote to may be invalid, and that is none of our business.
-        if file.is_file() and any(trace.encode() in file.read_bytes() for trace in traces):
+        if file.is_file() and any(trace.encode() in read_bytes(file) for trace in traces):
             settings = shared.value(path)
             settings = switched_on(settings) if path == LOCAL_SETTINGS else settings
             shared.wanted[path] = without_ours(settings, catalog, path)

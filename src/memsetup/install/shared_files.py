@@ -17,6 +17,7 @@ from memsetup.install.entries import ALLOW_RULES, Settings, at, is_wired
 from memsetup.install.installation import Installation
 from memsetup.install.plan import Plan
 from memsetup.install.shared_text import Had, rewritten
+from memsetup.limits import read_bytes
 
 ANSWER = "you_had"
 ANSWER_LINES = re.compile(rf"^{ANSWER}:.*\n(?:[ \t].*\n)*", re.MULTILINE)
@@ -86,7 +87,7 @@ class SharedFiles:
         setup = self.plan.root / RUNTIME / "setup.json"
         if not setup.is_file():
             return had
-        named = setup.read_bytes()
+        named = read_bytes(setup)
         rules: list[Any] = list((at(had, "entries") or {}).get(ALLOW_RULES, []))
         for name, feature in self.catalog.features.items():
             rules += feature.get("allow", []) if f'"{name}"'.encode() not in named else []

@@ -29,6 +29,7 @@ from memsetup.install.ci_job import located
 from memsetup.install.installation import Installation, is_as_written, recorded_hashes
 from memsetup.install.place import Place
 from memsetup.install.source import Source
+from memsetup.limits import read_bytes
 
 # The template asks only whether these exist.
 OTHER_RULES_FILES = (".claude/CLAUDE.md", "AGENTS.md")
@@ -146,7 +147,7 @@ class Stage:
             is_optional = not path.startswith(RUNTIME)
             if not installed and is_optional and is_as_written(file, hashes.get(path)):
                 continue
-            self.put(path, file.read_bytes().replace(b"\r\n", b"\n"))
+            self.put(path, read_bytes(file).replace(b"\r\n", b"\n"))
             (self.folder / path).chmod(0o755 if os.access(file, os.X_OK) else 0o644)
         if installed:
             answers = {**installed.answers, "_src_path": self.source.url}

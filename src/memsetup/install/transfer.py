@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
@@ -49,16 +50,22 @@ def plan_of(stage: Stage, answers_file: str, only_restore: bool = False) -> Plan
         plan.notes += [gap.message for gap in ignore_lines.gaps(stage.root)]
         return plan
     ignore_lines.add_missing(plan)
-    if answers.get("ignored_by_git"):
-        plan.notes.append(IGNORED_SET_UP)
-    elif answers.get("share_hooks") and git.ignored(stage.root, [SHARED_SETTINGS]):
-        plan.notes.append(IGNORED_SETTINGS)
+    plan.notes += unshared(stage.root, answers)
     if answers.get("ci", "none") != "none" and stage.source.is_unpublished:
         plan.notes.append(
             f"The CI job installs commit {answers['_commit']} of {stage.source.url}, which had "
             "not been pushed there when this memsetup was built. It fails until then."
         )
     return plan
+
+
+def unshared(root: Path, answers: dict[str, Any]) -> list[str]:
+    """Why a clone would lack what is meant for the whole team."""
+    if answers.get("ignored_by_git") and not answers.get("local"):
+        return [IGNORED_SET_UP]
+    if answers.get("share_hooks") and git.ignored(root, [SHARED_SETTINGS]):
+        return [IGNORED_SETTINGS]
+    return []
 
 
 def _own_files(
