@@ -190,6 +190,7 @@ def test_a_question_about_a_category_lists_it(repo):
     context = repo.prompt("What tech debt do we have?").context
     assert context.index("Double parsing") < context.index("Old tax tables")
     assert GIST not in context
+    assert "Double parsing" in repo.prompt("How much debt is left today?", session_id="s3").context
     assert "<stored" not in repo.prompt("Add constraints to the form", session_id="s2").context
 
 

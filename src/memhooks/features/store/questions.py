@@ -4,7 +4,14 @@ from __future__ import annotations
 
 LONGEST_QUESTION = 200
 NAMES = {
-    "tech_debt": ("technical debts", "technical debt", "tech debts", "tech debt", "techdebt"),
+    "tech_debt": (
+        "technical debts",
+        "technical debt",
+        "tech debts",
+        "tech debt",
+        "techdebt",
+        "debt",
+    ),
     "decision": ("decision records", "decisions"),
     "adr": ("adrs",),
     "runbook": ("runbooks", "run books", "playbooks"),
@@ -12,7 +19,20 @@ NAMES = {
     "preference": ("preferences",),
     "session_summary": ("session summaries",),
 }
-OPENERS = ("what", "whats", "which", "list", "show", "any", "do", "are", "is", "give", "tell")
+OPENERS = (
+    "what",
+    "whats",
+    "which",
+    "list",
+    "show",
+    "any",
+    "do",
+    "are",
+    "is",
+    "give",
+    "tell",
+    "how",
+)
 # The words of such a question that say nothing about a subject.
 FRAME = frozenset(
     (
@@ -24,6 +44,9 @@ FRAME = frozenset(
         *("in", "on", "for", "about", "this", "here", "project", "repo", "repository", "codebase"),
         *("team", "memory", "items", "please", "can", "could", "should", "be", "aware", "kind"),
         *("architecture", "architectural", "design", "main", "need", "to", "already"),
+        *("right", "at", "moment", "today", "remaining", "remains", "existing", "much", "many"),
+        *("biggest", "worst", "most", "important", "top", "are", "were", "was", "carrying", "sort"),
+        *("t", "that", "it", "code", "overview", "summary", "everything", "logged", "documented"),
     )
 )
 
