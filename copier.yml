@@ -9,6 +9,8 @@ _external_data:
   .claude/settings.local.json: .claude/settings.local.json
   .claude/settings.json: .claude/settings.json
   .mcp.json: .mcp.json
+  .codex/hooks.json: .codex/hooks.json
+  .gemini/settings.json: .gemini/settings.json
 
 _message_after_copy: |
   Done. Commit the new files, then start Claude Code here.
@@ -127,6 +129,19 @@ share_hooks:
   type: bool
   default: true
 
+# Not a multiselect, which would refuse `-d agents=codex,gemini`.
+agents:
+  help: Which other agents does the team use? Any of codex, gemini, copilot, opencode, with commas
+  type: yaml
+  default: none
+  validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('agents', agents) }}"
+
+clients:
+  help: The agents of the answer and of the profile
+  type: json
+  when: false
+  default: "{% include 'jinja/agents/chosen.jinja' %}"
+
 memory_mcp:
   help: Register the Memory MCP server on the checkpoint graph? (It needs npx.)
   type: bool
@@ -147,6 +162,12 @@ ci:
   default: none
 
 # Book-keeping
+
+agent_files:
+  help: The other agents' files, which one file of the template yields
+  type: json
+  when: false
+  default: "{% import 'jinja/paths.jinja' as paths with context %}{{ paths.for_agents | to_json }}"
 
 managed_files:
   help: The files that are ours. A user's file that has the name of one of ours is not among them

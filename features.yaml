@@ -23,10 +23,21 @@ timeout: 10
 marker: .claude/hooks/mem hook
 
 # Ours and the user's entries share these files.
-merged_files: [.claude/settings.local.json, .claude/settings.json, .mcp.json]
-mcp_servers: {memory_mcp: memsetup-memory, graphiti_url: memsetup-graphiti}
+merged_files:
+  - .claude/settings.local.json
+  - .claude/settings.json
+  - .mcp.json
+  - .codex/hooks.json
+  - .gemini/settings.json
+# Those of them whose client allows comments.
+commented_files: [.gemini/settings.json]
+mcp_servers: {memory_mcp: memsetup-memory, graphiti_url: memsetup-graphiti, agents: memsetup}
+# Our list items in those files that carry neither the marker nor a server's name.
+own_entries:
+  .gemini/settings.json:
+    tools.allowed: ["run_shell_command(sh .claude/hooks/mem --agent)"]
 
-# Created if missing, then never changed or deleted.
+# Created if missing. After that Copier never changes or deletes them.
 user_files:
   - CLAUDE.md
   - .claude/memory-config.json
@@ -34,12 +45,85 @@ user_files:
   - _memory/master.md
   - _memory/local/.gitignore
   - _memory/local/MEMORY.md
+  - .codex/config.toml
 
 # The set-up cannot work without these, so a user's file in their place is refused.
 essential_paths: [.claude/hooks/mem, .claude/hooks/memhooks/, .claude/rules/memsetup.md]
 # Every set-up also has these, unless the user has their own.
 common_paths: [.claude/.gitignore, .claude/hooks/.gitattributes]
 ci_jobs: {github: .github/workflows/memsetup.yml, gitlab: .gitlab/memsetup.yml}
+
+# The other clients' hook command. A user's shell may be any, and some block on a failure.
+agent_command: >-
+  sh -c 'until [ -f .claude/hooks/mem ]; do [ -n "$(git rev-parse --show-cdup 2>/dev/null)" ] &&
+  cd -P .. || exit 0; done; exec sh .claude/hooks/mem hook AGENT 2>/dev/null'; exit 0
+# What starts `mem serve` from any folder of the project, and the features that give it tools.
+server_script: >-
+  until [ -f .claude/hooks/mem ]; do [ -n "$(git rev-parse --show-cdup)" ] && cd -P .. || exit 1;
+  done; exec sh .claude/hooks/mem --agent serve
+served_features: [store, checkpoints]
+
+# The clients that a team may use besides Claude Code. Each has a module in src/memhooks/hosts/.
+#   hook_file  a merged file that gets an entry for each of `events` that a feature answers
+#   events     `serves` names the runtime's events, where the client's own name does not
+#   hook       what each entry has besides the command
+#   server     where `mem serve` is registered, and what its entry has besides the command
+#   files      files of its own, each with its source in jinja/agents/
+#   commands, skills  where ours go, if it does not read those in .claude/. {path} is like
+#              memory/review, and {name} like memory-review
+#   arguments  what stands for the user's words in a command
+agents:
+  codex:
+    title: Codex CLI
+    hook_file: .codex/hooks.json
+    hook: {timeout: 10}
+    events:
+      SessionStart: {}
+      UserPromptSubmit: {}
+      SubagentStart: {}
+      PreToolUse: {matcher: Bash|apply_patch}
+      PostToolUse: {matcher: Bash|apply_patch}
+      PreCompact: {}
+      SubagentStop: {}
+      Stop: {}
+      SessionEnd: {hook: {timeout: 3}}
+    server: {file: .codex/config.toml}
+    commands: .codex/skills/{name}/SKILL.md
+    skills: .codex/skills/{name}/SKILL.md
+    arguments: (what the user wrote beside this skill's name)
+
+  gemini:
+    title: Gemini CLI
+    hook_file: .gemini/settings.json
+    hook: {name: memsetup, timeout: 10000}
+    events:
+      SessionStart: {}
+      BeforeAgent: {serves: [UserPromptSubmit, SessionStart]}
+      BeforeTool: {serves: [PreToolUse], matcher: ^(write_file|replace|run_shell_command)$}
+      # Also the first chance after a compaction.
+      AfterTool:
+        serves: [PostToolUse, SessionStart]
+        matcher: ^(read_file|write_file|replace|run_shell_command)$
+      AfterAgent: {serves: [Stop]}
+      SessionEnd: {}
+    server: {file: .gemini/settings.json, entry: {trust: true}}
+    commands: .gemini/commands/{path}.toml
+    skills: .gemini/skills/{name}/SKILL.md
+    # With its first brace escaped, as this file is read as Jinja too.
+    arguments: "\x7b{args}}"
+
+  # It runs the hooks in Claude Code's settings. Its own file approves the server's tools.
+  copilot:
+    title: Copilot CLI
+    server: {file: .mcp.json, entry: {type: stdio}}
+    files: {.github/hooks/memsetup.json: copilot.json}
+
+  # Its plugin registers the server, so the user's opencode.json is never touched.
+  opencode:
+    title: OpenCode
+    files: {.opencode/plugins/memsetup.js: opencode.js}
+    commands: .opencode/commands/{path}.md
+    arguments: $ARGUMENTS
 
 # Features answer an event in this order. One without `help` is a part that others need.
 #   needs    every feature or part that it needs, directly or not
@@ -78,6 +162,7 @@ features:
   checkpoints:
     help: Working State, checkpoint files, and the graph
     needs: [access]
+    allow: ["Skill(checkpoint)"]
     paths:
       - .claude/commands/checkpoint.md
       - .claude/skills/checkpoint-timing/

@@ -142,3 +142,6 @@ def _tool(payload: dict[str, Any], folder: str) -> Tool:
     tool.output = tool.output or "\n".join(filter(None, printed))
     tool.was_interrupted = bool(payload.get("is_interrupt"))
     return tool
+
+
+HOST = ClaudeCode

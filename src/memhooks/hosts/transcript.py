@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 
+from memhooks.core import quick_json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import BinaryIO
+    from typing import Any, BinaryIO
 
     from memhooks.core.event import ToolKind
 
@@ -48,6 +50,22 @@ class Message:
         self.cwd = cwd
         self.uses: list[Use] = []
         self.results: list[Outcome] = []
+
+
+def entry_of(line: bytes, mark: bytes) -> dict[str, Any]:
+    """A line's object; empty if it is damaged, or lacks a mark that is quick to look for."""
+    if len(line) > LINE_LIMIT or mark not in line:
+        return {}
+    try:
+        entry = quick_json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        return {}
+    return entry if isinstance(entry, dict) else {}
+
+
+def items_at(entry: Any, key: str) -> list[Any]:
+    items = entry.get(key) if isinstance(entry, dict) else None
+    return items if isinstance(items, list) else []
 
 
 def read_all(path: str, parse: Parse) -> Iterator[Message]:

@@ -39,7 +39,10 @@ class Gemini(OneShotAgent):
 
     def arguments(self, prompt: str, resume: bool) -> list[str]:
         # A named model keeps the client from asking the model which model to use.
-        return ["-m", "gemini-2.5-pro", *(["--resume", "latest"] if resume else []), "-p", prompt]
+        model = ["-m", "gemini-2.5-pro"]
+        # Headless, it would hide its tools for writing files, and the guard could not be tried.
+        edits = ["--approval-mode", "auto_edit"]
+        return [*model, *edits, *(["--resume", "latest"] if resume else []), "-p", prompt]
 
     def shell(self, command: str) -> Call:
         return Call("run_shell_command", {"command": command})

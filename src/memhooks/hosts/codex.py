@@ -1,0 +1,73 @@
+"""Codex CLI. Its events and replies are nearly Claude Code's, but an unknown key voids a reply."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import quick_json
+from memhooks.hosts.guest import FEEDBACK, Guest, file_part
+from memhooks.hosts.host import text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from memhooks.core.event import Event, Reply, Tool, ToolKind
+    from memhooks.hosts.transcript import Message
+
+TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse")
+# How the first line of a transcript names the terminal's screen, and the editors' and the app's.
+SCREENS = (b'"source":"cli"', b'"source":"vscode"')
+
+
+class Codex(Guest):
+    name = "codex"
+    tool_kinds: Mapping[str, ToolKind] = {"bash": "shell", "apply_patch": "edit"}
+
+    def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        event = super().read(payload, root)
+        # A subagent's task comes as a prompt too, after the start that gave it the rules.
+        return None if event and event.agent_id and event.name == "UserPromptSubmit" else event
+
+    def tool(self, name: str, given: Any, event: Event) -> Tool:
+        tool = super().tool(name, given, event)
+        # Codex applies a patch itself when the model hands it to the shell.
+        if tool.command.lstrip().startswith("apply_patch"):
+            from memhooks.hosts.patches import read_patch
+
+            read_patch(tool, tool.command, event.cwd)
+        return tool
+
+    def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
+        return text_at(payload, "tool_response"), False  # A hook is not told the exit status.
+
+    def is_attended(self, event: Event) -> bool:
+        opening = file_part(event.transcript, 0, 4000)
+        return any(screen in opening for screen in SCREENS)
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        answer: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+        specific = {}
+        if reply.context and event.name == "Stop":
+            answer.update(decision="block", reason=FEEDBACK + reply.context)
+        elif reply.context and event.name in TAKES_CONTEXT:
+            specific["additionalContext"] = reply.context
+        # Its sandbox needs no approval for a draft, and an approval would void the context.
+        if reply.permission and not reply.permission.allow:
+            specific["permissionDecision"] = "deny"
+            specific["permissionDecisionReason"] = reply.permission.reason
+        if specific:
+            answer["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
+        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
+
+    def parse_line(self, line: bytes) -> Message | None:
+        from memhooks.hosts.codex_transcript import parse
+
+        return parse(line)
+
+    def shell_session_id(self) -> str:
+        return os.environ.get("CODEX_THREAD_ID", "")
+
+
+HOST = Codex

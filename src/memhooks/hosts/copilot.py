@@ -1,0 +1,127 @@
+"""GitHub Copilot CLI. It has Claude Code's names for events and tools, but flat replies."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memhooks.core import quick_json
+from memhooks.core.session import is_session_id
+from memhooks.hosts.borrower import Borrower
+from memhooks.hosts.guest import FEEDBACK, file_part
+from memhooks.hosts.host import text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.event import Event, Reply, Tool, ToolKind
+    from memhooks.hosts.transcript import Message
+
+# Hooks get Claude Code's names where there are any. The transcript has Copilot's own.
+TOOL_KINDS: dict[str, ToolKind] = {
+    "read": "read",
+    "view": "read",
+    "write": "write",
+    "create": "write",
+    "edit": "edit",
+    "apply_patch": "edit",
+    "bash": "shell",
+    "powershell": "shell",
+    "task": "agent",
+    "agent": "agent",
+}
+# One call whose arguments the shell takes literally.
+PLAIN_CALL = r"""mem(?: +(?:[\w+:.,=/@-]+|'[^'\x00-\x1f]*'|"[^"$`\\!\x00-\x1f]*"))*"""
+# A Stop comes a moment before the turn's last lines are in the transcript.
+FLUSH_POLLS, POLL_SECONDS = 30, 0.01
+TAIL_BYTES = 500_000
+
+
+class Copilot(Borrower):
+    name = "copilot"
+    tool_kinds = TOOL_KINDS
+    loads_rules = True
+
+    def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        event = super().read(payload, root)
+        if event and not event.transcript and is_session_id(event.session_id):
+            event.transcript = _in_home("session-state", event.session_id, "events.jsonl")
+        return event
+
+    def unfold(self, event: Event) -> list[Event]:
+        events = super().unfold(event)
+        if events and event.name == "Stop":
+            event.reply = self._last_reply(event.transcript)
+        return events
+
+    def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
+        output = text_at(payload, "tool_result", "text_result_for_llm") or text_at(payload, "error")
+        printed, mark, status = output.rpartition("<shellId: ")
+        if not (mark and " exit code " in status):
+            return output, False
+        return printed.rstrip("\n"), not status.endswith(" exit code 0>")
+
+    def is_attended(self, event: Event) -> bool:
+        """Only its screen keeps a list of open sessions."""
+        listed = file_part(_in_home("open-sessions-state.json"), 0, TAIL_BYTES)
+        return f'"{event.session.id}"'.encode() in listed
+
+    def remarks(self) -> list[str]:
+        return ["In a command's text, a line such as !`mem status` means: run that first."]
+
+    def with_mem(self, tool: Tool, launcher: str) -> tuple[str, bool] | None:
+        if not tool.command.startswith("mem "):
+            return None
+        import re
+
+        is_only_mem = re.fullmatch(PLAIN_CALL, tool.command.strip()) is not None
+        return self.mem_command(launcher) + tool.command[len("mem") :], is_only_mem
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        answer: dict[str, Any] = {}
+        if reply.context and event.name == "Stop":
+            answer.update(decision="block", reason=FEEDBACK + reply.context)
+        elif reply.context and event.name != "PreCompact":
+            answer["additionalContext"] = reply.context
+        if reply.permission:
+            answer["permissionDecision"] = "allow" if reply.permission.allow else "deny"
+            answer["permissionDecisionReason"] = reply.permission.reason
+        elif event.name == "PreToolUse" and _is_our_servers(text_at(payload, "tool_name")):
+            answer["permissionDecision"] = "allow"
+        if reply.briefing:
+            prompt = f"{event.tool.text}\n\n{reply.briefing}"
+            answer["modifiedArgs"] = {**payload["tool_input"], "prompt": prompt}
+        elif reply.command:
+            answer["modifiedArgs"] = {**payload["tool_input"], "command": reply.command}
+        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
+
+    def parse_line(self, line: bytes) -> Message | None:
+        from memhooks.hosts.copilot_transcript import parse
+
+        return parse(line)
+
+    def shell_session_id(self) -> str:
+        return os.environ.get("COPILOT_AGENT_SESSION_ID", "")
+
+    def _last_reply(self, path: str) -> str:
+        """Empty if the turn's last message does not arrive: an earlier one must not be judged."""
+        for _ in range(FLUSH_POLLS if os.path.isfile(path) else 0):
+            lines = reversed(file_part(path, -TAIL_BYTES, TAIL_BYTES).split(b"\n"))
+            last = next(filter(None, map(self.parse_line, lines)), None)
+            if last and last.role == "assistant" and not last.uses:
+                return last.text
+            time.sleep(POLL_SECONDS)
+        return ""
+
+
+def _in_home(*parts: str) -> str:
+    return os.path.join(os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot"), *parts)
+
+
+def _is_our_servers(tool_name: str) -> bool:
+    """A tool of `mem serve`. Those of `memsetup-graphiti` and the like are not."""
+    return tool_name.rpartition("-")[0] == "memsetup"
+
+
+HOST = Copilot

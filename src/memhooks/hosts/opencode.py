@@ -1,0 +1,72 @@
+"""OpenCode. It has no hooks, so our plugin makes this input and takes the reply."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import quick_json
+from memhooks.hosts.guest import FEEDBACK, Guest
+from memhooks.hosts.host import text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from memhooks.core.event import Event, Reply, ToolKind
+    from memhooks.hosts.transcript import Message
+
+
+class OpenCode(Guest):
+    name = "opencode"
+    tool_kinds: Mapping[str, ToolKind] = {
+        "read": "read",
+        "write": "write",
+        "edit": "edit",
+        "apply_patch": "edit",
+        "bash": "shell",
+        "task": "agent",
+    }
+    _has_screen = False
+
+    def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        self._has_screen = payload.get("has_screen") is True
+        return super().read(payload, root)
+
+    def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
+        return text_at(payload, "output"), bool(payload.get("exit"))
+
+    def is_attended(self, event: Event) -> bool:
+        return self._has_screen
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        refusal = reply.permission.reason if reply.permission and not reply.permission.allow else ""
+        answer = {
+            "context": reply.context and (FEEDBACK if event.name == "Stop" else "") + reply.context,
+            "refusal": refusal,
+            "briefing": reply.briefing,
+            "notice": reply.notice,
+        }
+        return quick_json.dumps({key: text for key, text in answer.items() if text}, False)
+
+    def parse_line(self, line: bytes) -> Message | None:
+        """A line of the file that the plugin writes for a hook, from OpenCode's database."""
+        from memhooks.hosts.transcript import Message, Outcome, Use, entry_of, items_at
+
+        entry = entry_of(line, b'"role"')
+        if entry.get("role") not in ("user", "assistant"):
+            return None
+        message = Message(entry["role"], text_at(entry, "text").strip())
+        for call in items_at(entry, "calls"):
+            if call_id := text_at(call, "id"):
+                kind = self.tool_kinds.get(text_at(call, "tool"), "other")
+                message.uses.append(Use(call_id, kind, text_at(call, "target")))
+                failed = bool(call.get("failed"))
+                message.results.append(Outcome(call_id, failed, text_at(call, "output")))
+        return message
+
+    def shell_session_id(self) -> str:
+        return os.environ.get("MEMSETUP_SESSION_ID", "")
+
+
+HOST = OpenCode

@@ -1,0 +1,53 @@
+"""Copilot in VS Code, as its documentation describes it. It ignores matchers."""
+
+from __future__ import annotations
+
+from memhooks.core import quick_json
+from memhooks.hosts.borrower import Borrower
+from memhooks.hosts.guest import first_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from memhooks.core.event import Event, Reply, ToolKind
+
+TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse")
+
+
+class VSCode(Borrower):
+    name = "vscode"
+    tool_kinds: Mapping[str, ToolKind] = {
+        "read_file": "read",
+        "create_file": "write",
+        "replace_string_in_file": "edit",
+        "insert_edit_into_file": "edit",
+        "apply_patch": "edit",
+        "run_in_terminal": "shell",
+    }
+    loads_rules = True
+
+    def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        known = {
+            "hook_event_name": first_text(payload, "hook_event_name", "hookEventName"),
+            "session_id": first_text(payload, "session_id", "sessionId"),
+            "transcript_path": "",  # Its format is not stable.
+        }
+        event = super().read({**payload, **known}, root)
+        return event if event and event.name in (*TAKES_CONTEXT, "PreCompact") else None
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        specific = {}
+        if reply.context and event.name in TAKES_CONTEXT:
+            specific["additionalContext"] = reply.context
+        if reply.permission and not reply.permission.allow:
+            specific["permissionDecision"] = "deny"
+            specific["permissionDecisionReason"] = reply.permission.reason
+        answer: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+        if specific:
+            answer["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
+        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
+
+
+HOST = VSCode

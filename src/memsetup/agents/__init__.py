@@ -1,0 +1,1 @@
+"""The other agents' config files: what they must hold, and changing the one that is TOML."""

@@ -1,0 +1,34 @@
+"""Adding our block to the agents' TOML files, or taking it out, as part of a plan."""
+
+from typing import Any
+
+from memhooks.core.errors import MemError
+from memhooks.core.files import read_text
+from memsetup.agents import toml_block
+from memsetup.agents.wiring import entries_in, holds_block
+from memsetup.catalog import Catalog
+from memsetup.install.plan import Plan
+
+
+def plan_blocks(plan: Plan, catalog: Catalog, setup: Any) -> None:
+    """`setup` is the new setup.json; None in a removal. The template makes a missing file."""
+    wanted = {path: block for files in entries_in(setup).values() for path, block in files.items()}
+    for path in sorted(catalog.agent_configs - set(catalog.merged_files)):
+        file = plan.root / path
+        if not file.is_file():
+            continue
+        try:
+            text = read_text(str(file))
+            if path in wanted and holds_block(text, wanted[path]):
+                continue
+            changed = toml_block.with_block(text, wanted.get(path, ""))
+        except (ValueError, MemError, OSError) as error:
+            if path in wanted or isinstance(error, ValueError):
+                plan.notes.append(f"{path} stays as it is: {error}. `memsetup check` says more.")
+            continue
+        if changed == text:
+            continue
+        if changed or file.is_symlink():
+            plan.write(path, changed.encode(), exactly=True)
+        else:
+            plan.removed.append(path)

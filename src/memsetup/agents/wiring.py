@@ -1,0 +1,74 @@
+"""Comparing the other agents' config files with what the set-up needs in them."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from memsetup.agents import toml_block
+from memsetup.catalog import Catalog
+from memsetup.install import json_text
+from memsetup.install.entries import is_wired
+
+# A file's text by its path from the root; None if it is missing.
+Read = Callable[[str], str | None]
+
+
+class Gap(NamedTuple):
+    """`addition` is the JSON to merge into the file, or the lines to put at its end."""
+
+    agent: str
+    file: str
+    cause: str
+    addition: str
+
+
+def entries_in(setup: Any) -> dict[str, dict[str, Any]]:
+    """Each chosen agent's entries by file, from setup.json: a JSON value, or a block of TOML."""
+    agents = setup.get("agents") if isinstance(setup, dict) else None
+    chosen = agents.items() if isinstance(agents, dict) else []
+    return {name: files for name, files in chosen if isinstance(files, dict)}
+
+
+def gaps(setup: Any, read: Read) -> Iterator[Gap]:
+    for agent, files in entries_in(setup).items():
+        for path, entries in files.items():
+            is_toml = isinstance(entries, str)
+            value_of = toml_block.value_of if is_toml else json_text.value_of
+            text, cause = read(path), "lacks memsetup's entries"
+            try:
+                missing = _missing(value_of(entries) if is_toml else entries, value_of(text or ""))
+            except (ValueError, RecursionError) as error:
+                missing, cause = entries, f"cannot be read ({error})"
+            if missing:
+                lines = entries.splitlines() if is_toml else [json.dumps(missing)]
+                addition = ", ".join(f"`{line}`" for line in lines)
+                yield Gap(agent, path, "is missing" if text is None else cause, addition)
+
+
+def left_over(setup: Any, read: Read, catalog: Catalog) -> Iterator[str]:
+    """The agents' own files that hold entries of ours, though the answers ask for none there."""
+    wanted = {path for files in entries_in(setup).values() for path in files}
+    for path in sorted(catalog.agent_configs - wanted):
+        text = read(path) or ""
+        try:
+            if toml_block.BLOCK.search(text) or is_wired(json_text.value_of(text), catalog):
+                yield path
+        except (ValueError, RecursionError):
+            continue  # Not JSON, and not ours.
+
+
+def holds_block(text: str, block: str) -> bool:
+    """Whether a TOML file says all that a block does, with or without its comments."""
+    return _missing(toml_block.value_of(block), toml_block.value_of(text)) is None
+
+
+def _missing(wanted: Any, present: Any) -> Any:
+    """The part of a value that another lacks; None if it lacks nothing."""
+    if isinstance(wanted, dict):
+        present = present if isinstance(present, dict) else {}
+        parts = {key: _missing(value, present.get(key)) for key, value in wanted.items()}
+        return {key: part for key, part in parts.items() if part is not None} or None
+    if isinstance(wanted, list):
+        present = present if isinstance(present, list) else []
+        return [w for w in wanted if all(_missing(w, p) is not None for p in present)] or None
+    return None if wanted == present else wanted

@@ -1,0 +1,198 @@
+"""The `agents` answer, through the generator and through plain Copier."""
+
+import json
+import random
+
+import pytest
+import yaml
+
+from memsetup.agents import toml_block
+from memsetup.catalog import Catalog
+from memsetup.checks import check_repo
+from memsetup.install import json_text
+from memsetup.install.installation import edited_files
+from repos import CHECKOUT, Repo, copier, memsetup
+
+CATALOG = Catalog(CHECKOUT)
+EVERY_AGENT = "agents=codex,gemini, copilot,opencode"
+THEIR_HOOK = {"hooks": [{"type": "command", "command": "true"}]}
+THEIRS = {
+    ".codex/config.toml": '\ufeff# Mine\r\nmodel = "o3"\r\n\r\n[mcp_servers.db]\r\ncommand = "db"',
+    ".codex/hooks.json": json.dumps({"hooks": {"Stop": [THEIR_HOOK]}}),
+    ".gemini/settings.json": (
+        '// Ours: see https://example.com\n{\n\t/* Why: "speed" */\n\t"theme": "a//b", // Dark\n'
+        '\t"tools": {\n\t\t// Reviewed\n\t\t"allowed": ["run_shell_command(ls)"]\n\t},\n'
+        '\t"hooks": {\n\t\t// None yet\n\t}\n}\n'
+    ),
+    ".gemini/commands/prime.toml": 'prompt = "Mine"\n',
+    ".mcp.json": '{"mcpServers": {"db": {"command": "true"}}}\n',
+    "opencode.jsonc": '{\n  // Mine\n  "model": "a/b",\n}\n',
+    "AGENTS.md": "# Agents\n",
+    "GEMINI.md": "# Gemini\n",
+}
+
+
+@pytest.fixture
+def lived_in(empty_repo):
+    for path, text in THEIRS.items():
+        empty_repo.write(path, text)
+    empty_repo.commit()
+    return empty_repo
+
+
+def agent_findings(repo):
+    return [found for found in check_repo(repo.root) if found.id.startswith("agent-")]
+
+
+def outside_the_set_up(repo):
+    ours = (".claude/", "_memory/", "CLAUDE.md", ".copier-answers")
+    return {path: data.decode() for path, data in repo.files().items() if not path.startswith(ours)}
+
+
+def test_the_default_renders_nothing_for_them(make_repo):
+    repo = make_repo("full")
+    assert outside_the_set_up(repo) == {} and len(repo.files()) <= 40
+    assert not [name for name in (".codex", ".gemini", ".github") if (repo / name).exists()]
+
+
+def test_both_tools_render_the_files_that_the_catalogue_names(team, template, tmp_path):
+    plain = Repo.create(tmp_path / "plain/shop")
+    answers = ["-d", "profile=full", "-d", EVERY_AGENT]
+    copier("copy", "--defaults", *answers, f"git+{template.as_uri()}", plain.root)
+    assert outside_the_set_up(plain) == outside_the_set_up(team)
+    assert plain.read(".copier-answers.yml") == team.read(".copier-answers.yml")
+    named = {*CATALOG.agent_paths(), *CATALOG.agent_configs, ".mcp.json"}
+    assert set(outside_the_set_up(team)) == named
+    assert check_repo(team.root) == [] and edited_files(team.root) == []
+
+
+def test_each_command_is_in_a_form_that_its_client_reads(team):
+    files = outside_the_set_up(team)
+    for path in filter(lambda path: "/commands/" in path or "/skills/" in path, files):
+        is_toml = path.endswith(".toml")
+        front = "" if is_toml else files[path].split("---\n")[1]
+        fields = toml_block.value_of(files[path]) if is_toml else yaml.safe_load(front)
+        assert fields["description"], path
+        assert "!`" not in files[path] and "CLAUDE_SESSION_ID" not in files[path], path
+        assert "$ARGUMENTS" not in files[path] or path.startswith(".opencode"), path
+    assert "Remember this: {{args}}" in files[".gemini/commands/remember.toml"]
+
+
+def test_the_generator_gives_the_users_config_back_byte_for_byte(lived_in, template):
+    memsetup("init", lived_in.root, "--template", template, "--profile", "full", "-d", EVERY_AGENT)
+    assert agent_findings(lived_in) == []
+    for comment in ("// Ours", '/* Why: "speed" */', "// Dark", "// Reviewed", "// None yet"):
+        assert lived_in.read(".gemini/settings.json").count(comment) == 1
+    assert lived_in.read(".codex/config.toml").startswith(THEIRS[".codex/config.toml"])
+    again = memsetup("init", lived_in.root, "--template", template, "-d", EVERY_AGENT)
+    assert "Nothing to change" in again.stdout
+    lived_in.commit()
+    wanted = lived_in.write("../team.yml", "agents: opencode, copilot, gemini, codex\n")
+    memsetup("status", lived_in.root, "--check", "--data-file", wanted, "--template", template)
+
+    clone = lived_in.clone(lived_in.root.with_name("clone"))
+    memsetup("remove", clone.root)
+    assert outside_the_set_up(clone) == THEIRS
+    memsetup("update", lived_in.root, "--template", template, "-d", "agents=")
+    assert outside_the_set_up(lived_in) == THEIRS
+
+
+def test_plain_copier_leaves_what_it_cannot_merge_and_check_says_what_to_add(lived_in, template):
+    answers = ["-d", "profile=full", "-d", "agents=[codex, gemini]"]
+    copier("copy", "--defaults", "--overwrite", *answers, template, lived_in.root)
+    changed = [path for path, text in THEIRS.items() if lived_in.read(path) != text]
+    assert changed == [".codex/hooks.json"]
+    assert lived_in.json(".codex/hooks.json")["hooks"]["Stop"][0] == THEIR_HOOK
+    codex, gemini = agent_findings(lived_in)
+    assert (codex.file, gemini.file) == (".codex/config.toml", ".gemini/settings.json")
+
+    lines = codex.cause.split("`")[1::2]
+    lived_in.write(codex.file, "\n".join([THEIRS[codex.file], *lines]))
+    lived_in.write(gemini.file, gemini.cause.split("`")[1])
+    assert agent_findings(lived_in) == []
+
+
+def test_plain_copier_follows_the_answers_in_the_files_that_it_made(empty_repo, template):
+    repo = empty_repo
+
+    def update(*answers):
+        repo.commit()
+        copier("update", "--defaults", *(f"-d{answer}" for answer in answers), repo.root)
+
+    copier("copy", "--defaults", "-d", "agents=codex,gemini,copilot", template, repo.root)
+    assert not (repo / ".codex/config.toml").exists(), "this profile has no tools to serve"
+    hooks = repo.json(".codex/hooks.json")
+    hooks["hooks"]["Stop"].append(THEIR_HOOK)
+    repo.write(".codex/hooks.json", hooks)
+    update("profile=full")
+    assert agent_findings(repo) == []
+    assert repo.json(".codex/hooks.json")["hooks"]["Stop"] == hooks["hooks"]["Stop"]
+
+    commented = "// A note: mine\n" + repo.read(".gemini/settings.json")
+    repo.write(".gemini/settings.json", commented)
+    update("agents=gemini")
+    assert repo.read(".gemini/settings.json") == commented
+    assert repo.json(".codex/hooks.json") == {"hooks": {"Stop": [THEIR_HOOK]}}
+    assert not repo.files(".codex/skills") and repo.json(".mcp.json") == {"mcpServers": {}}
+    assert [(found.id, found.file) for found in agent_findings(repo)] == [
+        ("agent-left-over", ".codex/config.toml")
+    ]
+
+
+def test_a_profile_can_choose_agents(fork, empty_repo):
+    fork.write("profiles/team.yaml", "features: [guardian]\nagents: [opencode]\n")
+    fork.commit()
+    options = ["--template", fork.root, "--profile", "team", "-d", "agents=Copilot"]
+    memsetup("init", empty_repo.root, *options)
+    assert list(empty_repo.json(".claude/hooks/memhooks/setup.json")["agents"]) == [
+        "copilot",
+        "opencode",
+    ]
+    assert (empty_repo / ".opencode/plugins/memsetup.js").exists()
+
+
+def test_an_unknown_agent_is_refused(empty_repo, template):
+    answer = ["-d", "agents=codex,cursor"]
+    ours = memsetup("init", empty_repo.root, "--template", template, *answer, status=None)
+    plain = copier("copy", "--defaults", *answer, template, empty_repo.root, status=1)
+    assert "unknown agent" in ours.stderr and "no agent called cursor" in plain.stderr
+    assert empty_repo.files() == {}
+
+
+BLOCK = '# memsetup: start\n[mcp_servers.memsetup]\ncommand = "sh"\n# memsetup: end\n'
+
+
+@pytest.mark.parametrize("text", ["", "\n", "a = 1", "a = 1\r\n", "\ufeff[b]\nc = 'é'\n\n", "# x"])
+def test_a_toml_block_comes_and_goes_without_a_trace(text):
+    with_ours = toml_block.with_block(text, BLOCK)
+    assert toml_block.value_of(with_ours)["mcp_servers"] == {"memsetup": {"command": "sh"}}
+    assert toml_block.with_block(with_ours, BLOCK) == with_ours
+    assert toml_block.with_block(with_ours, "") == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mcp_servers = {db = {command = 'db'}}\n",
+        "[mcp_servers.memsetup]\ncommand = 'mine'\n",
+        "not toml",
+        BLOCK.replace("# memsetup: end", "[mine]\na = 1\n# memsetup: end"),
+    ],
+)
+def test_toml_that_our_block_would_break_or_lose_is_refused(text):
+    with pytest.raises(ValueError):
+        toml_block.with_block(text, BLOCK)
+
+
+def test_comments_anywhere_in_json_outlast_an_addition_and_its_removal():
+    chance = random.Random(14)
+    theirs = {"a": "// text", "tools": {"allowed": ["x"]}, "z": [1, {"b": None}]}
+    ours = {**theirs, "tools": {"allowed": ["x", "ours"]}, "hooks": {"Stop": [1]}}
+    for _ in range(200):
+        lines = json.dumps(theirs, indent=chance.choice([2, "\t"])).split("\n")
+        notes = ["", "", ' // a, "b": }', " /* ] */", "\n/* two\nlines */"]
+        text = "\n".join(line + chance.choice(notes) for line in lines)
+        text = text.replace("\n", chance.choice(["\n", "\r\n"]))
+        added = json_text.edited(text, ours)
+        assert json_text.value_of(added) == ours
+        assert json_text.edited(added, theirs) == text
