@@ -19,6 +19,7 @@ from pathlib import Path
 
 from common import hook, medians, peak_megabytes, rendered
 from hooks import add_records, against_bare, chance, draft, mem, sessions, words
+from memhooks.core.files import Lock
 from memhooks.core.project import Project
 from recall import sets
 
@@ -38,7 +39,7 @@ def documents(data: Path) -> None:
 def records(count: int) -> None:
     with rendered(profile="full") as root:
         titles = add_records(root, 0, count // 10)
-        seconds = timed(sys.executable, "-m", "memsetup", "check", str(root), check=False)
+        seconds = timed(sys.executable, "-m", "memsetup", "check", str(root))
         print(f"memsetup check, {len(titles):,} records: {seconds:.1f} s (target 2 at 10,000)")
         few = timed(*mem(root, "review"))
         titles += add_records(root, count // 10, count)
@@ -57,23 +58,30 @@ def records(count: int) -> None:
 
 
 def cold_hooks(root: Path, label: str, text: str) -> None:
-    """Each hook meets no index at all. Then the job that the last one started is left to finish."""
+    """Each hook meets no index at all. The job that the last one starts is left to finish."""
     add_citing_record(root)
     hook(root, "Stop")  # Unpacks the runtime, which is measured elsewhere.
     cache = Path(Project(str(root)).worktree_path("cache"))
     hooks: dict[str, Callable[[], str]] = {
         "SessionStart": lambda: hook(root, "SessionStart", source="startup"),
-        "file": lambda: read(root, CITED),
-        "prompt": lambda: prompt(root, text),
+        "file hook": lambda: read(root, CITED),
     }
     for name, call in hooks.items():
         shutil.rmtree(cache, ignore_errors=True)
-        start = time.perf_counter()
-        reply = call()
-        print(f"cold {name} hook, {label}: {time.perf_counter() - start:.2f} s (target 1)")
-        assert name != "prompt" or "CORE rules" in reply, "the rules did not arrive"
-        while any((cache / f"index-job.{state}").exists() for state in ("starting", "running")):
-            time.sleep(0.1)
+        with Lock(str(cache / "index-job.lock")):  # Or each would cost a whole job.
+            print(f"cold {name}, {label}: {seconds_of(call):.2f} s (target 1)")
+
+    def ask() -> None:
+        assert "CORE rules" in prompt(root, text), "the rules did not arrive"
+
+    shutil.rmtree(cache)
+    start = time.perf_counter()
+    print(f"cold prompt hook, {label}: {seconds_of(ask):.2f} s (target 1)")
+    slowest = 0.0
+    while any((cache / f"index-job.{state}").exists() for state in ("starting", "running")):
+        slowest = max(slowest, seconds_of(ask))
+        time.sleep(1)
+    print(f"slowest prompt hook beside the job, {label}: {slowest:.2f} s (target 1)")
     print(f"whole index, {label}: {time.perf_counter() - start:.1f} s")
 
 
@@ -116,10 +124,14 @@ def add_citing_record(root: Path) -> None:
     subprocess.run(mem(root, "create", str(root / "draft.json")), check=True, capture_output=True)
 
 
-def timed(*command: str, check: bool = True) -> float:
+def seconds_of(work: Callable[[], object]) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=check, capture_output=True)
+    work()
     return time.perf_counter() - start
+
+
+def timed(*command: str) -> float:
+    return seconds_of(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
 def main() -> None:

@@ -77,6 +77,11 @@ def test_a_prompt_off_topic_gets_nothing(project, prompt):
     assert project.find(prompt) == []
 
 
+def test_one_word_is_a_subject_in_a_question_but_not_in_an_order(project):
+    assert project.find("what about the sandbox?") == ["stripe"]
+    assert project.find("sandbox it") == []
+
+
 def test_the_wider_search_matches_any_term(project):
     assert project.find("give the tables rounded corners", gate=False) == ["postgres"]
 

@@ -39,8 +39,9 @@ class Gate:
 
     def reason_to_be_on_topic(self, match: Match) -> str | None:
         """Why the prompt as a whole is about the memory, and not just one word of it."""
-        holds_all = self._specific and len(_exact(match)) == len(self._query.terms)
-        if holds_all and match.length <= _SHORT:
+        terms = self._query.terms
+        names_a_subject = self._subjects or (self._specific and len(terms) > 1)
+        if names_a_subject and len(_exact(match)) == len(terms) and match.length <= _SHORT:
             return "holds every term"
         if self._subjects and all(_is_about(term, match) for term in self._subjects):
             return "is about what was asked"

@@ -15,7 +15,9 @@ _TOKEN = re.compile(r"[\w@./\\-]{4,}", re.ASCII)
 _FILE_NAME = re.compile(r"[\w@.-]*\.[a-z]\w{0,11}|(make|docker|just|gem|rake|proc|jenkins)file")
 _COMPOUND = re.compile(r"[a-z][A-Z]|[A-Za-z][_-][A-Za-z]")
 # Many folders of a project have a file of such a name, so the name alone means the one at the root.
-_RECURRING = re.compile(r"(__init__|index|readme|mod|page|route|layout)\.\w+|package\.json")
+_RECURRING = re.compile(
+    r"(__init__|index|readme|mod|page|route|layout)\.\w+|(main|variables|outputs)\.tf|package\.json"
+)
 _MOST_NAMES = 300
 _LONGEST_NAME = 300
 
