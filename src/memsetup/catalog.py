@@ -1,6 +1,7 @@
 """What a version of the template offers: its features, profiles and settings."""
 
 import json
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,8 @@ class Catalog:
         self.marker: str = self.data["marker"]
         self.merged_files: list[str] = self.data["merged_files"]
         self.user_files: list[str] = self.data["user_files"]
+        self.commented_files: list[str] = self.data.get("commented_files", [])
+        self.agents: dict[str, dict[str, Any]] = self.data.get("agents", {})
 
     @property
     def choices(self) -> list[str]:
@@ -48,6 +51,14 @@ class Catalog:
     @property
     def allow_rules(self) -> list[str]:
         return [rule for feature in self.features.values() for rule in feature.get("allow", [])]
+
+    @property
+    def agent_configs(self) -> set[str]:
+        """The other agents' own files, in which both we and the user have entries."""
+        agents = self.agents.values()
+        named = {agent.get("hook_file") for agent in agents}
+        named |= {agent["server"]["file"] for agent in agents if "server" in agent}
+        return {path for path in named if path and path != ".mcp.json"}
 
     @property
     def serves_packages(self) -> bool:
@@ -78,9 +89,21 @@ class Catalog:
         }
 
     def paths(self) -> list[str]:
-        """Every file that the template can render, whatever the answers."""
+        """Every file that the template can render for Claude Code, whatever the answers."""
         folder = self.root / "template"
         names = (
             path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
         )
         return [name.removesuffix(".jinja") for name in names if "{{" not in name]
+
+    def agent_paths(self) -> list[str]:
+        """Every file that it can render for the other agents, as jinja/agents/files.jinja does."""
+        pattern = r"\.claude/(?:(commands)/(.*)\.md|(skills)/(.*)/SKILL\.md)"
+        found = filter(None, (re.fullmatch(pattern, path) for path in self.paths()))
+        sources = [(match[1] or match[3], match[2] or match[4]) for match in found]
+        return [path for agent in self.agents.values() for path in agent.get("files", {})] + [
+            agent[kind].format(path=stem, name=stem.replace("/", "-"))
+            for agent in self.agents.values()
+            for kind, stem in sources
+            if kind in agent
+        ]

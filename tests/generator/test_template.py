@@ -61,7 +61,7 @@ def test_no_placeholder_is_a_rule(render):
 
 
 def test_every_question_has_help_and_a_default():
-    assert len(CATALOG.questions) == 11
+    assert len(CATALOG.questions) == 12
     assert all({"help", "default"} <= question.keys() for question in CATALOG.questions.values())
 
 

@@ -1,5 +1,6 @@
 """Answers from the command line, and their validation against a version of the template."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ PROFILE_SCHEMA: dict[str, Any] = {
     "properties": {
         "description": {"type": "string"},
         "features": {**TEXT_LIST, "minItems": 1},
+        "agents": TEXT_LIST,
         "settings": {"type": "object"},
         "team_rules": TEXT_LIST,
     },
@@ -47,6 +49,8 @@ def checked(given: dict[str, Any], recorded: dict[str, Any], catalog: Catalog) -
         unknown_key(str(key), catalog.questions) for key in given if key not in catalog.questions
     )
     answers = {key: _parsed(key, value, catalog.questions[key]) for key, value in given.items()}
+    if "agents" in answers:
+        answers["agents"] = _agent_names(answers["agents"])
     if "features" in answers and answers.setdefault("profile", "custom") != "custom":
         raise SetupError(
             "`features` goes with the profile `custom`; any other profile has its own."
@@ -57,7 +61,9 @@ def checked(given: dict[str, Any], recorded: dict[str, Any], catalog: Catalog) -
         if profile not in catalog.profiles:
             _refuse([_unknown_choice("profile", profile, [*catalog.profiles, "custom"])])
         _refuse(profile_faults(catalog.profiles[profile], catalog, f"profiles/{profile}.yaml: "))
-    own = {key: everything[key] for key in ("settings", "team_rules") if key in everything}
+    own = {
+        key: everything[key] for key in ("agents", "settings", "team_rules") if key in everything
+    }
     features = everything.get("features") if profile == "custom" else None
     _refuse(profile_faults({**own, "features": features or catalog.choices}, catalog))
     return answers
@@ -68,6 +74,8 @@ def profile_faults(profile: Any, catalog: Catalog, origin: str = "") -> list[str
     if not faults:
         unknown = (name for name in profile["features"] if name not in catalog.choices)
         faults += [_unknown_choice("feature", name, catalog.choices) for name in unknown]
+        unknown = (name for name in profile.get("agents", []) if name not in catalog.agents)
+        faults += [_unknown_choice("agent", name, list(catalog.agents)) for name in unknown]
         faults += setting_faults(profile.get("settings", {}), catalog.settings_schema)
     return [origin + fault for fault in faults]
 
@@ -114,6 +122,12 @@ def _parsed(key: str, value: Any, question: Any) -> Any:
         if isinstance(question.get("choices"), list) and value not in question["choices"]:
             raise SetupError(_unknown_choice(key, value, question["choices"]))
     return value
+
+
+def _agent_names(value: Any) -> list[str]:
+    """As the template records them. Claude Code is always served."""
+    names = re.findall(r"""[^\s,\[\]'"]+""", str(value or "").lower())
+    return sorted(set(names) - {"none", "claude"})
 
 
 def _unknown_choice(kind: str, name: str, choices: list[str]) -> str:

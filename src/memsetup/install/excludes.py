@@ -9,7 +9,17 @@ from memhooks.core.files import write_bytes
 from memsetup.git import ask, top_level, worktrees
 
 LABEL = "# memsetup: the next line"
-OUR_PLACES = (".claude/", ".copier-answers", ".mcp.json", "_memory", "CLAUDE.local.md")
+OUR_PLACES = (
+    ".claude/",
+    ".copier-answers",
+    ".mcp.json",
+    "_memory",
+    "CLAUDE.local.md",
+    ".codex/",
+    ".gemini/",
+    ".github/hooks/",
+    ".opencode/",
+)
 
 
 def hide(root: Path, paths: Iterable[str]) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 BOM = "\ufeff"
 SPACE = re.compile(r"[ \t\r\n]*")
+STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*"|(//[^\r\n]*|/\*(?s:.*?)\*/)')
 DECODER = json.JSONDecoder()
 Keys = tuple[str | int, ...]
 
@@ -28,9 +29,16 @@ class Member:
     end: int
 
 
+def without_comments(text: str) -> str:
+    """With spaces in their place, so that all else stays where it is. Gemini allows comments."""
+    return STRING_OR_COMMENT.sub(
+        lambda found: re.sub(r"[^\r\n]", " ", found[1]) if found[1] else found[0], text
+    )
+
+
 def value_of(text: str) -> Any:
     """An empty file counts as an empty object."""
-    return json.loads(text.lstrip(BOM).strip() or "{}")
+    return json.loads(without_comments(text).lstrip(BOM).strip() or "{}")
 
 
 def edited(text: str, value: Any, blanks: Mapping[Keys, str] | None = None) -> str:
@@ -38,17 +46,19 @@ def edited(text: str, value: Any, blanks: Mapping[Keys, str] | None = None) -> s
     old = value_of(text)
     if old == value:
         return text
-    if not text.lstrip(BOM).strip():
-        text = text.rstrip() + "{}\n"
-    start, end = _top(text), len(text.rstrip())
+    if not without_comments(text).lstrip(BOM).strip():
+        text = text.rstrip() + ("\n{}\n" if "/" in text else "{}\n")
+    bare = without_comments(text)
+    start, end = _top(bare), len(bare.rstrip())
     return text[:start] + _Editor(text, blanks or {}).changed(start, end, old, value) + text[end:]
 
 
 def text_at(text: str, keys: Keys) -> str:
     """How the value under these keys is spelled."""
-    start, end = _top(text), len(text.rstrip())
+    bare = without_comments(text)
+    start, end = _top(bare), len(bare.rstrip())
     for key in keys:
-        member = next(member for member in _members(text, start) if member.key == key)
+        member = next(member for member in _members(bare, start) if member.key == key)
         start, end = member.value_start, member.end
     return text[start:end]
 
@@ -82,9 +92,10 @@ def _members(text: str, opening: int) -> list[Member]:
 class _Editor:
     def __init__(self, text: str, blanks: Mapping[Keys, str]) -> None:
         self._text = text
+        self._bare = without_comments(text)
         self._blanks = blanks
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        indent = re.search(r"\n([ \t]+)\S", text)
+        indent = re.search(r"\n([ \t]+)\S", self._bare)
         self._indent = indent[1] if indent else "  "
 
     def changed(self, start: int, end: int, old: Any, new: Any, keys: Keys = ()) -> str:
@@ -95,21 +106,25 @@ class _Editor:
             return _spelled(new)
         if not new:
             return self._blanks.get(keys, _spelled(new))
-        members = _members(text, start)
+        members = _members(self._bare, start)
         if members:
-            lead, tail = members[0].gap, text[members[-1].end : end]
+            opening, tail = text[start : members[0].start], text[members[-1].end : end]
+            # The space before the first member, without the lines of its comments.
+            lead = re.sub(r"(?s).*?(\r?\n[ \t]*)\Z", r"\1", members[0].gap)
         else:
             margin = self._newline + self._margin(start)
             lead, tail = margin + self._indent, margin + text[end - 1]
+            opening = text[start : end - 1].rstrip() + lead
         kept, added = _compared(members, new)
         parts = []
         for member, value in kept:
             inner = (*keys, member.key)
             spelled = self.changed(member.value_start, member.end, member.value, value, inner)
-            parts += [member.gap, text[member.start : member.value_start] + spelled]
+            parts += [text[member.start - len(member.gap) : member.start]]
+            parts += [text[member.start : member.value_start] + spelled]
         for name, value in added:
             parts += ["," + (lead if "\n" in lead else " "), name + self._laid_out(value, lead)]
-        return text[start] + lead + "".join(parts[1:]) + tail
+        return opening + "".join(parts[1:]) + tail
 
     def _margin(self, position: int) -> str:
         line = self._text[self._text.rfind("\n", 0, position) + 1 : position]

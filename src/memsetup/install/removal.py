@@ -6,6 +6,7 @@ from pathlib import Path
 from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import DISABLE, LOCAL_SETTINGS, switched_on
+from memsetup.agents.planning import plan_blocks
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.install import ci_job, personal_hooks
 from memsetup.install.entries import without_ours
@@ -28,6 +29,7 @@ IGNORE_FILE = ".claude/.gitignore"
 def plan_removal(root: Path) -> Plan:
     catalog, plan, installed = Catalog(), Plan(root), find_installation(root)
     _strip_shared_files(SharedFiles(plan, catalog, installed))
+    plan_blocks(plan, catalog, None)
     hashes = recorded_hashes(root)
     ours = {*hashes, *(installed.managed_files if installed else [])}
     if installed and not hashes:

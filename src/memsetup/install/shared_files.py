@@ -5,6 +5,8 @@ note on a personal file goes in the git folder.
 """
 
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -13,6 +15,7 @@ from memhooks.core.files import pretty, read_object, read_text
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup import git
 from memsetup.catalog import RUNTIME, Catalog
+from memsetup.install import json_text
 from memsetup.install.entries import ALLOW_RULES, Settings, at, is_wired
 from memsetup.install.installation import Installation
 from memsetup.install.plan import Plan
@@ -22,6 +25,14 @@ from memsetup.limits import read_bytes
 ANSWER = "you_had"
 ANSWER_LINES = re.compile(rf"^{ANSWER}:.*\n(?:[ \t].*\n)*", re.MULTILINE)
 PERSONAL_NOTES = "shared-files.json"
+
+
+def read_settings(file: Path, may_have_comments: bool) -> Settings:
+    if may_have_comments:
+        with suppress(ValueError):  # The strict reader says what is wrong, and where.
+            if isinstance(value := json_text.value_of(read_text(str(file))), dict):
+                return value
+    return read_object(str(file))
 
 
 class SharedFiles:
@@ -43,7 +54,7 @@ class SharedFiles:
         if path in self.wanted:
             return self.wanted[path]
         file = self.plan.root / path
-        return read_object(str(file)) if file.exists() else {}
+        return read_settings(file, path in self.catalog.commented_files) if file.exists() else {}
 
     def is_wired(self, settings: Settings) -> bool:
         return is_wired(settings, self.catalog)

@@ -58,9 +58,10 @@ def _spells_empty(text: Any, place: str, container: Any) -> bool:
     """The note may come from the answers file, which any branch can change."""
     if container is None or not isinstance(text, str):
         return False
+    bare = json_text.without_comments(text)
     if not place:
-        return bool(EMPTY_FILE.fullmatch(text))
-    return re.sub(r"[ \t\r\n]", "", text) == ("[]" if isinstance(container, list) else "{}")
+        return bool(EMPTY_FILE.fullmatch(bare))
+    return re.sub(r"[ \t\r\n]", "", bare) == ("[]" if isinstance(container, list) else "{}")
 
 
 def _made(new: Settings, old: Any, place: str) -> Any:

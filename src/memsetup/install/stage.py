@@ -21,13 +21,14 @@ from copier.errors import CopierAnswersInterrupt, CopierError
 from plumbum import ProcessExecutionError, local
 
 from memhooks.core.errors import MemError
-from memhooks.core.files import read_object
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.errors import SetupError
 from memsetup.git import NO_HOME, REPOSITORY_VARIABLES, SCRATCH, commit_everything, git
 from memsetup.install.ci_job import located
 from memsetup.install.installation import Installation, is_as_written, recorded_hashes
+from memsetup.install.json_text import without_comments
 from memsetup.install.place import Place
+from memsetup.install.shared_files import read_settings
 from memsetup.install.source import Source
 from memsetup.limits import read_bytes
 
@@ -53,7 +54,7 @@ class Stage:
         self._old_package = installed.package if installed else self.package
         self.folder = source.clone.parent / "stage" / (root.name or "project")
         self.folder.mkdir(parents=True)
-        self.facts: dict[str, Any] = {"json": {}, "unreadable": {}, "record": {}}
+        self.facts: dict[str, Any] = {"json": {}, "unreadable": {}, "commented": [], "record": {}}
         self.before: dict[str, bytes] = {}
         for path in [*self.catalog.user_files, *OTHER_RULES_FILES]:
             if os.path.lexists(root / path):
@@ -127,10 +128,12 @@ class Stage:
         if os.path.exists(self.root / path):
             self.put(path, b"")
             try:
-                self.facts["json"][path] = read_object(str(self.root / path))
-                json.loads(
-                    (self.root / path).read_bytes().strip() or b"{}", object_pairs_hook=_unique
-                )
+                file = self.root / path
+                self.facts["json"][path] = read_settings(file, path in self.catalog.commented_files)
+                text = file.read_text("utf-8-sig")
+                bare = without_comments(text)
+                json.loads(bare.strip() or "{}", object_pairs_hook=_unique)
+                self.facts["commented"] += [path] if bare != text or "\t" in text else []
             except (MemError, OSError) as error:
                 self.facts["unreadable"][path] = str(error)
             except ValueError as error:
@@ -139,7 +142,8 @@ class Stage:
     def _copy_files(self, installed: Installation | None) -> None:
         hashes = recorded_hashes(self.root)
         managed = installed.managed_files if installed else []
-        for path in {*self.catalog.paths(), *hashes, *managed} - self.before.keys():
+        offered = [*self.catalog.paths(), *self.catalog.agent_paths()]
+        for path in {*offered, *hashes, *managed} - self.before.keys():
             file = self.root / self.old_path(path)
             if not file.is_file():
                 continue

@@ -3,7 +3,15 @@
 from memsetup.catalog import RUNTIME
 from memsetup.install.plan import Plan
 
-GROUPED_FOLDERS = (RUNTIME, ".claude/commands", ".claude/agents", ".claude/skills")
+GROUPED_FOLDERS = (
+    RUNTIME,
+    ".claude/commands",
+    ".claude/agents",
+    ".claude/skills",
+    ".codex/skills",
+    ".gemini/commands",
+    ".opencode/commands",
+)
 GROUP_FROM = 3
 
 

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
+from memhooks.core.project import SETUP
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup import git
+from memsetup.agents.planning import plan_blocks
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
 from memsetup.install import ci_job, ignore_lines, personal_hooks
@@ -41,6 +43,7 @@ def plan_of(stage: Stage, answers_file: str, only_restore: bool = False) -> Plan
     answers = plan.answers = yaml.safe_load(after[answers_file])
     _own_files(plan, stage, after, answers_file, only_restore)
     _shared_files(plan, stage, after, answers_file)
+    plan_blocks(plan, stage.catalog, json.loads(after[SETUP]))
     if answers.get("local"):
         inside = [path for path in plan.writes if not path.startswith("../")]
         if shared := git.tracked(stage.root, inside or [answers_file]):
@@ -85,7 +88,8 @@ def _own_files(
     for path in sorted(after.keys() - merged):
         old, new = stage.old_path(path), stage.new_path(path)
         if path in stage.before and path not in ours:
-            plan.kept += [old] if os.path.lexists(root / old) else []
+            is_news = path not in stage.catalog.agent_configs and os.path.lexists(root / old)
+            plan.kept += [old] if is_news else []
             continue
         # An unedited file may still be wrong: git changed its line ends, or brought no update.
         if only_restore and (root / old).is_file() and path != MANIFEST and not is_unedited(path):
