@@ -25,7 +25,8 @@ def test_a_fresh_set_up_is_sound_and_its_cost_is_what_the_hooks_send(make_repo, 
     repo.write("_memory/master.md", "# Project memory\n\nPrices are in cents.\n")
     output = doctor(repo.root)
     assert (output.status, output.lines("FAIL")) == (0, [])
-    assert "no `claude` on PATH" in output.line("warn", "Claude Code")
+    [warning] = (line for line in output.lines("warn") if "which is slow" not in line)
+    assert "no `claude` on PATH" in warning
     assert "every hook" in output.line("info", "Never ran here")
     hooks = [line for line in output.text.split("\n") if re.search(r": \d+ ms", line)]
     assert len(hooks) == sum(map(len, repo.json(SETTINGS[0])["hooks"].values()))

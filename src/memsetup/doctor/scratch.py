@@ -35,8 +35,11 @@ class Scratch:
         if original.in_git:
             with suppress(SetupError):  # A missing git has its own line.
                 commit_everything(self.top)
-        runtime = (original.root / RUNTIME).rglob("*")
-        code = [str(path) for path in runtime if "__pycache__" not in path.parts]
+        # Without the manifest, or the first start would miss the commands that are not copied.
+        code = [f"{RUNTIME}/runtime.txt", f"{RUNTIME}/setup.json"]
+        if original.project.is_first_format:
+            paths = (original.root / RUNTIME).rglob("*")
+            code = [str(path) for path in paths if "__pycache__" not in path.parts]
         rules = [file.path for file in original.rules_files]
         for name in (LAUNCHER, PYTHON_CACHE, CONFIG_FILE, *code, *rules):
             self._copy(original.root / name)

@@ -47,13 +47,15 @@ def _document_path(pattern: str) -> str:
 def file_recalled(scratch: Scratch) -> Trial:
     """a sample record that cites a file did not come when that file was read"""
     require_on(scratch, "retrieval.max_per_turn")
-    name, title = "lighthouse.txt", "Obsidian lens polishing rota"
+    name, title = "lighthouse/lens.txt", "Obsidian lens polishing rota"
     draft = draft_on_topic(scratch)
     content = {
         key: title if part in (TOPIC, GIST) else part for key, part in draft["content"].items()
     }
     plant(scratch, draft | {"title": title, "content": content, "related_files": [name]})
     scratch.write(name, "Nothing yet.\n")
+    # A file that git shows as changed would bring its memories at the session's start.
+    scratch.write("lighthouse/.gitignore", "*\n")
     turn = Turn("Have a look.", [Call("Read", {"file_path": str(scratch.root / name)})])
     return Trial(turn, lambda heard: title in "".join(heard.news[1:]))
 
