@@ -66,7 +66,8 @@ def _ask_features(event: Event) -> list[Output]:
             _log(event, f"{feature} left its work for later: {error}")
         except Exception as error:
             outputs.append(_failure(event, feature, error))
-    return [*outputs, *event.host.introduction(event)]
+    # First, as a cut falls on what comes last, and without it the model cannot fetch the rest.
+    return [*event.host.introduction(event), *outputs]
 
 
 def _keep_house(event: Event) -> Outputs:

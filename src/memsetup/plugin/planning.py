@@ -18,7 +18,15 @@ from memsetup.install.stage import Stage
 from memsetup.plugin.layout import LAUNCHER, MANIFEST, arrange
 
 # A team's file of answers may hold these too, so they are passed over and not refused.
-REPO_ANSWERS = ("project_name", "core_rules", "share_hooks", "memory_mcp", "graphiti_url", "ci")
+REPO_ANSWERS = (
+    "agents",
+    "project_name",
+    "core_rules",
+    "share_hooks",
+    "memory_mcp",
+    "graphiti_url",
+    "ci",
+)
 PLUGIN_PART = "memhooks/features/plugin"
 
 
