@@ -185,7 +185,7 @@ def test_a_document_is_dated_by_its_commit_until_it_is_edited(shop):
 
 def test_a_name_is_found_as_a_whole_word_outside_comments():
     wanted = Names(["dry-run", "max-age", "total", "größe", "gone"])
-    text = "# gone\r\nadd('--dry-run', max-ages, max age)\n\t// gone\nsub-total größe gone_too"
+    text = "# gone\r\nadd('--dry-run', max-ages, s-max-age)\n\t// gone\nsub-total größe gone_too"
     assert wanted.in_text(text.encode()) == {"dry-run", "total", "größe"}
 
 
@@ -213,6 +213,7 @@ def test_author_and_commit_come_from_git(shop):
         ("See `Cart.total()` and `--dry-run`.", [], ["Cart", "total", "dry-run"]),
         ("Run `make test MAX_JOBS=2` in **src\\app\\main.py**.", ["src/app/main.py"], ["MAX_JOBS"]),
         ("All of `src/api/**/*.ts` and/or more.", ["src/api/"], []),
+        ("`load_cart.py` and `lib/a-b.ts` use `to_json`.", ["lib/a-b.ts"], ["to_json"]),
         ("Call `größe_ändern`。", [], ["größe_ändern"]),
     ],
 )

@@ -18,6 +18,11 @@ NAME = re.compile(r"[^\W\d]\w*(?:-\w+)*")
 # One name, alone or qualified, perhaps called: `--dry-run`, `Cart.total()`, `db::open(path)`.
 REFERENCE = re.compile(r"[-@$*&.<]{0,2}(\w[\w-]*(?:(?:\.|::|#|->)\w+)*)(?:\(.*\)| ?/?>)?")
 SHAPED_LIKE_CODE = re.compile(r"[^\W_]_|_[^\W_]|[a-z][A-Z]")
+# `load_cart.py` is a file, whose name need not stand in any code.
+FILE_NAME = re.compile(
+    r"[\w.-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:pp)?|sh|sql|s?css|html|vue"
+    r"|md|json|ya?ml|toml|tf)\b"
+)
 SHORTEST_NAME = 3
 LONGEST_WORD = 300
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
@@ -70,6 +75,7 @@ def _paths(sentence: str) -> list[str]:
 
 def _names(span: str) -> list[str]:
     """In a longer piece of code, only what cannot be an ordinary word counts."""
+    span = FILE_NAME.sub(" ", span)
     if reference := REFERENCE.fullmatch(span.strip()):
         names = NAME.findall(reference[1])
     else:

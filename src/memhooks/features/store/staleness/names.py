@@ -42,7 +42,7 @@ class Names:
         words = set(text.translate(SEPARATORS_TO_SPACES).split())
         found = words & self._words
         for name, parts in self._hyphenated.items():
-            if parts <= words and re.search(re.escape(name) + rb"(?![\w-])", text):
+            if parts <= words and _has_whole(text, re.escape(name)):
                 found.add(name)
         return {name.decode() for name in found}
 
@@ -51,6 +51,11 @@ class Names:
         blobs = list(dict.fromkeys(filter(None, blobs)))
         texts = history.contents(blobs) if (self._words or self._hyphenated) and blobs else ()
         return {blob: found for blob, text in texts if (found := self.in_text(text))}
+
+
+def _has_whole(text: bytes, name: bytes) -> bool:
+    """The pattern opens with the name and looks back afterwards, which is much faster."""
+    return bool(re.search(rb"%b(?![\w-])(?<!\w%b)(?<!\w-%b)" % (name, name, name), text))
 
 
 def absent(history: History, names: set[str], likely_files: Iterable[str]) -> set[str]:
