@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import time
 
-from memhooks.features.store.staleness import written
+from memhooks.features.store.staleness import refresh, written
+from memhooks.features.store.staleness.marks import Marks
 from repos import CHECKOUT, Repo
 from staleness.shop import ADR, CART
 
@@ -22,6 +24,20 @@ def test_a_prompt_gets_the_mark_and_starts_no_git(shop, tmp_path):
     assert not (tmp_path / "ran").exists()
     assert f"Accepted: {mark}" in shop.agent("confirm", record).stdout
     assert shop.mem("stale").stdout == "Every memory agrees with the code.\n"
+
+
+def test_a_start_has_the_check_run_and_a_moved_file_recalls_its_memory(shop):
+    record = shop.remember(related_files=["src/cart.py"])
+    shop.commit()
+    shop.move("src/cart.py", "src/basket.py")
+    shop.hook("SessionStart")
+    project, deadline = shop.store().project, time.monotonic() + 60
+    while Marks.load(project).stamp != refresh.stamp(project) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    read = {"tool_name": "Read", "tool_input": {"file_path": str(shop / "src/basket.py")}}
+    context = shop.hook("PostToolUse", session_id="s2", **read).context
+    assert (record in context, "stale" in context) == (True, False)
+    assert "src/cart.py is now src/basket.py" in context
 
 
 def test_stored_confirmations_and_the_log_of_saves_still_open(shop):

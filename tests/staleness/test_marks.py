@@ -113,7 +113,9 @@ def test_a_listed_file_is_looked_for_on_the_disk_and_among_staged_moves(shop):
     shop.commit()
     shop.git("mv", "src/cart.py", "src/basket.py")
     (shop / "src/tax.py").unlink()
-    assert shop.marks() == {record: ["src/cart.py is now src/basket.py", "src/tax.py is gone"]}
+    assert shop.marks() == {
+        record: ["src/cart.py is now src/basket.py", "src/tax.py was moved or deleted"]
+    }
 
 
 def test_a_merged_branchs_commit_is_named_and_another_branch_has_its_own_marks(shop, memory):

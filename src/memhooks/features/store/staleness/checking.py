@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import posixpath
+import time
 from contextlib import suppress
 
 from memhooks.core import files
@@ -41,12 +42,13 @@ def current_marks(store: Store) -> Marks:
     """If git fails, that goes to the store's problems, and only the disk is looked at."""
     project = store.project
     saved: dict[str, Any] = {"stamp": refresh.stamp(project)}
+    start = time.monotonic()
     if head := Git(project.root).ask("rev-parse", "-q", "--verify", "HEAD"):
         try:
             saved |= _check(store, History(project.checkout.top, head))
         except MemError as error:
             store.problems.append(f"memories were not checked against the code: {error}")
-    _save(store, "marks.json", saved)
+    _save(store, "marks.json", {**saved, "seconds": time.monotonic() - start})
     return Marks(project, saved)
 
 

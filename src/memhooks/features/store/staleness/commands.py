@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from memhooks.core import files
 from memhooks.features.store.staleness import refresh
-from memhooks.features.store.staleness.marks import Marks, cache_path
+from memhooks.features.store.staleness.marks import Marks
 from memhooks.features.store.store import Store
 
 TYPE_CHECKING = False
@@ -38,10 +37,10 @@ def stale(call: Call) -> None:
 
 
 def _refresh(call: Call) -> None:
-    """Jobs take turns, and one that finds its work done ends at once."""
+    """A job that finds its work done ends at once."""
     from memhooks.features.store.staleness.checking import current_marks
 
-    with files.Lock(cache_path(call.project, ".marks.lock")):
+    with refresh.lock(call.project):
         if Marks.load(call.project).stamp != refresh.stamp(call.project):
             current_marks(Store(call.project))
 

@@ -44,7 +44,7 @@ class Mark:
         if self.kind == NAME:
             return f"`{self.claim}` left the code{where}"
         path = f"{self.claim}, later {self.now}," if self.now else self.claim
-        return f"{path} was deleted{where}" if where else f"{path} is gone"
+        return f"{path} was deleted{where}" if where else f"{path} was moved or deleted"
 
     def as_row(self) -> list[str]:
         return [self.kind, self.claim, self.commit, self.now]
@@ -58,6 +58,8 @@ class Marks:
         self._root = project.root
         # What the repository looked like at the check: see `refresh.stamp`.
         self.stamp: str = saved.get("stamp", "")
+        # How long that check took.
+        self.seconds: float = saved.get("seconds", 0)
         # a memory's file: (its version, its marks as rows)
         self._marked: dict[str, tuple[str, list[list[str]]]] = saved.get("marked", {})
         # a committed document's file: (its version, the time of the commit that last wrote it)

@@ -7,14 +7,14 @@ import time
 
 from memhooks.core import files
 from memhooks.features.store.staleness import written
-from memhooks.features.store.staleness.marks import Marks
+from memhooks.features.store.staleness.marks import Marks, cache_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event
     from memhooks.core.project import Project
 
-START_WAIT_SECONDS = 0.6
+START_WAIT_SECONDS = 2.0
 
 
 def stamp(project: Project) -> str:
@@ -32,10 +32,11 @@ def depth(project: Project) -> str:
 
 
 def at_start(event: Event) -> None:
-    """Waits a moment for the job, so that a session's first recall has its marks as a rule."""
+    """Waits for a job that is likely to be quick, so that the first recall has its marks."""
     event.session.set("checked_at", "")
-    if wanted := _start_job(event):
-        deadline = time.monotonic() + min(START_WAIT_SECONDS, files.patience())
+    wanted = _start_job(event)
+    if wanted and Marks.load(event.project).seconds < START_WAIT_SECONDS:
+        deadline = time.monotonic() + START_WAIT_SECONDS
         while Marks.load(event.project).stamp != wanted and time.monotonic() < deadline:
             time.sleep(2 * files.POLL_SECONDS)
 
@@ -45,7 +46,7 @@ def after_tool(event: Event) -> None:
 
 
 def _start_job(event: Event) -> str:
-    """The stamp that the job will leave; empty if none was started."""
+    """The stamp that the job will leave; empty if none was started, or it must wait for another."""
     project, wanted = event.project, stamp(event.project)
     if wanted == event.session.get("checked_at", ""):
         return ""
@@ -54,8 +55,22 @@ def _start_job(event: Event) -> str:
         return ""
     from memhooks.core import jobs
 
+    is_first_in_line = _is_free(project)
     jobs.start_mem(project, "stale", "--refresh")
-    return wanted
+    return wanted if is_first_in_line else ""
+
+
+def lock(project: Project, wait: float | None = None) -> files.Lock:
+    """Jobs take turns."""
+    return files.Lock(cache_path(project, ".marks.lock"), wait)
+
+
+def _is_free(project: Project) -> bool:
+    try:
+        with lock(project, wait=0):
+            return True
+    except files.BusyError:
+        return False
 
 
 def _modified(folder: str, name: str) -> str:
