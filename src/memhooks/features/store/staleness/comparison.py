@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import posixpath
 from collections import Counter, defaultdict
-from contextlib import closing
 from functools import cached_property
 from typing import NamedTuple
 
@@ -50,6 +49,11 @@ class Comparison:
     def now(self) -> Tree:
         return Tree(self.history.files)
 
+    @cached_property
+    def _log(self) -> FilesLog:
+        """One for all batches. Its git process ends when the comparison is dropped."""
+        return FilesLog(self.history, self.now)
+
     def meanings(self, subject: Subject, cited: str, tree: Tree) -> list[str]:
         if cited in subject.claims.listed:
             return [path for path in [joined(self.prefix, cited)] if path in tree]
@@ -59,9 +63,8 @@ class Comparison:
         """The marks of each subject."""
         if not subjects:
             return []
-        with closing(FilesLog(self.history, self.now)) as log:
-            paths, quoted, changed_files = self._claims_that_held(subjects, log)
-            marks = [self._path_marks(*each, log) for each in zip(subjects, paths)]
+        paths, quoted, changed_files = self._claims_that_held(subjects, self._log)
+        marks = [self._path_marks(*each, self._log) for each in zip(subjects, paths)]
         gone = names.absent(self.history, set().union(*quoted), changed_files)
         removers = names.removers(self.history, gone)
         for found, held in zip(marks, quoted):

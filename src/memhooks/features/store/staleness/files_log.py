@@ -22,9 +22,6 @@ class FilesLog:
         # path: (the newest commit that took it away, where it went)
         self._removals: dict[str, tuple[str, str]] = {}
 
-    def close(self) -> None:
-        self._unread.close()
-
     def writer(self, path: str) -> str:
         """The commit that last wrote a file of the head; empty if that lies below the floor."""
         blob = self._history.files[path]

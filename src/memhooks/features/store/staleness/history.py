@@ -57,8 +57,8 @@ class History:
     def files(self) -> dict[str, str]:
         """Each file's blob at the head."""
         with self.git.stream("ls-tree", "-r", "-z", "--full-tree", self.head) as out:
-            entries = [field.partition("\t") for field in _fields(out)]
-        return {path: _blob(about.split()[0], about.split()[2]) for about, _, path in entries}
+            entries = (field.partition("\t") for field in _fields(out))
+            return {path: _blob(about.split()[0], about.split()[2]) for about, _, path in entries}
 
     def uncommitted(self) -> tuple[set[str], dict[str, str]]:
         """The tracked files that differ from HEAD, and the staged moves as {old: new}."""

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # What was considered and not chosen says nothing about the code.
 NOT_CLAIMS = ("alternatives",)
-BATCH = 5000
+BATCH = 2000
 
 
 def current_memories(store: Store) -> Iterator[Memory]:

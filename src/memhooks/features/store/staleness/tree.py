@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+
+# Records are not the code, and in a large store they outnumber it by far.
+RECORD = re.compile(r"(?:^|/)_memory/[^/]+/[^/]+\.json$")
 
 
 class Tree:
@@ -23,14 +27,17 @@ class Tree:
         return self._sizes[path] > 0
 
     def add(self, file: str) -> None:
+        if RECORD.search(file):
+            return
         self.files.add(file)
         for path in with_folders(file):
             self._sizes[path] += 1
             self._by_name[path.rpartition("/")[2]].add(path)
 
     def remove(self, file: str) -> None:
-        self.files.discard(file)
-        self._sizes.subtract(with_folders(file))
+        if file in self.files:
+            self.files.remove(file)
+            self._sizes.subtract(with_folders(file))
 
     def under(self, folder: str) -> list[str]:
         return sorted(path for path in self.files if path.startswith(f"{folder}/"))
