@@ -150,6 +150,15 @@ def test_a_partial_clone_finds_what_it_can_without_old_contents(shop, tmp_path):
     assert Shop(tmp_path / "partial").marks() == {record: expected}
 
 
+def test_a_missing_old_file_does_not_hide_the_commit_that_removed_a_name(shop, memory):
+    commit = shop.change("src/cart.py", "cart_total", "total")
+    shop.change("src/tax.py", "20", "21")
+    lost = shop.git("rev-parse", "HEAD:src/tax.py")
+    shop.change("src/tax.py", "21", "22")
+    (shop / f".git/objects/{lost[:2]}/{lost[2:]}").unlink()
+    assert shop.marks() == {memory: [f"`cart_total` left the code in {commit}"]}
+
+
 def test_checking_only_what_changed_gives_what_a_whole_check_gives(shop):
     chance = random.Random(7)
     for number in range(4):

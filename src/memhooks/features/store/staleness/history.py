@@ -6,7 +6,7 @@ top of the working tree.
 
 from __future__ import annotations
 
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # A larger file is data or generated, and reading its many versions would take most of the time.
 BLOB_LIMIT = 1_000_000
+MOST_RESTARTS = 50
 SUBMODULE = "160000"
 RENAMES = ("-M", "-l3000")
 
@@ -89,25 +90,19 @@ class History:
             yield from self._diffs(steps[done:], "-c", "--root", "-M100%")
 
     def removed_text(self) -> Generator[tuple[str, str, bytes]]:
-        """(commit, file, the lines that it took out), newest first."""
-        options = ("--stdin", "-r", "-p", "-U0", "--no-prefix", *RENAMES)
-        with self.git.stream("diff-tree", *options, given=self._steps()) as out:
-            commit, path, removed, in_hunk = "", "", [], False
-            for line in out:
-                if line[0] == ord("-") and in_hunk:
-                    removed.append(line[1:])
-                elif line.startswith(b"--- "):
-                    path = line[4:].decode(errors="replace").strip('"\t\n')
-                elif line[0] == ord("@"):
-                    in_hunk = True
-                elif line[0] not in b"+\\":
-                    if removed:
-                        yield commit, path, b"".join(removed)
-                    removed, in_hunk = [], False
-                    if b" " not in line:
-                        commit = line.decode().strip()
-            if removed:
-                yield commit, path, b"".join(removed)
+        """(commit, file, the lines that it took out), newest first.
+
+        Git stops at a file that a partial clone lacks. It is then started again past that commit.
+        """
+        steps = self._steps()
+        options = ("--stdin", "--always", "-r", "-p", "-U0", "--no-prefix", *RENAMES)
+        for _ in range(MOST_RESTARTS):
+            begun: list[str] = []
+            with suppress(MemError):
+                with self.git.stream("diff-tree", *options, given=steps) as out:
+                    yield from _removals(out, begun)
+                return
+            steps = steps[max(len(begun), 1) :]
 
     def contents(self, blobs: Iterable[str]) -> Generator[tuple[str, bytes]]:
         """Each blob with its text, which is empty for a binary or huge one."""
@@ -144,6 +139,26 @@ class History:
                     commit, changes = field, []
         if commit:
             yield commit, changes
+
+
+def _removals(patches: IO[bytes], begun: list[str]) -> Iterator[tuple[str, str, bytes]]:
+    """Each commit is added to `begun` as its patch starts."""
+    path, removed, in_hunk = "", [], False
+    for line in patches:
+        if line[0] == ord("-") and in_hunk:
+            removed.append(line[1:])
+        elif line.startswith(b"--- "):
+            path = line[4:].decode(errors="replace").strip('"\t\n')
+        elif line[0] == ord("@"):
+            in_hunk = True
+        elif line[0] not in b"+\\":
+            if removed:
+                yield begun[-1], path, b"".join(removed)
+            removed, in_hunk = [], False
+            if b" " not in line:
+                begun.append(line.decode().strip())
+    if removed:
+        yield begun[-1], path, b"".join(removed)
 
 
 def _change(header: str, fields: Iterator[str]) -> Change:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing, suppress
-
-from memhooks.core.errors import MemError
+from contextlib import closing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,8 +71,7 @@ def removers(history: History, gone: set[str]) -> dict[str, str]:
     """The commit that took each name's last use out."""
     wanted = Names(gone)
     commits: dict[str, str] = {}
-    # A partial clone lacks old files. The names are gone all the same.
-    with suppress(MemError), closing(history.removed_text()) as removals:
+    with closing(history.removed_text()) as removals:
         while len(commits) < len(gone) and (removal := next(removals, None)):
             commit, path, text = removal
             for name in wanted.in_text(text) if is_code(path) else ():
