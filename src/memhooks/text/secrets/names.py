@@ -40,7 +40,7 @@ SECRET_KEYS = word_set(
 )
 PUBLIC_KEYS = word_set(
     "public pub publishable primary foreign partition sort cache idempotency object routing row"
-    " unique lookup dedup shard map index host gpg pgp site s x redis storage project issue"
+    " unique lookup dedup shard map index host gpg pgp site s x redis project issue"
     " resource"
 )
 PUBLIC_TOKENS = word_set("page next continuation design color colour cancellation sync resume")

@@ -93,6 +93,8 @@ def _is_data(value: str) -> bool:
     """Not code that fetches a secret. A generated value can begin like code by chance."""
     if not compiled(CODE).match(value):
         return True
+    if value[1:-1].isalnum() and len(value) > SHORTEST_RANDOM and is_random(value[1:-1]):
+        return True  # Pasted between a placeholder's brackets.
     return value[0] in "${<[%#" and not value.isupper() and _is_scrambled(value[1:-1], 2 * CERTAIN)
 
 
