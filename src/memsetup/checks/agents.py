@@ -1,0 +1,25 @@
+"""The other agents' config"""
+
+from collections.abc import Iterator
+
+from memsetup.agents.wiring import gaps, left_over
+from memsetup.checks.readers.repo import Repo
+from memsetup.checks.readers.runtime_view import catalog, setup_of
+from memsetup.checks.registry import Problem, check
+
+
+@check("agent-unwired", "error")
+def agent_unwired(repo: Repo) -> Iterator[Problem]:
+    """Run `memsetup init`, which adds it and keeps the rest of the file. Plain Copier leaves TOML,
+    and JSON that may have comments, as they are."""
+    if setup := setup_of(repo):
+        for gap in gaps(setup.value, repo.text):
+            yield Problem(gap.file, 1, f"The file {gap.cause}. For {gap.agent}, add {gap.addition}")
+
+
+@check("agent-left-over", "warning")
+def agent_left_over(repo: Repo) -> Iterator[Problem]:
+    """Run `memsetup init`, which takes them out and keeps the rest of the file."""
+    if setup := setup_of(repo):
+        for name in left_over(setup.value, repo.text, catalog()):
+            yield Problem(name, 1, "The file has entries of memsetup's that no answer asks for.")
