@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from memsetup.checks import (
+    agents,
     changes,
     config,
     files,
@@ -36,6 +37,7 @@ _MODULES = (
     rules,
     config,
     wiring,
+    agents,
     installed,
     sharing,
     notes,
