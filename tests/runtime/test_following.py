@@ -245,3 +245,19 @@ def test_a_failed_command_finds_its_runbook_once(make_repo, answers):
     error = "Exit code 1\nimporter: read ECONNRESET"
     assert on_command(repo, "./import", "PostToolUseFailure", error=error).context.count(FIX) == 1
     assert on_command(repo, "./import", "PostToolUseFailure", error=error).stdout == ""
+
+
+def test_a_memory_that_goes_stale_comes_again_but_holds_nothing_back(repo):
+    constraint(repo, related_files=["src/ship.py", "src/cart.py"])
+    assert RULE in on_file(repo).context
+    (repo / "src/cart.py").unlink()
+    assert before_edit(repo).stdout == ""
+    assert "possibly stale" in on_file(repo).context
+    assert on_file(repo).stdout == ""
+
+
+def test_a_session_summary_says_that_its_decision_was_reversed(repo):
+    old = create(repo)
+    create(repo, "session_summary", "Invoice export", {"completed": [f"Applied {old}."]})
+    new = create(repo, title="Use MySQL", supersedes=old)
+    assert f"in part superseded by {new}" in repo.prompt("Go on with the invoice export").context

@@ -46,7 +46,7 @@ def hold_back(event: Event, store: Store) -> Outputs:
 
     ledger = Ledger(event)
     with ledger:
-        unseen = [m for m in binding if not (ledger.has_had(m) or ledger.has_held_back_for(m))]
+        unseen = [memory for memory in binding if not ledger.is_aware_of(memory)]
         if not unseen or not ledger.hold_back_for(unseen):
             return
         shown = unseen[: event.settings["retrieval.max_inject"]]

@@ -13,6 +13,7 @@ import time
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.session import KEPT_SECONDS
+from memhooks.features.store.staleness.marks import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from memhooks.features.store.memory import Memory
 
 FOLDER = "recalled"
+STALE = ":stale"
 # The kinds of entry, and how many of each outlast a turn.
 KEPT = {"given": 1000, "held": 1000, "touched": 40, "words": 60, "spent": 0}
 # A prompt with fewer words, such as "ok go ahead", still works on the subject of the one before.
@@ -33,6 +35,7 @@ class Ledger:
         agent = "".join(filter(str.isalnum, event.agent_id))[:64]
         self._name = f"{self._session}.{agent}" if event.agent_id else self._session
         self._entries: dict[str, list[str]] | None = None
+        self._marks: Marks | None = None
 
     @property
     def touched(self) -> list[str]:
@@ -51,13 +54,16 @@ class Ledger:
         return " ".join(self._get("words") if own else self._read(self._session)["words"])
 
     def has_had(self, memory: Memory) -> bool:
-        return _identity(memory) in self._get("given")
+        """One that has gone stale since it was given is news again."""
+        return self._as_shown(memory) in self._get("given")
 
-    def has_held_back_for(self, memory: Memory) -> bool:
-        return _identity(memory) in self._get("held")
+    def is_aware_of(self, memory: Memory) -> bool:
+        """Whether it was given in any state, or a call was held back for it."""
+        spellings = {_identity(memory), _identity(memory) + STALE}
+        return not spellings.isdisjoint([*self._get("given"), *self._get("held")])
 
     def give(self, memories: list[Memory], counts: bool = True) -> None:
-        given = list(map(_identity, memories))
+        given = list(map(self._as_shown, memories))
         self._add(given=given, spent=given if counts else [])
 
     def hold_back_for(self, memories: list[Memory]) -> bool:
@@ -97,6 +103,10 @@ class Ledger:
     def __exit__(self, *_: object) -> None:
         if self._lock:
             self._lock.__exit__()
+
+    def _as_shown(self, memory: Memory) -> str:
+        self._marks = self._marks or Marks.load(self._project)
+        return _identity(memory) + (STALE if self._marks.stale(memory) else "")
 
     def _path(self, name: str, suffix: str = "jsonl") -> str:
         return self._project.personal_path(FOLDER, f"{name}.{suffix}")

@@ -66,6 +66,7 @@ def _head(store: Store, memory: Memory, warnings: list[str]) -> str:
         marks = [*_standing(memory), age(memory.seconds("updated_at"))]
     else:
         marks = [age(memory.seconds("updated_at")), *_record_marks(memory)]
+        marks += _overtaken(store, memory) if memory.category == "session_summary" else []
     marks += [*warnings, *store.marks().of(memory)]
     return one_line(f"- {memory.id} ({mask(', '.join([memory.category, *marks]))}):") + " "
 
@@ -90,6 +91,15 @@ def _record_marks(record: Record) -> list[str]:
     if record.in_conflict:
         marks.append("in a merge conflict: run `mem resolve`")
     return marks
+
+
+def _overtaken(store: Store, summary: Record) -> list[str]:
+    """A summary tells of its own day, and a later decision may have reversed a part of it."""
+    from memhooks.core.reversals import reversals_of
+    from memhooks.features.store.record import texts
+
+    notes = map(reversals_of(store.project).note, texts(summary.content))
+    return [f"in part {note}" for note in notes if note][:1]
 
 
 def _parts(memory: Memory) -> list[str]:
