@@ -151,7 +151,7 @@ def test_the_last_run_and_the_last_error_are_shown(make_repo, doctor):
     output = doctor(repo.root)
     assert output.line("warn", "UserPromptSubmit: ran").endswith(": disk[2J full")
     assert "last error 3 days ago: mended since" in output.line("info", "Stop: ran")
-    assert output.line("info", "Never ran here").endswith("SessionStart, SubagentStart")
+    assert output.line("info", "Never ran here").endswith("SubagentStart, PreCompact")
 
 
 def test_a_memory_folder_that_the_hooks_refuse_fails(make_repo, doctor, tmp_path):

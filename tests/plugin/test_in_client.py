@@ -90,6 +90,7 @@ def test_plain_mem_needs_no_approval_but_a_chain_does(client, plugin, configured
 
 @pytest.mark.parametrize("skill", ["memsetup:memory-management", "memory-management"])
 def test_triage_saves_a_record_through_our_skill_and_agents(client, plugin, configured_repo, skill):
+    configured_repo.configure({"triage.pipeline": "always"})
     paths = {}
 
     def start(role):

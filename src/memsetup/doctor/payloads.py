@@ -39,7 +39,10 @@ def probe_for(scratch: Scratch, trigger: Trigger) -> Probe:
         ),
         "SubagentStop": Probe({**stop, **agent}),
         "Stop": Probe(stop),
-        "PreCompact": Probe({"trigger": "manual", "custom_instructions": None}, "summary"),
+        "PreCompact": Probe(
+            {"trigger": "manual", "custom_instructions": None},
+            "summary" if original.has("checkpoints") else "",
+        ),
         "SessionEnd": Probe({"reason": "prompt_input_exit"}),
         "TaskCompleted": Probe(task),
     }

@@ -14,6 +14,7 @@ from memhooks.text.secrets import mask_all
 from memhooks.text.wording import one_line, seconds_of, timestamp
 
 TIME_FIELDS = ("created_at", "updated_at", "retired_at", "archived_at")
+EXACT_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)"
 FAULTS_SHOWN = 3
 
 
@@ -48,8 +49,7 @@ def _mend_times(data: dict[str, Any]) -> list[str]:
     """The plugin takes any text as a time, so models have left dates and times with no zone."""
     changes = []
     for field in TIME_FIELDS:
-        value, pattern = data.get(field), record_schema()["properties"][field]["pattern"]
-        is_loose = isinstance(value, str) and not re.search(pattern, value)
+        is_loose = isinstance(data.get(field), str) and not re.fullmatch(EXACT_TIME, data[field])
         if is_loose and (seconds := seconds_of(data[field])) is not None:
             data[field] = timestamp(seconds)
             changes.append(f"{field} is now {data[field]}")

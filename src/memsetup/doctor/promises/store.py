@@ -52,7 +52,8 @@ def file_recalled(scratch: Scratch) -> Trial:
     content = {
         key: title if part in (TOPIC, GIST) else part for key, part in draft["content"].items()
     }
-    plant(scratch, draft | {"title": title, "content": content, "related_files": [name]})
+    changes = {"title": title, "tags": ["lens"], "content": content, "related_files": [name]}
+    plant(scratch, draft | changes)
     scratch.write(name, "Nothing yet.\n")
     # A file that git shows as changed would bring its memories at the session's start.
     scratch.write("lighthouse/.gitignore", "*\n")
