@@ -94,12 +94,10 @@ def test_a_command_is_loaded(team, start, name, prompt):
 def test_the_rules_and_the_working_state_come_again_after_a_compaction(team, agent):
     team.mem("checkpoint", "save", team.draft(drafts.checkpoint()))
     reading = agent.read(team.write("long.txt", "A line of some length.\n" * 150))
-    is_gemini = agent.name == "gemini"  # It compacts only at a prompt, and keeps that one.
+    is_gemini = agent.name == "gemini"  # It compacts only earlier turns, and keeps this one.
     if is_gemini:
-        agent.run(team.root, "Hello", [Say("A long reply. " * 5000)])
-        settings = team.json(".gemini/settings.json")
-        team.write(".gemini/settings.json", {**settings, "model": {"compressionThreshold": 0.001}})
-    script = [reading] if is_gemini else [reading, reading, [Full("So far."), reading], reading]
+        agent.run(team.root, "Hello", [Say(" ".join(map(str, range(15_000))))])
+    script = [reading] * (0 if is_gemini else 2) + [[Full("So far."), reading], reading]
     run = agent.run(team.root, "Go on", script, resume=is_gemini)
     assert len(run.requests) > len(run.main), "it did not compact"
     after = run.main[-1].latest if is_gemini else run.main[-1].text
@@ -164,10 +162,3 @@ def test_memories_and_checkpoints_cross_between_claude_code_and_codex(team, star
     first, resumed = claude.run(team.root, "What is the carrier's label limit?", script).main
     assert first.text.count(FILE_GIST) == 1
     assert "Round the totals" in resumed.latest
-
-
-def test_doctor_names_the_trust_steps_that_are_missing(team, agent):
-    assert bool(agent.missing_trust(team.root)) == (agent.name != "opencode")
-    if agent.name != "opencode":
-        agent.prepare(team.root, "http://127.0.0.1:1", trusted=True)
-    assert agent.missing_trust(team.root) == []

@@ -36,7 +36,8 @@ class Codex(OneShotAgent):
     name, title, wire = "codex", "Codex CLI", Responses()
 
     def missing_trust(self, root: Path) -> list[str]:
-        ours = [hook for hook in self.hooks(root) if "hooks/mem hook" in hook.get("command", "")]
+        listed = self.hooks(root, os.environ.get("CODEX_HOME", ""))
+        ours = [hook for hook in listed if "hooks/mem hook" in hook.get("command", "")]
         if not ours:  # It lists no hooks of a project that it does not trust.
             return [TRUST_PROJECT, TRUST_HOOKS]
         runs = all(hook["trustStatus"] == "trusted" and hook["enabled"] for hook in ours)
@@ -58,7 +59,7 @@ class Codex(OneShotAgent):
     def arguments(self, prompt: str, resume: bool) -> list[str]:
         return ["exec", "--json", *(["resume", "--last"] if resume else []), prompt]
 
-    def hooks(self, root: Path) -> list[dict[str, Any]]:
+    def hooks(self, root: Path, config_folder: str = "") -> list[dict[str, Any]]:
         """The hooks as Codex lists them, each with its hash and whether it is trusted."""
         client = {"name": "memsetup", "version": "1"}
         messages = (
@@ -66,10 +67,11 @@ class Codex(OneShotAgent):
             {"method": "initialized"},
             {"id": 2, "method": "hooks/list", "params": {"cwds": [str(root)]}},
         )
+        environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(self.home)}
         with subprocess.Popen(
             [self.binary, "-c", "features.plugins=false", "app-server"],
             cwd=root,
-            env={"PATH": os.environ.get("PATH", os.defpath), "HOME": str(self.home)},
+            env=environment | ({"CODEX_HOME": config_folder} if config_folder else {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

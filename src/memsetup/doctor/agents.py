@@ -1,0 +1,43 @@
+"""The team's other agents: which are installed here, and what each still needs."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from memsetup.agents.wiring import entries_in, gaps
+from memsetup.doctor.original import Original
+from memsetup.doctor.report import Line
+from memsetup.harness import AGENTS, Agent, HostError
+
+
+def chosen_agents(original: Original) -> list[type[Agent]]:
+    return [AGENTS[name] for name in entries_in(original.project.setup) if name in AGENTS]
+
+
+def installed_agents(original: Original) -> dict[type[Agent], Path]:
+    return {client: binary for client in chosen_agents(original) if (binary := client.find())}
+
+
+def unwired_files(original: Original, client: type[Agent]) -> list[str]:
+    found = gaps(original.project.setup, original.repo.text)
+    return [gap.file for gap in found if gap.agent == client.name]
+
+
+def agent_lines(original: Original) -> Iterator[Line]:
+    installed = installed_agents(original)
+    for client in chosen_agents(original):
+        if unwired := " and ".join(unwired_files(original, client)):
+            yield Line("FAIL", client.title, f"{unwired} must be completed; run `memsetup init`")
+        elif client not in installed:
+            yield Line("info", client.title, f"not installed: no `{client.name}` is on PATH")
+        else:
+            yield _trust_line(client(installed[client], Path.home()), original.root)
+
+
+def _trust_line(agent: Agent, root: Path) -> Line:
+    try:
+        steps = agent.missing_trust(root)
+    except (HostError, OSError) as error:
+        return Line("warn", agent.title, f"{agent.binary} did not say what it trusts: {error}")
+    if steps:
+        return Line("warn", agent.title, f"installed, but it runs no hooks yet. {' '.join(steps)}")
+    return Line("ok", agent.title, f"{agent.binary}; it needs no further step")
