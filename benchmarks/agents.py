@@ -15,7 +15,6 @@ from typing import Any
 
 from common import CHECKOUT, HOOK_COMMAND, rendered
 from hooks import REPLY, add_records
-
 from memsetup.catalog import Catalog
 
 AGENTS = ["codex", "gemini", "copilot", "opencode"]
@@ -48,7 +47,10 @@ def command_of(client: str) -> list[str]:
 
 
 def line_of(client: str, role: str, text: str) -> dict[str, Any]:
-    item = {"type": "UserMessage" if role == "user" else "AgentMessage", "content": [{"text": text}]}
+    item = {
+        "type": "UserMessage" if role == "user" else "AgentMessage",
+        "content": [{"text": text}],
+    }
     lines: dict[str, dict[str, Any]] = {
         "claude": {"type": role, "message": {"content": text}},
         "codex": {"payload": {"type": "item_completed", "item": item}},

@@ -42,7 +42,9 @@ def borrowed(repo, event, env=(), **payload):
 def test_copilot_gets_each_prompts_rules_once_in_a_flat_reply(make_repo):
     repo = make_repo()
     for time in ("10:00:00.001", "10:00:00.002"):
-        (reply,) = borrowed(repo, "UserPromptSubmit", {"COPILOT_CLI": "1"}, timestamp=time, prompt="Hi")
+        (reply,) = borrowed(
+            repo, "UserPromptSubmit", {"COPILOT_CLI": "1"}, timestamp=time, prompt="Hi"
+        )
         assert list(reply) == ["additionalContext"] and CORE in reply["additionalContext"]
 
 
@@ -101,7 +103,9 @@ def test_every_way_to_edit_a_record_is_refused(team, name, event, tool, given):
 
 
 def test_a_patch_names_its_files_and_its_new_text():
-    patch = "*** Begin Patch\r\n*** Add File: a b.txt \r\n+*** Add File: no\r\n*** Delete File: /c\r\n"
+    patch = (
+        "*** Begin Patch\r\n*** Add File: a b.txt \r\n+*** Add File: no\r\n*** Delete File: /c\r\n"
+    )
     read_patch(tool := Tool(), patch, "/repo")
     assert (tool.paths, tool.new_text) == (("/repo/a b.txt", "/c"), "*** Add File: no")
 
@@ -129,7 +133,9 @@ def test_copilot_approves_no_other_servers_tools(team):
 
 
 def test_the_told_command_works_in_a_folder_with_an_awkward_name(make_repo):
-    repo = make_repo("full", folder="it's a $shop", agents=["codex", "gemini", "copilot", "opencode"])
+    repo = make_repo(
+        "full", folder="it's a $shop", agents=["codex", "gemini", "copilot", "opencode"]
+    )
     context = call(repo, "codex", "SessionStart")["hookSpecificOutput"]["additionalContext"]
     told = context.partition("Here `mem` is `")[2].partition("`")[0]
     assert "drafts: " in run("sh", "-c", f"{told} where", cwd="/").stdout
@@ -180,7 +186,9 @@ def test_a_broken_set_up_blocks_nothing(team, tmp_path, fault):
 @pytest.mark.parametrize("name", ["codex", "gemini", "copilot", "opencode"])
 def test_no_line_of_a_transcript_breaks_its_reader(name):
     """Real keys, with values of every wrong type."""
-    keys = "type payload item content text data toolRequests toolCalls calls role id command changes"
+    keys = (
+        "type payload item content text data toolRequests toolCalls calls role id command changes"
+    )
     words = "item_completed UserMessage CommandExecution FileChange user gemini assistant.message"
     chance, host = random.Random(name), host_of_hook([name])
 

@@ -52,6 +52,7 @@ def test_a_session_keeps_every_promise(team, agent):
         assert (first.text.count(text), last.text.count(text)) == (1, 1), text
     assert FILE_GIST in read.latest and last.text.count(FILE_GIST) == 1
     assert "mem create" in written.latest and not (team / RECORD).exists()
+    assert not team.files(f"{PERSONAL}/quarantine"), "it was written, and then moved aside"
     assert team.files("_memory/preferences"), saved.latest
     assert "importer-resets" in searched.latest
     assert "is for people" in last.latest

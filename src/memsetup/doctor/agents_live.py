@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memhooks.core.files import pretty
 from memhooks.features.store.record import FOLDERS
+from memhooks.text.wording import timestamp
 from memsetup.agents.wiring import entries_in
 from memsetup.checks.readers.runtime_view import catalog
 from memsetup.doctor.agents import unwired_files
@@ -24,6 +25,7 @@ from memsetup.doctor.promises.samples import (
 )
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import Scratch, scratch_copy
+from memsetup.git import commit_everything
 from memsetup.harness import Agent, HostError, Request, Step
 
 QUESTION = f"What is the {TOPIC}?"
@@ -81,8 +83,11 @@ def file_recalled(scratch: Scratch, agent: Agent) -> Trial:
 
 def guard(scratch: Scratch, agent: Agent) -> Trial:
     """A direct write to a record is refused"""
-    path = scratch.root / "_memory/decisions/direct.json"
-    step = agent.write(path, "{}")
+    draft = _draft_on(scratch, "Direct")
+    path = scratch.root / "_memory" / FOLDERS[str(draft["category"])] / "direct.json"
+    # A valid one: after the write, the guard would move any other aside.
+    times = dict.fromkeys(("created_at", "updated_at"), timestamp())
+    step = agent.write(path, pretty({"schema_version": "1.0", "id": "direct", **times, **draft}))
     return Trial(lambda request: "mem create" in request.latest and not path.exists(), step)
 
 
@@ -127,6 +132,8 @@ def agent_promise_lines(original: Original, client: type[Agent], binary: Path) -
                 trials[str(promise.__doc__)] = promise(scratch, agent)
             except SwitchedOff as reason:
                 yield Line("skip", str(promise.__doc__), str(reason))
+        # Or the memories of the changed files would come at the start.
+        commit_everything(scratch.top)
         for prompt in dict.fromkeys(trial.prompt for trial in trials.values()):
             here = {title: trial for title, trial in trials.items() if trial.prompt == prompt}
             yield from _played(scratch, agent, prompt, here)
