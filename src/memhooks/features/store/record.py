@@ -134,6 +134,7 @@ class Record:
     updated_at = _Text()
     expires_at = _Text()
     retired_reason = _Text()
+    archived_reason = _Text()
     supersedes = _Text()
     superseded_by = _Text()
     branch = _Text()

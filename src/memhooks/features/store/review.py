@@ -6,6 +6,7 @@ from memhooks.core import files
 from memhooks.features.store.contradictions import Contradictions
 from memhooks.features.store.recall import line_of, still_holds
 from memhooks.features.store.record import Record
+from memhooks.features.store.showing import checked
 from memhooks.features.store.staleness.checking import current_marks
 from memhooks.search.duplicates import near_duplicates
 from memhooks.text.secrets import mask
@@ -71,7 +72,7 @@ class Review:
 
     def __init__(self, store: Store, personal: bool = True) -> None:
         self._store = store
-        self._marks = current_marks(store)
+        self._marks = checked(store, current_marks)
         # kind: {a memory's path: the paths of those that it is paired with}
         self._found: dict[str, dict[str, tuple[str, ...]]] = {kind: {} for kind in KINDS}
         self._active: list[str] = []

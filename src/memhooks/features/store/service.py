@@ -151,8 +151,8 @@ class StoreService:
     ) -> Values:
         """Gives `results`, a line for each as `text`, a `tally`, and an `explanation`."""
         store = self._store
-        store.index(deep=True)
         showing.marks_for_a_reader(store)
+        store.index(deep=True)
         limit = max(limit or store.settings["retrieval.max_inject"] or CANDIDATES, 1)
         if file:
             found = about_file(store, file, query, limit)

@@ -8,13 +8,13 @@ from memhooks.core import files
 from memhooks.features.store.saving import MARKS, PROVENANCE, described
 from memhooks.features.store.staleness import provenance
 from memhooks.features.store.staleness.marks import Marks
+from memhooks.features.store.store import Store
 from memhooks.text.secrets import mask_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
-
-    from memhooks.features.store.store import Store
 
 # Checking more records than this would keep a reader waiting. The hooks' job checks them.
 CHECKED_BY_A_READER = 2000
@@ -43,4 +43,13 @@ def marks_for_a_reader(store: Store) -> Marks:
     from memhooks.features.store.staleness.checking import recent_marks
 
     size = sum(len(os.listdir(folder)) for folder in store.folders if os.path.isdir(folder))
-    return recent_marks(store) if size <= CHECKED_BY_A_READER else Marks.load(store.project)
+    return checked(store, recent_marks) if size <= CHECKED_BY_A_READER else store.marks()
+
+
+def checked(store: Store, check: Callable[[Store], Marks]) -> Marks:
+    """A store keeps the first marks that it reads, so the check gets a store of its own."""
+    own = Store(store.project)
+    marks = check(own)
+    for problem in own.problems:
+        store.report(problem)
+    return marks
