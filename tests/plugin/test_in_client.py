@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -96,7 +97,7 @@ def test_triage_saves_a_record_through_our_skill_and_agents(client, plugin, conf
     def start(role):
         def step(request):
             paths["context"] = re.search(r'"context_file": "(.+?)"', request.text)[1]
-            paths["draft"] = paths["context"].removesuffix(".md") + ".json"
+            paths["draft"] = re.search(r"Draft path: (\S+)", Path(paths["context"]).read_text())[1]
             agent = re.search(rf"`(\S+{role})` agent", request.text)[1]
             task = {"description": role, "prompt": paths["context"], "run_in_background": False}
             return Call("Agent", {"subagent_type": agent, **task})

@@ -52,6 +52,7 @@ def _run(scratch: Scratch, trigger: Trigger) -> HookRun:
     probe = probe_for(scratch, trigger)
     command = ["sh", "-c", our_command(trigger.in_background)]
     env = {"CLAUDE_PROJECT_DIR": str(scratch.root), "CLAUDE_ENV_FILE": str(scratch.home / "env")}
+    env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
     start = time.perf_counter()
     done = scratch.run(command, json.dumps(probe.payload), env)
     seconds = time.perf_counter() - start
