@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from memsetup.doctor.agents import agent_lines, chosen_agents, installed_agents
+from memsetup.doctor.agents_live import agent_promise_lines
 from memsetup.doctor.cost import cost_lines
 from memsetup.doctor.history import history_lines
 from memsetup.doctor.hooks import hook_lines, run_hooks
@@ -18,12 +20,15 @@ from memsetup.errors import SetupError
 def run(folder: Path, live: bool, client: Path | None) -> int:
     original = Original(folder)
     binary = find_client(client)
-    if live and not binary:
+    others = installed_agents(original)
+    if live and not (binary or others):
         raise SetupError("--live needs Claude Code, and no `claude` is on PATH. Use --client PATH.")
     report = Report()
     with scratch_copy(original) as scratch:
         report.section("This machine", machine_lines(scratch, binary))
         report.section("Wiring", wiring_lines(original))
+        if chosen_agents(original):
+            report.section("Other agents", agent_lines(original))
         runs = run_hooks(scratch)
         report.section("Hooks, run in a scratch copy", hook_lines(scratch, runs))
         report.section("In real sessions", history_lines(original))
@@ -31,4 +36,7 @@ def run(folder: Path, live: bool, client: Path | None) -> int:
         if live and binary:
             lines = promise_lines(scratch, binary, PROMISES, runs)
             report.section("Promises, through Claude Code and a scripted model", lines)
+    for agent, path in others.items() if live else ():
+        lines = agent_promise_lines(original, agent, path)
+        report.section(f"Promises, through {agent.title} and a scripted model", lines)
     return report.conclude()
