@@ -100,6 +100,10 @@ def test_an_install_from_a_git_url_records_that_url(upstream, empty_repo, tmp_pa
     shutil.rmtree(upstream.root)
     installed(site)("init", empty_repo.root)
     assert f"_src_path: {url}\n" in empty_repo.read(".copier-answers.yml")
+    empty_repo.write(".gitignore", ".claude/\n")
+    empty_repo.commit()
+    refusal = installed(site)("update", empty_repo.root, "--branch", "memory", status=1)
+    assert "git ignores files of this set-up" in refusal.stderr
 
 
 @pytest.mark.parametrize("kind", ["shallow clone", "ZIP"])

@@ -119,8 +119,9 @@ def carry_out(plan: Plan) -> None:
 
 def is_ignored(root: Path, catalog: Catalog) -> bool:
     """Whether git ignores files that the set-up needs in each clone."""
-    ours = [p for p in catalog.paths() if p.startswith(".claude/") and p.endswith((".md", "/mem"))]
-    return bool(git.ignored(root, ours))
+    listed = (path for feature in catalog.features.values() for path in feature.get("paths", []))
+    ours = [f"{p}any.md" if p.endswith("/") else p for p in listed if p.startswith(".claude/")]
+    return bool(git.ignored(root, [LAUNCHER, RULES_FILE, *ours]))
 
 
 @contextmanager
