@@ -217,6 +217,7 @@ def test_on_a_terminal_it_asks(empty_repo, template):
         "Rules for the new": "\x1b\r",
         "ends each response": "!\r",
         "every clone": "n",
+        "other agents": "\r",
         "Memory MCP": "\r",
         "CI job": "\r",
         "Next:": "",

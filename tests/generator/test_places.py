@@ -67,6 +67,7 @@ def test_packages_of_a_monorepo_are_served_from_the_git_root(mono, client):
     assert [path for path in mono.files() if ".github" in path] == jobs
     assert '"./packages/api"' in mono.read(jobs[0])
     assert LOCAL not in mono.git("ls-files")
+    assert "missing" not in mono.hook("SessionStart", start=mono / "packages/api").notice
     for folder in ("packages/api", "packages/api/src"):
         assert_served_once(client, mono / folder)
     [request] = client.run(mono / "packages/web/src", "Go").main
@@ -76,7 +77,7 @@ def test_packages_of_a_monorepo_are_served_from_the_git_root(mono, client):
     mono.write(jobs[1], mono.read(jobs[1]) + "      - run: echo Ours\n")
     memsetup("update", mono / "packages/web", "-d", "signal=OK")
     assert "echo Ours" in mono.read(jobs[1])
-    memsetup("remove", mono / "packages/api")
+    assert "Saved your edits" not in memsetup("remove", mono / "packages/api").stdout
     assert "Bash(mem:*)" not in mono.read(LOCAL)
     assert "UserPromptSubmit" in mono.json(LOCAL)["hooks"]
     assert f"{jobs[1]} -> " in memsetup("remove", mono / "packages/web").stdout

@@ -97,6 +97,17 @@ def test_conflicts_are_named_and_never_break_the_hooks(project, fork):
     assert "Resolve the last update's conflicts" in update("memsetup", project, status=1).stderr
 
 
+def test_after_plain_copier_a_conflict_in_the_runtime_is_named_and_the_hooks_run(project, fork):
+    project.edit_runtime("features/guardian/hooks.py", "This project's CORE", "Mine CORE")
+    project.commit()
+    fork.replace("src/memhooks/features/guardian/hooks.py", "This project's CORE", "Theirs CORE")
+    fork.commit()
+    update("copier", project)
+    notice = project.hook("SessionStart", source="startup").notice
+    assert "runtime.txt has a merge conflict" in notice
+    assert "Theirs CORE" in project.prompt().context
+
+
 @pytest.mark.parametrize("tool", ["memsetup", "copier"])
 def test_a_switch_adds_and_removes_a_feature_and_spares_the_users_files(project, fork, tool):
     paths = [".claude/commands/a.md", ".claude/commands/b.md", "_memory/x.md"]
