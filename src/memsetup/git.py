@@ -25,7 +25,7 @@ NO_HOME = {"HOME": os.devnull, "XDG_CONFIG_HOME": os.devnull}
 
 
 class GitError(SetupError):
-    """Git ran and failed."""
+    """Git failed, or is not installed."""
 
 
 def git(
@@ -48,7 +48,7 @@ def git(
             timeout=timeout,
         )
     except FileNotFoundError:
-        raise SetupError("git is not on PATH. Install it, then try again.") from None
+        raise GitError("git is not on PATH. Install it, then try again.") from None
     except subprocess.TimeoutExpired:
         raise GitError(f"git {arguments[0]} had no answer in {timeout} seconds") from None
     if done.returncode:

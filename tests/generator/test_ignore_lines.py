@@ -144,6 +144,12 @@ def test_a_docker_context(repo, files, read):
     assert leaks(context(repo, read)) == []
 
 
+def test_without_git_a_dockerfile_is_still_found(repo, monkeypatch):
+    repo.write("deploy/Dockerfile", "")
+    monkeypatch.setenv("PATH", "")
+    assert protect(repo) == [".dockerignore"]
+
+
 def test_lines_that_do_the_job_already_are_left_alone(repo):
     repo.write("pyproject.toml", HATCH)
     repo.write(".gitignore", "__pycache__/\n*.local.json\n/_memory/local/\n")

@@ -159,7 +159,7 @@ def _npm_ignore_file(folder: Path) -> Path:
 
 def _docker(place: Place, folder: Path) -> Iterator[Gap]:
     """A Dockerfile's own ignore file replaces the folder's, and so does Podman's."""
-    found = _docker_files(place, folder)
+    found = _docker_files(folder)
     files = [file for file in found if file.name.endswith(".dockerignore")]
     files += filter(Path.is_file, [folder / ".containerignore"])
     # A Dockerfile further down is mostly built from the top, or from the project's root.
@@ -176,15 +176,13 @@ def _docker(place: Place, folder: Path) -> Iterator[Gap]:
         yield Gap(place.from_root(file), "Docker images", lines)
 
 
-def _docker_files(place: Place, folder: Path) -> list[Path]:
+def _docker_files(folder: Path) -> list[Path]:
     names = (*DOCKER_FILES, "?*.dockerignore")
-    if not place.in_git:
-        return [
-            file for name in names for depth in ("", "*/") for file in folder.glob(depth + name)
-        ]
     patterns = [f":(glob)**/{name}" for name in names]
     patterns += [f":(exclude,glob)**/{name}/**" for name in (".devcontainer", "node_modules")]
-    listed = ask(folder, "ls-files", "-zco", "--exclude-standard", "--", *patterns) or ""
+    listed = ask(folder, "ls-files", "-zco", "--exclude-standard", "--", *patterns)
+    if listed is None:  # Without git's list, a deep search could take long.
+        return [file for name in names for at in ("", "*/") for file in folder.glob(at + name)]
     return [folder / path for path in listed.split("\0") if path]
 
 
