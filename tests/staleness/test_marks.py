@@ -151,10 +151,11 @@ def test_a_partial_clone_finds_what_it_can_without_old_contents(shop, tmp_path):
 
 
 def test_a_missing_old_file_does_not_hide_the_commit_that_removed_a_name(shop, memory):
+    shop.write("assets/logo.bin", "Large, and left out of the clone")
+    shop.change("src/cart.py", "cart_total(items)", "cart_total(lines)")
+    lost = shop.git("rev-parse", "HEAD:assets/logo.bin")
+    (shop / "assets/logo.bin").unlink()
     commit = shop.change("src/cart.py", "cart_total", "total")
-    shop.change("src/tax.py", "20", "21")
-    lost = shop.git("rev-parse", "HEAD:src/tax.py")
-    shop.change("src/tax.py", "21", "22")
     (shop / f".git/objects/{lost[:2]}/{lost[2:]}").unlink()
     assert shop.marks() == {memory: [f"`cart_total` left the code in {commit}"]}
 

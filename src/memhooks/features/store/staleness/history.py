@@ -92,7 +92,7 @@ class History:
     def removed_text(self) -> Generator[tuple[str, str, bytes]]:
         """(commit, file, the lines that it took out), newest first.
 
-        Git stops at a file that a partial clone lacks. It is then started again past that commit.
+        Git stops at a file that a partial clone lacks. That commit is then read file by file.
         """
         steps = self._steps()
         options = ("--stdin", "--always", "-r", "-p", "-U0", "--no-prefix", *RENAMES)
@@ -102,7 +102,18 @@ class History:
                 with self.git.stream("diff-tree", *options, given=steps) as out:
                     yield from _removals(out, begun)
                 return
-            steps = steps[max(len(begun), 1) :]
+            # Git may have stopped in a commit's patch, or before it named the next commit.
+            yield from self._removals_by_file(steps[max(len(begun) - 1, 0) : len(begun) + 1])
+            steps = steps[len(begun) + 1 :]
+
+    def _removals_by_file(self, steps: list[str]) -> Iterator[tuple[str, str, bytes]]:
+        for commit, changes in list(self._diffs(steps, "--no-renames")):
+            old = [change for change in changes if change.old_blob]
+            with closing(self.contents(b for c in old for b in (c.old_blob, c.blob) if b)) as texts:
+                for change in old:
+                    lines = set(next(texts)[1].split(b"\n"))
+                    kept = next(texts)[1].split(b"\n") if change.blob else []
+                    yield commit, change.old_path, b"\n".join(lines.difference(kept))
 
     def contents(self, blobs: Iterable[str]) -> Generator[tuple[str, bytes]]:
         """Each blob with its text, which is empty for a binary or huge one."""
