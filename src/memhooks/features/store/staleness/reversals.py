@@ -94,7 +94,7 @@ class RecordReversals(Reversals):
 
 def _successor_id(record: Record) -> str:
     """Archiving keeps only the reason for which the record was retired."""
-    reason = str(record.data.get("archived_reason") or "")
+    reason = record.archived_reason
     return record.superseded_by or reason.partition("Superseded by ")[2]
 
 
