@@ -105,5 +105,5 @@ class Catalog:
             agent[kind].format(path=stem, name=stem.replace("/", "-"))
             for agent in self.agents.values()
             for kind, stem in sources
-            if kind in agent
+            if kind in agent and ("/" in stem or not agent.get("only_nested"))
         ]
