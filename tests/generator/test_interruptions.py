@@ -44,7 +44,7 @@ def small_project(root, in_git=True):
 
 
 def change(repo):
-    plan = Plan(repo.root, removed=["emptied/tool", "link"], executables={"new/deep/run"})
+    plan = Plan(repo.root, removed=["link", "emptied/tool"], executables={"new/deep/run"})
     plan.write("kept/changed.txt", b"New")
     plan.write("new/deep/run", b"New")
     plan.save_copy("emptied/tool")
@@ -90,8 +90,22 @@ def test_after_a_kill_at_any_step_the_files_are_all_old_or_all_new(tmp_path, in_
         was_killed(step % 9 + 1, Journal(repo.root).settle)
         Journal(repo.root).settle()
         assert state(repo) in (old, new), step
+        assert b"Edited" in [file.read_bytes() for file in repo.root.rglob("tool")]
         seen.append(state(repo) == new)
     assert min(seen.count(True), seen.count(False)) >= 2
+
+
+def test_a_kill_never_leaves_a_script_that_cannot_run(empty_repo):
+    plan = Plan(empty_repo.root, executables={"run"})
+    plan.write("run", b"New")
+    script = empty_repo / "run"
+    for step in itertools.count(1):
+        script.unlink(missing_ok=True)
+        if not was_killed(step, plan.apply):
+            break
+        Journal(empty_repo.root).settle()
+        assert script.exists() == os.access(script, os.X_OK)
+    assert os.access(script, os.X_OK)
 
 
 def test_an_error_restores_every_file_at_once(tmp_path, monkeypatch):
@@ -99,7 +113,7 @@ def test_an_error_restores_every_file_at_once(tmp_path, monkeypatch):
     old, remove = state(repo), files.remove
 
     def fail_at_the_last_file(path):
-        if path.endswith("link"):
+        if path == str(repo / "emptied/tool"):
             assert repo.read("kept/changed.txt") == "New"
             raise OSError("No space left on device")
         remove(path)
