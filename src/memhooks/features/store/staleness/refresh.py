@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from memhooks.core.event import Event
     from memhooks.core.project import Project
 
-START_WAIT_SECONDS = 2.0
-
 
 def stamp(project: Project) -> str:
     """Changes when HEAD moves, a shallow clone deepens, or a record is saved. Empty outside git."""
@@ -35,8 +33,8 @@ def at_start(event: Event) -> None:
     """Waits for a job that is likely to be quick, so that the first recall has its marks."""
     event.session.set("checked_at", "")
     wanted = _start_job(event)
-    if wanted and Marks.load(event.project).seconds < START_WAIT_SECONDS:
-        deadline = time.monotonic() + START_WAIT_SECONDS
+    if wanted and Marks.load(event.project).seconds < files.HOOK_WAIT_SECONDS:
+        deadline = time.monotonic() + files.patience()
         while Marks.load(event.project).stamp != wanted and time.monotonic() < deadline:
             time.sleep(2 * files.POLL_SECONDS)
 
