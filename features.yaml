@@ -71,6 +71,7 @@ served_features: [store, checkpoints]
 #   files      files of its own, each with its source in jinja/agents/
 #   commands, skills  where ours go, if it does not read those in .claude/. {path} is like
 #              memory/review, and {name} like memory-review
+#   only_nested  it reads .claude/commands/, but not the folders there
 #   arguments  what stands for the user's words in a command
 agents:
   codex:
@@ -117,6 +118,9 @@ agents:
     title: Copilot CLI
     server: {file: .mcp.json, entry: {type: stdio}}
     files: {.github/hooks/memsetup.json: copilot.json}
+    commands: .github/skills/{name}/SKILL.md
+    only_nested: true
+    arguments: (what the user wrote beside this skill's name)
 
   # Its plugin registers the server, so the user's opencode.json is never touched.
   opencode:

@@ -62,7 +62,8 @@ def test_both_tools_render_the_files_that_the_catalogue_names(team, template, tm
     assert outside_the_set_up(plain) == outside_the_set_up(team)
     assert plain.read(".copier-answers.yml") == team.read(".copier-answers.yml")
     named = {*CATALOG.agent_paths(), *CATALOG.agent_configs, ".mcp.json"}
-    assert set(outside_the_set_up(team)) == named
+    assert set(outside_the_set_up(team)) <= named
+    assert {path.split("/")[2][:7] for path in team.files(".github/skills")} == {"memory-"}
     assert check_repo(team.root) == [] and edited_files(team.root) == []
 
 

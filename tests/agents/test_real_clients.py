@@ -6,8 +6,8 @@ import re
 import pytest
 
 import drafts
-from memsetup.harness import Full, Say
-from repos import PERSONAL, SIGNAL
+from memsetup.harness import Call, Full, Say
+from repos import PERSONAL, SIGNAL, run
 
 CORE = "This project's CORE rules"
 QUESTION = "Which database does billing use, Postgres?"
@@ -92,6 +92,29 @@ def test_a_command_is_loaded(team, start, name, prompt):
     assert "The user is looking for: " in request.text and "kilns" in request.text
 
 
+def test_copilot_lists_each_command_once(team, start):
+    copilot = start("copilot")
+    env = copilot.prepare(team.root, "http://127.0.0.1:1", trusted=True)
+    command = ["env", "-i", *(f"{name}={value}" for name, value in env.items()), copilot.binary]
+    listed = re.findall(r"(?m)^  ([\w-]+) - ", run(*command, "skill", "list", cwd=team.root).stdout)
+    assert [listed.count(name) for name in ("remember", "memory-search", "checkpoint")] == [1] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "choice"),
+    [
+        ("copilot", {"agent_type": "explore", "name": "look", "mode": "sync"}),
+        ("opencode", {"subagent_type": "general"}),
+    ],
+)
+def test_a_subagent_gets_the_rules_and_its_memories_once(team, start, name, choice):
+    drafts.create(team)
+    task = Call("task", {"description": "Look into it", "prompt": QUESTION, **choice})
+    _, subagent, _ = start(name).run(team.root, "Hello", [task], attended=True).main
+    assert (subagent.text.count(CORE), subagent.text.count(GIST)) == (1, 1)
+    assert team.errors() == ""
+
+
 def test_the_rules_and_the_working_state_come_again_after_a_compaction(team, agent):
     team.mem("checkpoint", "save", team.draft(drafts.checkpoint()))
     reading = agent.read(team.write("long.txt", "A line of some length.\n" * 150))
@@ -99,9 +122,9 @@ def test_the_rules_and_the_working_state_come_again_after_a_compaction(team, age
     if is_gemini:
         agent.run(team.root, "Hello", [Say(" ".join(map(str, range(15_000))))])
     script = [reading] * (0 if is_gemini else 2) + [[Full("So far."), reading], reading]
-    run = agent.run(team.root, "Go on", script, resume=is_gemini)
-    assert len(run.requests) > len(run.main), "it did not compact"
-    after = run.main[-1].latest if is_gemini else run.main[-1].text
+    turn = agent.run(team.root, "Go on", script, resume=is_gemini)
+    assert len(turn.requests) > len(turn.main), "it did not compact"
+    after = turn.main[-1].latest if is_gemini else turn.main[-1].text
     assert all(text in after for text in (CORE, "Rewrite the cart", "Here `mem` is"))
 
 

@@ -23,10 +23,14 @@ class Borrower(Guest):
     _call = b""
 
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
-        # The input holds a time or a call's id, so only copies are equal. Unlike the hash of a
-        # text, that of a number is the same in every process.
+        event = super().read(payload, root)
+        # The input holds a time or a call's id, so only copies are equal. A copy of a subagent's
+        # call may have the briefing that we have just added.
+        if event and event.tool.kind == "agent":
+            payload = {**payload, "tool_input": event.tool.title}
+        # Unlike the hash of a text, that of a number is the same in every process.
         self._call = b"\n%d " % hash(int.from_bytes(ascii(payload).encode(), "big"))
-        return super().read(payload, root)
+        return event
 
     def unfold(self, event: Event) -> list[Event]:
         if self._is_copy(event):

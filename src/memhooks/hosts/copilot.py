@@ -44,7 +44,15 @@ class Copilot(Borrower):
     loads_rules = True
 
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
+        # A subagent's start comes with no event's name. Its task then comes as a prompt, and its
+        # end also as a Stop.
+        if "hook_event_name" not in payload:
+            return None
         event = super().read(payload, root)
+        if event and event.agent_id and event.name == "Stop":
+            return None
+        if event and event.agent_id and event.name == "UserPromptSubmit":
+            event.name, event.prompt = "SubagentStart", ""
         if event and not event.transcript and is_session_id(event.session_id):
             event.transcript = _in_home("session-state", event.session_id, "events.jsonl")
         return event
