@@ -185,6 +185,11 @@ def test_toml_that_our_block_would_break_or_lose_is_refused(text):
         toml_block.with_block(text, BLOCK)
 
 
+def test_a_block_as_first_written_is_still_found():
+    sample = (CHECKOUT / "tests/samples/codex-config.toml").read_text("utf-8")
+    assert toml_block.with_block(sample, "") == 'model = "o3"\n'
+
+
 def test_comments_anywhere_in_json_outlast_an_addition_and_its_removal():
     chance = random.Random(14)
     theirs = {"a": "// text", "tools": {"allowed": ["x"]}, "z": [1, {"b": None}]}

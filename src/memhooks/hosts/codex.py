@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core import quick_json
-from memhooks.hosts.guest import FEEDBACK, Guest, file_part
+from memhooks.hosts.guest import Guest, file_part
 from memhooks.hosts.host import text_at
 
 TYPE_CHECKING = False
@@ -13,10 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from memhooks.core.event import Event, Reply, Tool, ToolKind
+    from memhooks.core.event import Event, Tool, ToolKind
     from memhooks.hosts.transcript import Message
 
-TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse")
 # How the first line of a transcript names the terminal's screen, and the editors' and the app's.
 SCREENS = (b'"source":"cli"', b'"source":"vscode"')
 
@@ -45,21 +43,6 @@ class Codex(Guest):
     def is_attended(self, event: Event) -> bool:
         opening = file_part(event.transcript, 0, 4000)
         return any(screen in opening for screen in SCREENS)
-
-    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
-        answer: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
-        specific = {}
-        if reply.context and event.name == "Stop":
-            answer.update(decision="block", reason=FEEDBACK + reply.context)
-        elif reply.context and event.name in TAKES_CONTEXT:
-            specific["additionalContext"] = reply.context
-        # Its sandbox needs no approval for a draft, and an approval would void the context.
-        if reply.permission and not reply.permission.allow:
-            specific["permissionDecision"] = "deny"
-            specific["permissionDecisionReason"] = reply.permission.reason
-        if specific:
-            answer["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
 
     def parse_line(self, line: bytes) -> Message | None:
         from memhooks.hosts.codex_transcript import parse

@@ -62,7 +62,7 @@ class Gemini(Guest):
     def has_compacted(self, event: Event) -> bool:
         """Its PreCompress event comes before every request, so only the transcript tells."""
         seen = event.session.get("transcript_seen", 0)
-        new = file_part(event.transcript, seen, -1)
+        new = file_part(event.transcript, seen)
         has_summary = any(mark in new for mark in SUMMARY_MARKS)
         if has_summary or len(new) > REREAD_BYTES or event.name == "UserPromptSubmit":
             event.session.set("transcript_seen", seen + len(new))

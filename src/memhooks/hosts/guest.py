@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core import files
+from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.event import Event, Tool
 from memhooks.hosts.host import Host, absolute, strings_in, text_at, writes_graph
@@ -14,13 +14,14 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from memhooks.core.event import Context, Start, ToolKind
+    from memhooks.core.event import Context, Reply, Start, ToolKind
     from memhooks.core.project import Project
 
 STARTS: dict[str, Start] = {"resume": "resume", "compact": "compact"}
 AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 # Some clients hand a Stop's text back as the user's next prompt. This tells the two apart.
 FEEDBACK = "Stop hook feedback:\n"
+TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse")
 PATH_KEYS = ("file_path", "path", "filePath")
 TEXT_KEYS = ("content", "file_text", "new_string", "new_str", "newString")
 
@@ -78,6 +79,21 @@ class Guest(Host):
     def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
         """What a tool call printed, and whether it failed."""
         return "", False
+
+    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
+        """Nearly Claude Code's form, but with no approval: in Codex that voids the context."""
+        answer: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
+        specific = {}
+        if reply.context and event.name == "Stop":
+            answer.update(decision="block", reason=FEEDBACK + reply.context)
+        elif reply.context and event.name in TAKES_CONTEXT:
+            specific["additionalContext"] = reply.context
+        if reply.permission and not reply.permission.allow:
+            specific["permissionDecision"] = "deny"
+            specific["permissionDecisionReason"] = reply.permission.reason
+        if specific:
+            answer["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
+        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
 
     def unfold(self, event: Event) -> list[Event]:
         if _is_switched_off(event.project):
@@ -141,7 +157,7 @@ def first_text(given: Any, *keys: str) -> str:
     return next(filter(None, (text_at(given, key) for key in keys)), "")
 
 
-def file_part(path: str, start: int, size: int) -> bytes:
+def file_part(path: str, start: int = 0, size: int = -1) -> bytes:
     """Bytes of a file, from its end if `start` is negative; none if it is gone."""
     try:
         with open(path, "rb") as file:
@@ -161,7 +177,7 @@ def _is_switched_off(project: Project) -> bool:
     """`mem off` sets a variable in Claude Code's settings, which only that client passes on."""
     path = os.path.join(project.home, ".claude", "settings.local.json")
     try:
-        is_named = b'"MEMSETUP_DISABLE"' in file_part(path, 0, files.TEXT_LIMIT)
+        is_named = b'"MEMSETUP_DISABLE"' in file_part(path)
         return is_named and text_at(files.read_object(path), "env", "MEMSETUP_DISABLE") == "1"
     except (OSError, MemError):
         return False

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from memhooks.core import quick_json
 from memhooks.hosts.borrower import Borrower
-from memhooks.hosts.guest import first_text
+from memhooks.hosts.guest import TAKES_CONTEXT, first_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from memhooks.core.event import Event, Reply, ToolKind
-
-TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse")
+    from memhooks.core.event import Event, ToolKind
 
 
 class VSCode(Borrower):
@@ -36,18 +33,6 @@ class VSCode(Borrower):
         }
         event = super().read({**payload, **known}, root)
         return event if event and event.name in (*TAKES_CONTEXT, "PreCompact") else None
-
-    def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
-        specific = {}
-        if reply.context and event.name in TAKES_CONTEXT:
-            specific["additionalContext"] = reply.context
-        if reply.permission and not reply.permission.allow:
-            specific["permissionDecision"] = "deny"
-            specific["permissionDecisionReason"] = reply.permission.reason
-        answer: dict[str, Any] = {"systemMessage": reply.notice} if reply.notice else {}
-        if specific:
-            answer["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
 
 
 HOST = VSCode
