@@ -41,9 +41,8 @@ def test_every_command_and_answer_is_documented():
     catalog = Catalog(CHECKOUT)
     page = (CHECKOUT / "docs/commands.md").read_text("utf-8")
     mem_commands = re.findall(r"(?m)^    ([\w-]+)", build_parser([*catalog.features]).format_help())
-    slashes = [
-        path[len(".claude/commands/") : -3] for path in catalog.paths() if "/commands/" in path
-    ]
+    folder = CHECKOUT / "template/.claude/commands"
+    slashes = [path.relative_to(folder).as_posix().split(".")[0] for path in folder.rglob("*.md*")]
     names = [f"`memsetup {c.name or c.callback.__name__}" for c in app.registered_commands]
     names += [f"`mem {name}" for name in mem_commands]
     names += [f"`/{name.replace('/', ':')}" for name in slashes]

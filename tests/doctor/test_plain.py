@@ -98,7 +98,7 @@ def test_a_missing_allow_rule_is_named(make_repo):
         repo.replace(name, "Bash(mem:*)", "Bash(ls:*)")
     line = next(wiring_lines(Original(repo.root)))
     assert line.status == "warn"
-    assert "lacks Bash(mem:*), so" in line.detail
+    assert ("[permission-missing]" in line.subject, "Bash(mem:*)" in line.detail) == (True, True)
 
 
 def test_mem_off_is_named_and_skips_every_promise(make_repo, doctor, prove):

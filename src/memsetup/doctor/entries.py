@@ -50,12 +50,6 @@ class Entries:
         return LOCAL_SETTINGS in (*self.files, *self.dropped)
 
     @property
-    def missing_allow_rules(self) -> list[str]:
-        allowed = [rule for kept in self.files.values() for rule in kept["permissions"]["allow"]]
-        features = (catalog().features.get(name, {}) for name in self._project.features)
-        return [rule for each in features for rule in each.get("allow", []) if rule not in allowed]
-
-    @property
     def switched_off(self) -> str:
         """Why this person has no hooks by choice, or ""."""
         if _disables(self.files.get(LOCAL_SETTINGS, {})):

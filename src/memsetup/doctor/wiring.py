@@ -14,9 +14,6 @@ _MOST_SHOWN = 8
 def wiring_lines(original: Original) -> Iterator[Line]:
     if reason := original.entries.switched_off:
         yield Line("warn", "Switched off", reason)
-    elif missing := ", ".join(original.entries.missing_allow_rules):
-        advice = "so Claude Code may ask each time; run `memsetup init`"
-        yield Line("warn", "Permissions", f"`permissions.allow` lacks {missing}, {advice}")
     ids = {check.id for module in _OUR_FAMILIES for check in FAMILIES[str(module.__doc__)]}
     findings = check_repo(original.root)
     ours = [each for each in findings if each.id in ids or each.file in original.entries.dropped]
