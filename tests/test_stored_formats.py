@@ -56,3 +56,17 @@ def test_the_hook_command_is_frozen_and_old_entries_are_known_as_ours():
     settings = SAMPLE.json("settings.local.json")
     assert settings["hooks"]["Stop"][0]["hooks"][0]["command"] == HOOK_COMMAND
     assert without_ours(settings, Catalog(CHECKOUT)) == {}
+
+
+def test_personal_data_in_the_git_folder_opens_whole(make_repo):
+    sample, repo = Repo(CHECKOUT / "tests/samples/format-2/memsetup"), make_repo("full")
+    shutil.copytree(sample.root, repo / PERSONAL, dirs_exist_ok=True)
+    repo.git("switch", "-qc", "cart")
+    listed = {record["id"]: record for record in repo.mem_json("list", "--status", "all")}
+    stored = [sample.json(path) for path in sample.files() if path.endswith(".json")]
+    assert len(stored) == len(listed) == 2
+    assert all(record.items() <= listed[record["id"]].items() for record in stored)
+    assert repo.mem_json("stats")["captures"]["by_trigger"] == {"manual": 1, "buffer": 1}
+    assert repo.mem_json("checkpoint", "resume")["Open blockers"] == "- Waiting for tax rates"
+    (repo / "_memory/local/MEMORY.md").unlink()
+    assert "Task: Rewrite the cart" in repo.hook("SessionStart").context
