@@ -48,6 +48,21 @@ def test_copilot_gets_each_prompts_rules_once_in_a_flat_reply(make_repo):
         assert list(reply) == ["additionalContext"] and CORE in reply["additionalContext"]
 
 
+def test_copilots_stop_waits_for_this_turns_reply(team, tmp_path):
+    def line(role, text):
+        return json.dumps({"type": f"{role}.message", "data": {"content": text}}) + "\n"
+
+    transcript = tmp_path / "events.jsonl"
+    transcript.write_text(line("user", "Hello") + line("assistant", "No signal."))
+    known, env = {"transcript_path": str(transcript)}, {"MEMSETUP_ATTENDED": "1"}
+    call(team, "copilot", "UserPromptSubmit", env, prompt="Hi", **known)
+    assert call(team, "copilot", "Stop", env, timestamp="1", **known) == {}
+    transcript.write_text(
+        transcript.read_text() + line("user", "Hi") + line("assistant", "Nor here.")
+    )
+    assert call(team, "copilot", "Stop", env, timestamp="2", **known)["decision"] == "block"
+
+
 def test_claude_code_started_by_copilot_is_still_claude_code(make_repo):
     reply = make_repo().prompt('Why is "timestamp" null?', env={"COPILOT_CLI": "1"})
     assert CORE in reply.context

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from memhooks.core import quick_json
+from memhooks.core import files, quick_json
+from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
 from memhooks.hosts.borrower import Borrower
 from memhooks.hosts.guest import FEEDBACK, file_part
@@ -34,7 +35,7 @@ TOOL_KINDS: dict[str, ToolKind] = {
 # One call whose arguments the shell takes literally.
 PLAIN_CALL = r"""mem(?: +(?:[\w+:.,=/@-]+|'[^'\x00-\x1f]*'|"[^"$`\\!\x00-\x1f]*"))*"""
 # A Stop comes a moment before the turn's last lines are in the transcript.
-FLUSH_POLLS, POLL_SECONDS = 30, 0.01
+FLUSH_POLLS, POLL_SECONDS = 80, 0.01
 TAIL_BYTES = 500_000
 
 
@@ -58,9 +59,13 @@ class Copilot(Borrower):
         return event
 
     def unfold(self, event: Event) -> list[Event]:
+        if event.name in ("SessionStart", "UserPromptSubmit"):
+            self._take_turn(event)
         events = super().unfold(event)
-        if events and event.name == "Stop":
-            event.reply = self._last_reply(event.transcript)
+        if events and event.name == "UserPromptSubmit" and os.path.isfile(event.transcript):
+            event.session.set("turn_start", os.path.getsize(event.transcript))
+        elif events and event.name == "Stop":
+            event.reply = self._last_reply(event.transcript, event.session.get("turn_start", 0))
         return events
 
     def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
@@ -112,10 +117,21 @@ class Copilot(Borrower):
     def shell_session_id(self) -> str:
         return os.environ.get("COPILOT_AGENT_SESSION_ID", "")
 
-    def _last_reply(self, path: str) -> str:
+    def _take_turn(self, event: Event) -> None:
+        """A slow start overlaps with the first prompt, whose state it would then reset.
+
+        The lock is held until this process ends.
+        """
+        try:
+            files.Lock(event.session.path("lock")).__enter__()
+        except (OSError, MemError):
+            return
+
+    def _last_reply(self, path: str, turn_start: int) -> str:
         """Empty if the turn's last message does not arrive: an earlier one must not be judged."""
         for _ in range(FLUSH_POLLS if os.path.isfile(path) else 0):
-            lines = reversed(file_part(path, -TAIL_BYTES, TAIL_BYTES).split(b"\n"))
+            start = max(turn_start, os.path.getsize(path) - TAIL_BYTES)
+            lines = reversed(file_part(path, start).split(b"\n"))
             last = next(filter(None, map(self.parse_line, lines)), None)
             if last and last.role == "assistant" and not last.uses:
                 return last.text
