@@ -107,7 +107,8 @@ def command_modules(features: list[str]) -> list[Any]:
 def run(project: Project, arguments: list[str]) -> int:
     by_agent = arguments[:1] == [AGENT_FLAG]
     arguments = arguments[by_agent:] or ["--help"]
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # A shell takes a carriage return for part of what `$(mem graph path)` printed.
+    sys.stdout.reconfigure(errors="replace", newline="\n")  # type: ignore[union-attr]
     try:
         if by_agent and (arguments[0] in PEOPLE_ONLY or arguments[0] == "--"):
             raise MemError(f"`{arguments[0]}` is for people: {_by_hand(project)} {arguments[0]}")
