@@ -1,0 +1,57 @@
+"""A secret, or a file that is not the team's, reaches no record, no model and no shared page."""
+
+import pytest
+
+import drafts
+from adrs import adr
+from drafts import service
+from memhooks.core.project import Project
+from memhooks.core.settings import PERSONAL_FILE
+from memhooks.documents.library import Library
+from memsetup.report.contents import gather
+from repos import PERSONAL, Repo
+
+
+@pytest.fixture
+def repo(make_repo):
+    return make_repo("full")
+
+
+def test_a_secret_that_an_update_takes_out_does_not_stay_in_the_history(repo):
+    record_id = service(repo).create(drafts.record())["id"]
+    path = f"_memory/decisions/{record_id}.json"
+    repo.replace(path, "Billing needs a database.", f"Log in with {drafts.TOKEN}")
+    service(repo).update(record_id, {"content": {"context": "The key is in Vault."}})
+    assert repo.json(path)["changes"][-1]["old_value"].startswith("Log in with")
+    assert drafts.TOKEN not in repo.read(path)
+
+
+def test_a_secret_in_a_persons_notes_does_not_reach_the_model(repo):
+    repo.write("_memory/local/MEMORY.md", f"## Stable Notes\n\nDeploy with {drafts.TOKEN}\n")
+    reply = repo.hook("SessionStart")
+    assert "Deploy with" in reply.context
+    assert drafts.TOKEN not in reply.stdout
+
+
+def test_a_link_among_the_summaries_brings_no_outside_text(repo, tmp_path):
+    repo.agent("summary", "save", repo.draft(drafts.summary()))
+    summary = repo / "_memory/conversations/s1.md"
+    assert "floats round" in repo.agent("recall").stdout
+    summary.symlink_to(summary.rename(tmp_path / "outside.md"))
+    assert "floats round" not in repo.agent("recall").stdout
+
+
+def test_a_link_into_the_git_folder_is_no_document(repo):
+    shared = repo.write("docs/adr/0001-cents.md", adr())
+    personal = repo.write(f"{PERSONAL}/checkpoints/cart.md", "# Mine alone\n")
+    (repo / "docs/adr/0002-cart.md").symlink_to(personal)
+    problems = []
+    assert Library(Project(str(repo.root)), problems.append).paths() == [str(shared)]
+    assert "is not followed" in problems[0]
+
+
+@pytest.mark.parametrize("personal", [False, True])
+def test_a_personal_document_is_in_the_report_only_when_asked_for(repo, tmp_path, personal):
+    note = Repo(tmp_path).write("notes/plan.md", adr("Move to Lisbon"))
+    repo.write(PERSONAL_FILE, {"documents": {"personal_paths": [str(note.parent)]}})
+    assert ("Lisbon" in str(gather(Project(str(repo.root)), personal))) == personal
