@@ -45,6 +45,8 @@ class Option:
     word_share: float
     sentences: set[str]
     excerpt: str
+    is_plain: bool
+    is_doubtful: bool
 
     def log_odds(self, weights: dict[str, float]) -> float:
         get = weights.__getitem__
@@ -73,6 +75,8 @@ def options(exchange: Exchange) -> list[Option]:
             each.word_share,
             {fingerprint(sentence.text) for sentence in each.passage},
             " ".join(sentence.text for sentence in each.passage),
+            each.is_plain,
+            each.is_doubtful,
         )
         for each in found
     ]
@@ -89,39 +93,17 @@ def real_examples(turns: dict[tuple[str, int], Exchange]) -> list[Example]:
     return examples
 
 
-def written_examples(routine: list[Exchange]) -> list[Example]:
-    """Each written exchange, and each plain fact once more amid a real turn's work.
-
-    Written replies are short. Without the second form, the fit would learn that a fact
-    never comes with a long reply.
-    """
-    chance, examples = random.Random(0), []
+def written_examples() -> list[Example]:
+    examples = []
     for path in sorted(SETS.glob("tuning*.jsonl")):
         weight = PLAIN_WEIGHT if path.stem == PLAIN_SET else 1
         for row, exchange in written(path):
             found, label = options(exchange), row["label"]
-            if not label:
-                examples.append(Example(path.stem, [], found, weight))
-                continue
             right = [option for option in found if option.category == label]
-            rivals = [option for option in found if option.category != label]
-            examples.append(Example(path.stem, right, rivals, weight))
-            if row["kind"] == "explicit":
-                sentences = {sentence for option in right for sentence in option.sentences}
-                amid = [
-                    option
-                    for option in options(_amid(exchange, chance.choice(routine), chance))
-                    if option.category == label and option.sentences & sentences
-                ]
-                examples.append(Example(f"{path.stem} amid work", amid, [], weight / 2))
+            wrong = [option for option in found if option.category != label]
+            if right or not label:
+                examples.append(Example(path.stem, right, wrong, weight))
     return examples
-
-
-def _amid(fact: Exchange, work: Exchange, chance: random.Random) -> Exchange:
-    prompt = chance.choice((fact.prompt, f"{fact.prompt}\n\n{work.prompt}"))
-    is_told_by_reply = len(fact.reply) > len(fact.prompt)
-    reply = f"{work.reply}\n\n{fact.reply}" if is_told_by_reply else work.reply
-    return Exchange(prompt, reply, work.calls)
 
 
 def fit(examples: list[Example]) -> dict[str, float]:
@@ -182,9 +164,7 @@ def tuning_examples(clones: Path) -> list[Example]:
         for name, numbered in conversations(clones, held_out=False).items()
         for number, turn in numbered.items()
     }
-    labels = real_facts()
-    routine = [t for place, t in turns.items() if place not in labels and len(t.prompt) < 200]
-    return real_examples(turns) + written_examples(routine)
+    return real_examples(turns) + written_examples()
 
 
 def write(weights: dict[str, float]) -> None:

@@ -7,17 +7,25 @@ def _signals(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-# A sentence is considered for a category only if it has one of these.
-CLAIMS = {
+# A fact said in so many words: "we decided", "from now on", "X does not support".
+PLAIN = {
+    "decision": _signals("plain_decision"),
+    "runbook": _signals("plain_flaw plain_fix"),
+    "constraint": _signals("plain_limit outside_limit memo"),
+    "tech_debt": _signals("plain_debt"),
+    "preference": _signals("plain_rule plain_pattern"),
+}
+_IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),
     "runbook": _signals("symptom cause remedy recurrence procedure gotcha security speedup"),
     "constraint": _signals(
-        "limit limit_word outside_limit memo breaking unable obligation authority enforced "
-        "fixed_fact"
+        "limit limit_word breaking unable obligation authority enforced fixed_fact"
     ),
     "tech_debt": _signals("debt named_debt stopgap later proper flaw pressure"),
     "preference": _signals("standing absolute taste convention forbids directive rule pattern"),
 }
+# A sentence is considered for a category only if it has one of these.
+CLAIMS = {category: PLAIN[category] | _IMPLIED[category] for category in PLAIN}
 # These name a subject or join clauses. They back a claim, but make none.
 BACKING = {
     "decision": _signals("reason design standing"),
@@ -26,5 +34,5 @@ BACKING = {
     "tech_debt": _signals("security slowness"),
     "preference": _signals("generic style contrast"),
 }
-# A fact said in so many words: "we decided", "never", "from now on", "remember that".
-OUTRIGHT = _signals("chosen rule standing memo named_debt")
+# A sentence with one of these has a point of its own, so it joins no other category's passage.
+OUTRIGHT = _signals("chosen rule standing named_debt").union(*PLAIN.values())

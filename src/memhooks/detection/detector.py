@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memhooks.detection import excerpts, scoring
 from memhooks.detection.claims import CLAIMS
-from memhooks.detection.reading import ASSISTANT, USER, Sentence, circumstances, is_long, read
+from memhooks.detection.reading import ASSISTANT, USER, Sentence, circumstances, read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,13 +44,9 @@ def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -
         if found.category not in best or best[found.category].score < found.score:
             best[found.category] = found
     findings = sorted(best.values(), key=lambda found: -found.score)
-    # Somewhere in a long message, the words of any pattern turn up by chance.
+    # Somewhere in a turn of work, the words of any pattern turn up by chance.
     fired = " ".join([found.excerpt for found in findings if found.score >= THRESHOLD])
-    telling = [
-        sentence
-        for message in (prompt, reply)
-        for sentence in ([s for s in message if s.text in fired] if is_long(message) else message)
-    ]
+    telling = [s for s in prompt + reply if "working" not in overall or s.text in fired]
     return Detection(findings, _urgent(findings, telling, overall))
 
 
@@ -95,8 +91,8 @@ def _team_findings(
         for sentence in prompt + reply:
             text = _fold(sentence.text)
             if not sentence.is_question and any(_holds(text, phrase) for phrase in folded):
-                own, other = (prompt, reply) if sentence.speaker == USER else (reply, prompt)
-                quoted = excerpts.quote(excerpts.passage(category, sentence, own, other))
+                own = prompt if sentence.speaker == USER else reply
+                quoted = excerpts.quote(excerpts.passage(category, sentence, own, [], True))
                 findings.append(Finding(category, _TEAM_CUE_SCORE, excerpts.clip(quoted)))
                 break
     return findings

@@ -24,14 +24,17 @@ _ERRANDS = frozenset(("task", "chore", "wish", "report"))
 
 
 def passage(
-    category: str, anchor: Sentence, own: list[Sentence], other: list[Sentence]
+    category: str, anchor: Sentence, own: list[Sentence], other: list[Sentence], amid_work: bool
 ) -> list[Sentence]:
-    """The unbroken run of one speaker's sentences around the anchor, with the other's part."""
+    """The unbroken run of one speaker's sentences around the anchor, with the other's part.
+
+    Amid work, a neighbour is likely to be about that work, so it joins only if a word ties it.
+    """
     first = last = anchor.position
     while first > 0 and last - first < _MAX_SENTENCES - 2:
         earlier = own[first - 1]
         is_needed = points_back(own[first]) and not earlier.signals & {"narration", "fragment"}
-        if not (is_needed or _belongs(earlier, category, own[first])):
+        if not (is_needed or (not amid_work and _belongs(earlier, category, own[first]))):
             break
         first -= 1
     while last + 1 < len(own) and last - first < _MAX_SENTENCES - 1:
@@ -39,12 +42,14 @@ def passage(
         goes_on = points_back(later) and later.paragraph == own[last].paragraph
         is_errand = later.signals & _ERRANDS and not later.signals & OUTRIGHT
         is_sequel = goes_on and not is_errand and not later.signals & _ASIDES
-        if not (is_sequel or _belongs(later, category, own[last])):
+        if not (is_sequel or (not amid_work and _belongs(later, category, own[last]))):
             break
         last += 1
     run = own[first : last + 1]
     while len(run) > 1 and len(quote(run)) > _MAX_CHARS:
         del run[0 if run[-1] is anchor else -1]
+    if amid_work:
+        return run
     if anchor.speaker == ASSISTANT:
         return _occasion(category, run[0], other) + run
     return run + _remedy(category, run, other)

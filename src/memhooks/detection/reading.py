@@ -25,6 +25,10 @@ _LONG_MESSAGE_SENTENCES = 10
 _LONG_MESSAGE_CHARS = 1000
 _LONG_SENTENCE_CHARS = 220
 _PASTED_CHARS = 200
+# A turn with a longer reply, or more tool calls, is work rather than talk.
+_TALK_CHARS = 400
+_TALK_CALLS = 4
+_TYPESET = ("—", "**", "→", "§", "\n## ", "⏺")
 _LOCAL_PATHS = ("/Users/", "/home/", "/tmp/", "/var/folders/", ":\\", "~/", "localhost:")
 
 _loaded: list[Cues] = []
@@ -54,7 +58,7 @@ def read(message: str, speaker: int) -> list[Sentence]:
     return sentences
 
 
-def is_long(message: list[Sentence]) -> bool:
+def _is_long(message: list[Sentence]) -> bool:
     chars = sum([len(sentence.text) for sentence in message])
     return len(message) > _LONG_MESSAGE_SENTENCES or chars > _LONG_MESSAGE_CHARS
 
@@ -106,21 +110,16 @@ def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Senten
     if asked and all(s.signals.isdisjoint(("local", "symptom")) for s in asked):
         found.add("general_question")
     statements = sum("statement" in sentence.signals for sentence in prompt)
-    if statements >= 2 and not is_long(prompt):
+    if statements >= 2 and not _is_long(prompt):
         found.add("informs")
     elif not statements:
         found.add("no_news")
         if prompt and "task" in prompt[0].signals:
             found.add("errand")
-    # Among many sentences, some line up by chance.
-    if is_long(prompt):
-        found.add("long_prompt")
-    if is_long(reply):
-        found.add("long_reply")
-        if not exchange.calls and (asked or any(s.text.endswith("?") for s in prompt)):
-            found.add("essay")
-    if any("review" in sentence.signals for sentence in prompt):
-        found.add("reviewing")
+    if _is_long(prompt) or _is_work(exchange):
+        found.add("working")
+    if _is_relayed(exchange.prompt, prompt):
+        found.add("relayed")
     if len(exchange.prompt) - sum([len(sentence.text) for sentence in prompt]) > _PASTED_CHARS:
         found.add("pasted")
     if any(sentence.is_question for sentence in prompt):
@@ -128,6 +127,19 @@ def circumstances(exchange: Exchange, prompt: list[Sentence], reply: list[Senten
     if _recovered(exchange.calls):
         found.add("recovered")
     return found
+
+
+def _is_work(exchange: Exchange) -> bool:
+    """An edit that makes a failing command pass is a fix, which a short reply is about."""
+    calls = exchange.calls
+    has_edited = any(call.kind in ("write", "edit") for call in calls) and not _recovered(calls)
+    return has_edited or len(calls) > _TALK_CALLS or len(exchange.reply) > _TALK_CHARS
+
+
+def _is_relayed(text: str, prompt: list[Sentence]) -> bool:
+    """Whether a prompt passes on a review, a plan or another agent's words. Few people type so."""
+    is_typeset = len(text) > _TALK_CHARS and any(mark in text for mark in _TYPESET)
+    return is_typeset or any("review" in sentence.signals for sentence in prompt)
 
 
 def _recovered(calls: list[ToolCall]) -> bool:

@@ -6,7 +6,7 @@ The score is a logistic regression. benchmarks/detection_fit.py writes its weigh
 from __future__ import annotations
 
 from memhooks.core.resources import read_json
-from memhooks.detection import excerpts
+from memhooks.detection import excerpts, verdict
 from memhooks.detection.claims import BACKING, CLAIMS
 
 TYPE_CHECKING = False
@@ -21,6 +21,7 @@ _PUNCTUATION = ".,;:!?()*"
 _E = 2.718281828  # Importing math would add 5% to the detector's time.
 # A question, a plan of work and a heading state nothing.
 _NO_STATEMENT = frozenset(("question", "narration", "lead_in"))
+_NOT_WEIGHED = frozenset(("working", "relayed"))
 
 _weights: dict[str, float] = {}
 
@@ -28,7 +29,7 @@ _weights: dict[str, float] = {}
 class Candidate:
     """A sentence that may state a fact, and the passage that would be quoted for it."""
 
-    __slots__ = ("anchor", "category", "features", "passage", "words")
+    __slots__ = ("category", "features", "is_doubtful", "is_plain", "passage", "words")
 
     def __init__(
         self,
@@ -39,12 +40,13 @@ class Candidate:
         circumstances: set[str],
     ) -> None:
         self.category = category
-        self.anchor = anchor
-        self.passage = excerpts.passage(category, anchor, own, other)
+        self.passage = excerpts.passage(category, anchor, own, other, "working" in circumstances)
+        self.is_plain = verdict.is_plain(category, anchor, self.passage, circumstances)
+        self.is_doubtful = verdict.is_doubtful(anchor, circumstances)
         before = own[max(0, anchor.position - _REACH) : anchor.position]
         after = own[anchor.position + 1 : anchor.position + 1 + _REACH]
         places = {
-            "says": anchor.signals | circumstances | self._wholeness(),
+            "says": anchor.signals | circumstances - _NOT_WEIGHED | self._wholeness(),
             "near": _signals_of(before + after) - anchor.signals,
             "other": _signals_of(other[:_OPENING]),
         }
@@ -74,7 +76,8 @@ class Candidate:
         log_odds = sum([weights.get(feature, 0.0) for feature in self.features])
         log_odds += self.word_share * sum([weights.get(word, 0.0) for word in self.words])
         # Rounded, since the order of a set, and so of these sums, differs between processes.
-        return round(float(1 / (1 + _E ** -round(log_odds, 6))), 3)
+        chance = float(1 / (1 + _E ** -round(log_odds, 6)))
+        return round(verdict.settled(chance, self.is_plain, self.is_doubtful), 3)
 
 
 def candidates(
