@@ -25,7 +25,11 @@ def is_held_out(repository: str, name: str) -> bool:
     return hashlib.sha256(repository.encode()).digest()[0] % 2 == 0
 
 
-def conversations(clones: Path, held_out: bool) -> dict[str, dict[int, Exchange]]:
+def is_in_sample(place: tuple[str, int]) -> bool:
+    return hashlib.sha256(repr(place).encode()).digest()[0] % 8 == 0
+
+
+def conversations(clones: Path, held_out: bool) -> dict[tuple[str, int], Exchange]:
     """Turns by `repository/file` and number. Those that a resumed session repeats count once."""
     found = [
         (is_held_out(clone.name, path.name), f"{clone.name}/{path.name}", path)
@@ -35,14 +39,14 @@ def conversations(clones: Path, held_out: bool) -> dict[str, dict[int, Exchange]
     ]
     if not found:
         raise SystemExit(f"{clones}: none of its folders has a .specstory/history/")
-    part: dict[str, dict[int, Exchange]] = {}
+    part = {}
     seen = set()
     # The tuning part sorts first, so that none of its turns is also held out.
     for is_held, name, path in sorted(found):
         for number, turn in enumerate(turns(path.read_text(encoding="utf-8", errors="replace"))):
             text = (turn.prompt, turn.reply[:200])
             if text not in seen and is_held == held_out:
-                part.setdefault(name, {})[number] = turn
+                part[name, number] = turn
             seen.add(text)
     return part
 

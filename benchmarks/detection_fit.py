@@ -17,7 +17,6 @@ from pathlib import Path
 from detection_conversations import conversations
 from detection_sets import SETS, fingerprint, real_facts, written
 from memhooks.detection import reading, scoring
-from memhooks.detection.claims import CLAIMS
 from memhooks.detection.exchange import Exchange
 
 WEIGHTS = Path(scoring.__file__).with_name("weights.json")
@@ -31,8 +30,6 @@ MIN_WEIGHT = 0.08
 REAL_NOISE_WEIGHT = 2.0
 # The set of plainly stated facts, which a user would most expect to be captured.
 PLAIN_SET, PLAIN_WEIGHT = "tuning_13", 2.5
-# Taken from every score after the fit, which trades recall for precision.
-CAUTION = 0.0
 
 
 @dataclass
@@ -87,7 +84,8 @@ def real_examples(turns: dict[tuple[str, int], Exchange]) -> list[Example]:
     for place, turn in turns.items():
         facts, found = {fact["sentence"] for fact in labels.get(place, [])}, options(turn)
         right = [option for option in found if option.sentences & facts]
-        wrong = [option for option in found if not option.sentences & facts]
+        # The weights have no say over a fact that is said plainly.
+        wrong = [each for each in found if not (each.sentences & facts or each.is_plain)]
         source = f"{place[0]}#{place[1]}"
         examples += [Example(source, right, [], 1), Example(source, [], wrong, REAL_NOISE_WEIGHT)]
     return examples
@@ -128,9 +126,6 @@ def fit(examples: list[Example]) -> dict[str, float]:
                     weights[word] += change * option.word_share
         for name in weights:
             weights[name] *= (WORD_DECAY if name[1] == ":" else SIGNAL_DECAY) ** (step / STEP)
-    for category in CLAIMS:
-        weights[f"{category}.user"] -= CAUTION
-        weights[f"{category}.reply"] -= CAUTION
     return {name: round(w, 1) for name, w in weights.items() if abs(w) >= MIN_WEIGHT}
 
 
@@ -159,12 +154,7 @@ def _with_its_sign(feature: str, weight: float) -> float:
 
 
 def tuning_examples(clones: Path) -> list[Example]:
-    turns = {
-        (name, number): turn
-        for name, numbered in conversations(clones, held_out=False).items()
-        for number, turn in numbered.items()
-    }
-    return real_examples(turns) + written_examples()
+    return real_examples(conversations(clones, held_out=False)) + written_examples()
 
 
 def write(weights: dict[str, float]) -> None:

@@ -11,6 +11,8 @@ from memhooks.detection.exchange import Exchange, ToolCall
 
 SETS = Path(__file__).parents[2] / "benchmarks/detection_data"
 DECISION = "We decided to use Postgres instead of MySQL because we need transactions."
+EDIT = ToolCall("edit", "page.py", False, "")
+WORK_REPORT = "I changed the template and its styles, and the page renders. " * 8
 
 
 def fired(prompt, reply="", calls=(), extra_cues=None):
@@ -144,14 +146,58 @@ def test_two_facts_give_two_findings():
     assert sorted(fired(f"{DECISION} From now on, always use tabs.")) == ["decision", "preference"]
 
 
-def test_a_failure_an_edit_and_a_pass_strengthen_a_runbook():
-    def score(*calls):
-        reply = "The cause was a stale cache."
-        return detect(Exchange("The build fails.", reply, list(calls))).findings[0].score
-
+def test_a_fix_is_kept_if_a_failing_command_then_passed_and_not_for_any_edit():
+    told = ("The build fails.", "The cause was a stale cache. Clearing it fixed it.")
     failure, success = ToolCall("shell", "make", True, ""), ToolCall("shell", "make", False, "")
-    assert score(failure, ToolCall("edit", "Makefile", False, ""), success) > score()
-    assert score(failure, success) == score()
+    assert fired(*told, [failure, EDIT, success]) == ["runbook"]
+    assert fired(*told, [EDIT, success]) == []
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "We decided to use argparse instead of click for the new tool. Never add click to it.",
+        "We picked Vite over webpack for the admin app. It starts in a second.",
+        "The ledger service is the only writer of balances. Never bypass it.",
+    ],
+)
+@pytest.mark.parametrize("reply", ["Understood.", WORK_REPORT])
+def test_a_fact_keeps_its_subject_and_its_order(fact, reply):
+    findings = detect(Exchange(fact, reply, [])).findings
+    assert [found.excerpt for found in findings if found.score >= THRESHOLD] == [fact]
+
+
+@pytest.mark.parametrize(
+    ("category", "fact"),
+    [
+        ("runbook", "The export endpoint is vulnerable to path traversal."),
+        ("runbook", "Batching the inserts cut the import time from 40 seconds to 3."),
+        ("preference", "In this codebase, all handlers return a Result and never raise."),
+        ("preference", "From now on, run the linter before you commit."),
+        ("decision", "We decided to drop support for the XML feed."),
+        ("constraint", "The carrier's API is limited to 100 labels a minute."),
+        ("tech_debt", "Hardcode the rate for now, we'll do it properly after launch."),
+    ],
+)
+def test_a_plain_fact_counts_alone_and_amid_work(category, fact):
+    assert fired(fact, "Noted.") == [category]
+    [found, *_] = detect(Exchange(f"{fact} Now add a footer.", WORK_REPORT, [EDIT])).findings
+    assert (found.category, found.excerpt, found.score >= THRESHOLD) == (category, fact, True)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "reply"),
+    [
+        ("We don't want the preview column, drop it.", WORK_REPORT),
+        ("The table is empty.", f"The root cause was a wrong key. I fixed it. {WORK_REPORT}"),
+        ("Address this review comment: Always close the file before you return.", WORK_REPORT),
+        (f"**Finding 3** — we decided to use Redis instead of files. {WORK_REPORT}", "Okay."),
+        ("Never use it again.", WORK_REPORT),
+        ("We decided to go with option 2.", WORK_REPORT),
+    ],
+)
+def test_work_in_progress_pasted_text_and_loose_ends_fire_nothing(prompt, reply):
+    assert fired(prompt, reply, [EDIT]) == []
 
 
 @pytest.mark.parametrize(

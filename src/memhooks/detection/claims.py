@@ -15,6 +15,12 @@ PLAIN = {
     "tech_debt": _signals("plain_debt"),
     "preference": _signals("plain_rule plain_pattern"),
 }
+# Two signals in one sentence say it as plainly: "hard-code it for now, and fix it after launch".
+PLAIN_PAIRS = {
+    "decision": (_signals("chosen design team"), _signals("chosen contrast")),
+    "constraint": (_signals("authority unable"),),
+    "tech_debt": (_signals("debt later"), _signals("stopgap later"), _signals("debt stopgap")),
+}
 _IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),
     "runbook": _signals("symptom cause remedy recurrence procedure gotcha security speedup"),

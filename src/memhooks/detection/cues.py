@@ -115,7 +115,8 @@ class Cues:
             else:
                 is_name = token[0].isupper() and len(words) > 1 and token[:2] not in ("I", "I'")
                 for word in self._expand(token.lower()):
-                    words.append(self._forms(word) | {"@name"} if is_name else self._forms(word))
+                    forms = self._forms(word)
+                    words.append(forms | {"@name"} if is_name and "@function" not in forms else forms)
                     is_name = False
         words.append({"@end"})
         return words

@@ -13,6 +13,8 @@ _MAX_CHARS = 500
 _MAX_SENTENCES = 4
 _MAX_OCCASION_CHARS = 200
 _PRONOUNS = frozenset(("it", "it's", "its", "they", "they're", "them", "this", "these", "those"))
+# "This repo" needs no explaining.
+_HERE = frozenset(("repo", "repository", "project", "codebase", "team", "app"))
 _CONTINUING = frozenset(
     ("that", "that's", "so", "then", "but", "and", "instead", "otherwise", "both", "because")
 )
@@ -57,9 +59,10 @@ def passage(
 
 def points_back(sentence: Sentence) -> bool:
     """Whether it needs the sentence before it."""
-    opening = sentence.text.lower().replace("’", "'").split(None, _PRONOUN_REACH)[:_PRONOUN_REACH]
+    opening = sentence.text.lower().replace("’", "'").split(None, _PRONOUN_REACH + 1)
     words = [word.strip(_PUNCTUATION) for word in opening]
-    return words[0] in _CONTINUING or not _PRONOUNS.isdisjoint(words)
+    pairs = zip(words[:_PRONOUN_REACH], [*words[1:], ""])
+    return words[0] in _CONTINUING or any(a in _PRONOUNS and b not in _HERE for a, b in pairs)
 
 
 def _belongs(sentence: Sentence, category: str, neighbour: Sentence) -> bool:

@@ -7,7 +7,7 @@ ends up in the code. No weighing of words tells the few others apart.
 from __future__ import annotations
 
 from memhooks.detection import excerpts
-from memhooks.detection.claims import PLAIN
+from memhooks.detection.claims import PLAIN, PLAIN_PAIRS
 from memhooks.detection.reading import USER
 
 TYPE_CHECKING = False
@@ -34,6 +34,7 @@ def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: 
     """Whether its author means it, says it in so many words, and names what it is about."""
     markers = anchor.signals & PLAIN[category]
     if anchor.speaker == USER:
+        markers = markers.union(*[p for p in PLAIN_PAIRS.get(category, ()) if p <= anchor.signals])
         is_own = "relayed" not in overall
     else:
         markers -= _USERS_ALONE
