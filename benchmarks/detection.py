@@ -1,7 +1,7 @@
 """Measure the detector: python benchmarks/detection.py [CLONES] [--held-out] [--show]
 
-CLONES holds the repositories that docs/detection.md lists. Without --held-out, only tuning data
-is read.
+CLONES holds the repositories in detection_data/real/repositories.tsv, each in a folder of its name.
+Without --held-out, only tuning data is measured.
 """
 
 from __future__ import annotations
@@ -100,7 +100,7 @@ def report_recall(turns: dict[tuple[str, int], Exchange]) -> None:
 def report_amid_work(paths: list[Path], turns: list[Exchange]) -> None:
     """Written facts that have a keyword, each put into a real turn of work that holds none."""
     chance, found = random.Random(0), []
-    work = [t for t in turns if len(t.prompt) < 200 < len(t.reply) / 2 and not facts_in(t)]
+    work = [t for t in turns if len(t.prompt) < 200 < len(t.reply) / 4 and not facts_in(t)]
     for row, fact in (pair for path in paths for pair in written(path)):
         if row["label"] and row["kind"] == "explicit":
             turn = chance.choice(work)

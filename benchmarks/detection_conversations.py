@@ -10,19 +10,18 @@ from memhooks.detection.exchange import Exchange, ToolCall
 from memhooks.hosts.claude import TOOL_KINDS
 from memhooks.hosts.claude_transcript import as_typed
 
-LARGE_REPOSITORIES = ("getspecstory", "league_analyzer")
-# The first one's other history folders hold invented test fixtures.
+REPOSITORIES = Path(__file__).with_name("detection_data") / "real/repositories.tsv"
+# getspecstory's other history folders hold invented test fixtures.
 HISTORIES = (".specstory/history", "specstory-cli/.specstory/history")
 SPEAKER = re.compile(r"(?m)^_\*\*(User|Agent|Assistant)(.*)\*\*_$")
 TOOL_USE = re.compile(r'(?s)<tool-use [^>]*data-tool-name="([^"]*)">(.*?)(?:</tool-use>|\Z)')
 THOUGHT = re.compile(r"(?s)<think>.*?(?:</think>|\Z)")
 
 
-def is_held_out(repository: str, name: str) -> bool:
-    """By a hash alone: a third of a large repository's files, or all of half the small ones."""
-    if repository in LARGE_REPOSITORIES:
-        return hashlib.sha256(name.encode()).digest()[0] % 3 == 0
-    return hashlib.sha256(repository.encode()).digest()[0] % 2 == 0
+def tuning_repositories() -> set[str]:
+    """Any other folder is held out, so the detector can be judged on new conversations."""
+    rows = (line.split("\t") for line in REPOSITORIES.read_text(encoding="utf-8").splitlines())
+    return {name.partition("/")[2] for name, _, part in rows if part == "tuning"}
 
 
 def is_in_sample(place: tuple[str, int]) -> bool:
@@ -31,8 +30,9 @@ def is_in_sample(place: tuple[str, int]) -> bool:
 
 def conversations(clones: Path, held_out: bool) -> dict[tuple[str, int], Exchange]:
     """Turns by `repository/file` and number. Those that a resumed session repeats count once."""
+    tuning = tuning_repositories()
     found = [
-        (is_held_out(clone.name, path.name), f"{clone.name}/{path.name}", path)
+        (clone.name not in tuning, f"{clone.name}/{path.name}", path)
         for clone in clones.iterdir()
         for folder in HISTORIES
         for path in (clone / folder).glob("*.md")

@@ -1,7 +1,7 @@
 """Fit the detector's weights: python benchmarks/detection_fit.py CLONES
 
-CLONES holds the repositories that docs/detection.md lists. Only tuning data is read, and the same
-data gives the same weights.json.
+CLONES holds the repositories in detection_data/real/repositories.tsv. Only tuning data is used, and
+the same data gives the same weights.json.
 """
 
 from __future__ import annotations

@@ -12,7 +12,7 @@ from memhooks.detection.exchange import Exchange, ToolCall
 SETS = Path(__file__).parents[2] / "benchmarks/detection_data"
 DECISION = "We decided to use Postgres instead of MySQL because we need transactions."
 EDIT = ToolCall("edit", "page.py", False, "")
-WORK_REPORT = "I changed the template and its styles, and the page renders. " * 8
+WORK_REPORT = "I changed the template and its styles, and the page renders. " * 12
 
 
 def fired(prompt, reply="", calls=(), extra_cues=None):

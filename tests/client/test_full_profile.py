@@ -8,6 +8,7 @@ import pytest
 import drafts
 from memsetup.harness import Call, Say
 from repos import SIGNAL
+from screen import screen
 from steps import agent, bash, drafted, in_turn, with_draft, write
 
 QUESTION = "Which database does billing use, Postgres?"
@@ -20,6 +21,7 @@ def triage_data(request):
 @pytest.mark.parametrize("start", ["", "docs"], ids=["root", "subfolder"])
 def test_a_stated_decision_reaches_a_fresh_clone(make_repo, client, tmp_path, start):
     repo = make_repo("full")
+    repo.configure({"triage": {"pipeline": "always"}})
     (repo / start).mkdir(exist_ok=True)
     files = {}
 
@@ -27,13 +29,17 @@ def test_a_stated_decision_reaches_a_fresh_clone(make_repo, client, tmp_path, st
         assert "**Verify.**" in request.latest
         data = triage_data(request)
         [entry] = data["categories"]
-        files.update(context=entry["context_file"], draft=entry["context_file"][:-2] + "json")
+        files["context"] = entry["context_file"]
         model = data["parallel_config"]["category_models"][entry["category"]]
         return agent("memory-drafter", files["context"], model=model)
 
+    def write_draft(request):
+        files["draft"] = re.search(r"Draft path: (\S+)", request.latest)[1]
+        return write(files["draft"], drafts.record())
+
     subagents = in_turn(
         lambda _: Call("Read", {"file_path": files["context"]}),
-        lambda _: write(files["draft"], drafts.record()),
+        write_draft,
         lambda _: bash(f"mem candidates {files['draft']}"),
         Say("CREATE"),
         lambda _: Call("Read", {"file_path": files["draft"]}),
@@ -61,6 +67,42 @@ def test_a_stated_decision_reaches_a_fresh_clone(make_repo, client, tmp_path, st
     clone = repo.clone(tmp_path / "clone")
     assert "Billing uses Postgres." in client.run(clone.root, QUESTION).main[0].text
     assert clone.status() == ""
+
+
+def save_as_asked(request):
+    path = re.findall(r"Write a draft to (.+\.json)", request.text)[-1]
+    command = re.findall(r"`(mem create triage-.+?)`", request.text)[-1]
+    return [write(path, drafts.record()), bash(command)]
+
+
+def fetch_request(request):
+    return bash(re.findall(r"`(mem triage \w+)`", request.latest)[-1])
+
+
+def test_one_fact_takes_three_calls_and_a_few_lines_of_the_screen(
+    make_repo, client, outside_program
+):
+    outside_program("tmux")
+    repo = make_repo("full")
+    script = [Say(f"Understood. {SIGNAL}"), fetch_request, save_as_asked, Say(f"Saved it. {SIGNAL}")]
+    with screen(client, repo.root, script) as terminal:
+        terminal.say(drafts.DECISION_PROMPT)
+        shown = "\n".join(terminal.lines_between("Understood.", "Saved it."))
+    assert len([each for each in terminal.model.requests if each.kind == "main"]) == 1 + 3
+    assert [record["origin"] for record in repo.mem_json("list")] == ["triage"]
+    assert re.search(r'Worth keeping\? "We decided to use Postgres.*`mem triage \w+`\.\n', shown)
+    assert ("triage_data" in shown, str(repo.root) in shown) == (False, False)
+
+
+def test_the_drafter_runs_only_mem_even_where_the_user_allows_more(make_repo, client):
+    repo = make_repo("full")
+    steps = in_turn(bash("touch a"), bash("mem status; touch b"), bash("mem status"), Say("NOTHING"))
+    script = [agent("memory-drafter", "Draft"), bash("touch c")]
+    run = client.run(repo.root, "Go", script, subagent=steps, args=["--allowedTools", "Bash"])
+    heard = [request.latest for request in run.requests if request.kind == "subagent"]
+    assert ["only one plain `mem` command" in text for text in heard[1:]] == [True, True, False]
+    assert "0 are personal" in heard[3]
+    assert [(repo / name).exists() for name in "abc"] == [False, False, True]
 
 
 def test_a_missing_signal_and_triage_make_one_continuation(make_repo, client):

@@ -11,21 +11,21 @@ def _signals(names: str) -> frozenset[str]:
 PLAIN = {
     "decision": _signals("plain_decision"),
     "runbook": _signals("plain_flaw plain_fix"),
-    "constraint": _signals("plain_limit outside_limit memo"),
+    "constraint": _signals("plain_limit outside_limit plain_memo"),
     "tech_debt": _signals("plain_debt"),
     "preference": _signals("plain_rule plain_pattern"),
 }
-# Two signals in one sentence say it as plainly: "hard-code it for now, and fix it after launch".
-PLAIN_PAIRS = {
-    "decision": (_signals("chosen design team"), _signals("chosen contrast")),
+# Together, these signals make a user's sentence as plain: "hard-code it for now, fix it later".
+PLAIN_TOGETHER = {
+    "decision": (_signals("chosen design team"),),
     "constraint": (_signals("authority unable"),),
-    "tech_debt": (_signals("debt later"), _signals("stopgap later"), _signals("debt stopgap")),
+    "tech_debt": (_signals("debt later"), _signals("debt stopgap")),
 }
 _IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),
     "runbook": _signals("symptom cause remedy recurrence procedure gotcha security speedup"),
     "constraint": _signals(
-        "limit limit_word breaking unable obligation authority enforced fixed_fact"
+        "limit limit_word memo breaking unable obligation authority enforced fixed_fact"
     ),
     "tech_debt": _signals("debt named_debt stopgap later proper flaw pressure"),
     "preference": _signals("standing absolute taste convention forbids directive rule pattern"),
@@ -41,4 +41,4 @@ BACKING = {
     "preference": _signals("generic style contrast"),
 }
 # A sentence with one of these has a point of its own, so it joins no other category's passage.
-OUTRIGHT = _signals("chosen rule standing named_debt").union(*PLAIN.values())
+OUTRIGHT = _signals("chosen rule standing memo named_debt").union(*PLAIN.values())

@@ -7,7 +7,7 @@ ends up in the code. No weighing of words tells the few others apart.
 from __future__ import annotations
 
 from memhooks.detection import excerpts
-from memhooks.detection.claims import PLAIN, PLAIN_PAIRS
+from memhooks.detection.claims import PLAIN, PLAIN_TOGETHER
 from memhooks.detection.reading import USER
 
 TYPE_CHECKING = False
@@ -18,10 +18,10 @@ PLAIN_SCORE = 0.7
 # Below the default threshold, so a team that lowers it still gets these, best first.
 DOUBTFUL_SHARE = 0.45
 
-_NOT_MEANT = frozenset(("hedge", "unsettled", "once", "recalled", "textbook", "wording", "musing"))
-_NOT_ALONE = frozenset(("pointer", "local_path", "ticked", "review", "long_sentence"))
+_NOT_MEANT = frozenset(("hedge", "unsettled", "once", "recalled", "textbook", "wording"))
+_NOT_ALONE = frozenset(("pointer", "local_path", "ticked", "review", "musing", "long_sentence"))
 # An assistant's "always" describes code, and its "we decided" repeats the user.
-_USERS_ALONE = frozenset(("plain_rule", "plain_decision", "memo"))
+_USERS_ALONE = frozenset(("plain_rule", "plain_decision", "plain_memo"))
 
 
 def settled(score: float, is_plain: bool, is_doubtful: bool) -> float:
@@ -34,15 +34,17 @@ def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: 
     """Whether its author means it, says it in so many words, and names what it is about."""
     markers = anchor.signals & PLAIN[category]
     if anchor.speaker == USER:
-        markers = markers.union(*[p for p in PLAIN_PAIRS.get(category, ()) if p <= anchor.signals])
+        markers = markers.union(*[p for p in PLAIN_TOGETHER.get(category, ()) if p <= anchor.signals])
         is_own = "relayed" not in overall
     else:
         markers -= _USERS_ALONE
-        is_own = "general_question" not in overall and "unpunctuated" not in anchor.signals
+        is_sentence = "statement" in anchor.signals and "unpunctuated" not in anchor.signals
+        is_own = is_sentence and "general_question" not in overall
     return (
         bool(markers)
         and is_own
-        and anchor.signals.isdisjoint(_NOT_MEANT | _NOT_ALONE)
+        and anchor.signals.isdisjoint(_NOT_MEANT)
+        and all(sentence.signals.isdisjoint(_NOT_ALONE) for sentence in passage)
         and not excerpts.points_back(passage[0])
     )
 

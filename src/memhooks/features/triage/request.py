@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from memhooks.core.settings import Settings
     from memhooks.features.capture.turns import Fact
 
-SHOWN_LIMIT = 60
+SHOWN_LIMIT = 45
 RETOLD_LIMIT = 2500
 # All that a person's screen gets. `mem triage` prints the request.
 POINTER = 'Worth keeping? "{excerpt}"{more} Run `mem triage {batch}`.'
