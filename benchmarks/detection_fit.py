@@ -26,8 +26,9 @@ STEP = 0.05
 SIGNAL_DECAY, WORD_DECAY = 0.985, 0.95
 MIN_WORD_EXCHANGES = 12
 MIN_WEIGHT = 0.08
-# A wrong capture from a real turn costs more than a missed one.
-REAL_NOISE_WEIGHT = 2.0
+# A wrong capture from a real turn costs more than a missed one. In a turn of work the weights
+# cause none, but such turns still show what routine sounds like.
+TALK_NOISE_WEIGHT, WORK_NOISE_WEIGHT = 4.0, 0.3
 # The set of plainly stated facts, which a user would most expect to be captured.
 PLAIN_SET, PLAIN_WEIGHT = "tuning_13", 2.5
 
@@ -87,7 +88,8 @@ def real_examples(turns: dict[tuple[str, int], Exchange]) -> list[Example]:
         # The weights have no say over a fact that is said plainly.
         wrong = [each for each in found if not (each.sentences & facts or each.is_plain)]
         source = f"{place[0]}#{place[1]}"
-        examples += [Example(source, right, [], 1), Example(source, [], wrong, REAL_NOISE_WEIGHT)]
+        weight = WORK_NOISE_WEIGHT if all(each.is_doubtful for each in wrong) else TALK_NOISE_WEIGHT
+        examples += [Example(source, right, [], 1), Example(source, [], wrong, weight)]
     return examples
 
 

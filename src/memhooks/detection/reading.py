@@ -26,9 +26,8 @@ _LONG_MESSAGE_CHARS = 1000
 _LONG_SENTENCE_CHARS = 220
 _PASTED_CHARS = 200
 # A turn with a longer reply, or more tool calls, is work rather than talk.
-_TALK_CHARS = 700
+_TALK_CHARS = 400
 _TALK_CALLS = 4
-_TYPED_CHARS = 400
 _TYPESET = ("—", "**", "→", "§", "\n## ", "⏺")
 _LOCAL_PATHS = ("/Users/", "/home/", "/tmp/", "/var/folders/", ":\\", "~/", "localhost:")
 
@@ -139,7 +138,7 @@ def _is_work(exchange: Exchange) -> bool:
 
 def _is_relayed(text: str, prompt: list[Sentence]) -> bool:
     """Whether a prompt passes on a review, a plan or another agent's words. Few people type so."""
-    is_typeset = len(text) > _TYPED_CHARS and any(mark in text for mark in _TYPESET)
+    is_typeset = len(text) > _TALK_CHARS and any(mark in text for mark in _TYPESET)
     return is_typeset or any("review" in sentence.signals for sentence in prompt)
 
 

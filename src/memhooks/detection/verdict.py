@@ -18,6 +18,8 @@ PLAIN_SCORE = 0.7
 # Below the default threshold, so a team that lowers it still gets these, best first.
 DOUBTFUL_SHARE = 0.45
 
+# A shorter remark of the assistant's is an aside while it tries something else.
+_MIN_REPLY_WORDS = 10
 _NOT_MEANT = frozenset(("hedge", "unsettled", "once", "recalled", "textbook", "wording"))
 _NOT_ALONE = frozenset(("pointer", "local_path", "ticked", "review", "musing", "long_sentence"))
 # An assistant's "always" describes code, and its "we decided" repeats the user.
@@ -38,7 +40,7 @@ def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: 
         is_own = "relayed" not in overall
     else:
         markers -= _USERS_ALONE
-        is_sentence = "statement" in anchor.signals and "unpunctuated" not in anchor.signals
+        is_sentence = len(anchor.text.split()) >= _MIN_REPLY_WORDS and anchor.text[-1] in ".!"
         is_own = is_sentence and "general_question" not in overall
     return (
         bool(markers)
