@@ -58,7 +58,8 @@ def report_written(path: Path, show: bool) -> None:
         f"{path.stem:18} precision {share(len(hits), sum(bool(facts) for _, facts in results))}"
         f"  recall {share(len(hits), sum(bool(row['label']) for row, _ in results))}"
         f"  right category {share(agreed, len(hits))}"
-        + f"  all urgent patterns {share(sum(urgent), len(urgent))}" * bool(urgent)
+        + f"  all urgent patterns {share(sum(urgent), len(urgent))}"
+        * bool(urgent)
     )
     for row, facts in results:
         if show and bool(facts) != bool(row["label"]):

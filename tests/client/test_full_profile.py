@@ -84,7 +84,12 @@ def test_one_fact_takes_three_calls_and_a_few_lines_of_the_screen(
 ):
     outside_program("tmux")
     repo = make_repo("full")
-    script = [Say(f"Understood. {SIGNAL}"), fetch_request, save_as_asked, Say(f"Saved it. {SIGNAL}")]
+    script = [
+        Say(f"Understood. {SIGNAL}"),
+        fetch_request,
+        save_as_asked,
+        Say(f"Saved it. {SIGNAL}"),
+    ]
     with screen(client, repo.root, script) as terminal:
         terminal.say(drafts.DECISION_PROMPT)
         shown = "\n".join(terminal.lines_between("Understood.", "Saved it."))
@@ -96,7 +101,9 @@ def test_one_fact_takes_three_calls_and_a_few_lines_of_the_screen(
 
 def test_the_drafter_runs_only_mem_even_where_the_user_allows_more(make_repo, client):
     repo = make_repo("full")
-    steps = in_turn(bash("touch a"), bash("mem status; touch b"), bash("mem status"), Say("NOTHING"))
+    steps = in_turn(
+        bash("touch a"), bash("mem status; touch b"), bash("mem status"), Say("NOTHING")
+    )
     script = [agent("memory-drafter", "Draft"), bash("touch c")]
     run = client.run(repo.root, "Go", script, subagent=steps, args=["--allowedTools", "Bash"])
     heard = [request.latest for request in run.requests if request.kind == "subagent"]

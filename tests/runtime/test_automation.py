@@ -134,7 +134,7 @@ def test_each_layer_has_a_switch(repo):
     assert captured(repo) == []
     create(repo)
     assert brief(repo, "Tune Postgres for billing") == ""
-    assert "Searched" not in repo.prompt("Postgres for billing?").context
+    assert "It has JSONB" in repo.prompt("Postgres for billing?").context  # The store's own recall.
     assert "automatic rules are off" in repo.hook("SessionStart").context
 
 

@@ -19,7 +19,11 @@ PLAIN = {
 PLAIN_TOGETHER = {
     "decision": (_signals("chosen design team"),),
     "constraint": (_signals("authority unable"),),
-    "tech_debt": (_signals("debt later"), _signals("debt stopgap")),
+    "tech_debt": (
+        _signals("debt later"),
+        _signals("debt stopgap"),
+        _signals("stopgap later proper"),
+    ),
 }
 _IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),

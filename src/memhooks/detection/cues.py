@@ -116,7 +116,9 @@ class Cues:
                 is_name = token[0].isupper() and len(words) > 1 and token[:2] not in ("I", "I'")
                 for word in self._expand(token.lower()):
                     forms = self._forms(word)
-                    words.append(forms | {"@name"} if is_name and "@function" not in forms else forms)
+                    words.append(
+                        forms | {"@name"} if is_name and "@function" not in forms else forms
+                    )
                     is_name = False
         words.append({"@end"})
         return words

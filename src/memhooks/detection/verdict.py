@@ -22,7 +22,7 @@ DOUBTFUL_SHARE = 0.45
 _MIN_REPLY_WORDS = 10
 _NOT_MEANT = frozenset(("hedge", "unsettled", "once", "recalled", "textbook", "wording"))
 _NOT_ALONE = frozenset(("pointer", "local_path", "ticked", "review", "musing", "long_sentence"))
-# An assistant's "always" describes code, and its "we decided" repeats the user.
+# An assistant's "always" describes code, and amid work its "we decided" repeats the user.
 _USERS_ALONE = frozenset(("plain_rule", "plain_decision", "plain_memo"))
 
 
@@ -36,10 +36,13 @@ def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: 
     """Whether its author means it, says it in so many words, and names what it is about."""
     markers = anchor.signals & PLAIN[category]
     if anchor.speaker == USER:
-        markers = markers.union(*[p for p in PLAIN_TOGETHER.get(category, ()) if p <= anchor.signals])
+        together = [each for each in PLAIN_TOGETHER.get(category, ()) if each <= anchor.signals]
+        markers = markers.union(*together)
         is_own = "relayed" not in overall
     else:
         markers -= _USERS_ALONE
+        if overall.isdisjoint(("working", "asks")):
+            markers |= anchor.signals & PLAIN[category] & {"plain_decision"}
         is_sentence = len(anchor.text.split()) >= _MIN_REPLY_WORDS and anchor.text[-1] in ".!"
         is_own = is_sentence and "general_question" not in overall
     return (
