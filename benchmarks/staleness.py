@@ -5,8 +5,9 @@
 FOLDER holds a clone, bare or not, of each repository in REPOSITORIES, under its short name. At
 evenly spaced commits, the notes and ADRs of that day are checked against the code of that day.
 
-The rules were written on the part `tuning`. `first` was held out, and then led to one more rule:
-a file's name is no code name. `second` was held out from that too.
+The rules were written on the part `tuning`. The part `held-out` was chosen by its number of
+documents, unread. `withheld` are the marks that there would be if every name and path counted,
+also those that a document tells of as going or past, and names that only tests had used.
 
 The labels are a model's. A mark is true if the document sends its reader to something that is no
 longer there. It is false if the document itself tells of the removal, or means something else.
@@ -42,18 +43,31 @@ class Repository(NamedTuple):
 REPOSITORIES = (
     Repository("0WAQ/gsim-ops", "3f977ce", (".claude/memory",), "tuning"),
     Repository("tendermint/tendermint", "66ac0bf", ("docs/architecture",), "tuning"),
-    Repository("A-H-911/acmp", "111a0a9", (".claude/memory", "docs/adrs"), "first"),
-    Repository("AlexSergey/opensa", "578c348", (".claude/memory",), "first"),
-    Repository("45ck/Portarium", "df231bc", ("docs/internal/adr",), "first"),
-    Repository("alphagov/govuk-aws", "81ee9f6", ("docs/architecture/decisions",), "first"),
-    Repository("celestiaorg/celestia-app", "74614c2", ("docs/architecture",), "second"),
-    Repository("cosmos/interchain-security", "1c995af", ("docs/docs/adrs",), "second"),
-    Repository("stauntonjr/procurement-intelligence-lab", "0f9d1a4", ("docs/adr",), "second"),
-    Repository("GTuritto/ubongo", "129807c", ("docs/adr", "docs/architecture"), "second"),
+    Repository("A-H-911/acmp", "111a0a9", (".claude/memory", "docs/adrs"), "tuning"),
+    Repository("AlexSergey/opensa", "578c348", (".claude/memory",), "tuning"),
+    Repository("45ck/Portarium", "df231bc", ("docs/internal/adr",), "tuning"),
+    Repository("alphagov/govuk-aws", "81ee9f6", ("docs/architecture/decisions",), "tuning"),
+    Repository("celestiaorg/celestia-app", "74614c2", ("docs/architecture",), "tuning"),
+    Repository("cosmos/interchain-security", "1c995af", ("docs/docs/adrs",), "tuning"),
+    Repository("stauntonjr/procurement-intelligence-lab", "0f9d1a4", ("docs/adr",), "tuning"),
+    Repository("GTuritto/ubongo", "129807c", ("docs/adr", "docs/architecture"), "tuning"),
+    Repository("0Calories/terminal-mmo", "5af3f9c", ("docs/adr",), "held-out"),
+    Repository("0bnoxide/AutoGIS", "6edff67", ("docs/adr",), "held-out"),
+    Repository("0ryant/taudit", "2456810", ("docs/adr",), "held-out"),
+    Repository("2002Bishwajeet/yantra", "ddb6708", ("docs/adr",), "held-out"),
+    Repository("3MagicLabs/Grandplan", "1a68264", ("docs/adr",), "held-out"),
+    Repository("kmcd/xray", "d35345f", ("docs/adr",), "held-out"),
+    Repository("12TribesofIsrael/youtubeoptermizer", "3dec074", (".claude/memory",), "held-out"),
+    Repository("AdielMag/ClashUp", "67f4ddd", (".claude/memory",), "held-out"),
+    Repository("Aleslammer/deathwatch_foundryvtt", "efe362e", (".claude/memory",), "held-out"),
+    Repository("GPCJ/MelloMe_FE_Backup", "b6deca5", (".claude/memory",), "held-out"),
+    Repository("PavelHrdlicka/RobotsAndMutants", "18d0b63", (".claude/memory",), "held-out"),
+    Repository("ycristan/ProjectCountStock", "72fa03e", (".claude/memory",), "held-out"),
 )
 LABELS = Path(__file__).with_name("staleness_labels.tsv")
 STOPS = 6
-SAMPLE = 30
+SAMPLE = 50
+WITHHELD, MISSED = "withheld", "missed"
 
 
 class Finding(NamedTuple):
@@ -62,10 +76,17 @@ class Finding(NamedTuple):
     document: str
     text: str
     mark: Mark
+    # Where it is counted, if not under its mark's kind.
+    group: str = ""
 
     @property
     def key(self) -> tuple[str, str, str, str]:
         return self.clone.name, Path(self.document).stem, self.mark.kind, self.mark.claim
+
+
+class EveryClaim(Claims):
+    departing = frozenset()
+    is_about_tests = True
 
 
 def git(clone: Path, *arguments: str) -> str:
@@ -90,8 +111,9 @@ def documents(history: History, folders: tuple[str, ...]) -> dict[str, str]:
 
 
 def replay(clone: Path, repository: Repository) -> list[Finding]:
-    """Each distinct mark, as it first appeared."""
+    """Each distinct mark, as it first appeared, and those that were always withheld."""
     found: dict[tuple[str, ...], Finding] = {}
+    possible: dict[tuple[str, ...], Finding] = {}
     for head in stops(clone, repository):
         history = History(str(clone), head)
         texts = documents(history, repository.folders)
@@ -99,14 +121,17 @@ def replay(clone: Path, repository: Repository) -> list[Finding]:
         subjects = [Subject(path, Claims(text)) for path, text in texts.items()]
         results = Comparison(history).marks(subjects)
         seconds = sum(os.times()[:4]) - start
-        for (path, text), marks in zip(texts.items(), results, strict=True):
-            for finding in (Finding(clone, head, path, text, mark) for mark in marks):
-                found.setdefault(finding.key, finding)
+        literal = [Subject(path, EveryClaim(text)) for path, text in texts.items()]
+        for seen, each in ((found, results), (possible, Comparison(history).marks(literal))):
+            for (path, text), marks in zip(texts.items(), each, strict=True):
+                for finding in (Finding(clone, head, path, text, mark) for mark in marks):
+                    seen.setdefault(finding.key, finding)
     sizes = f"{len(history.commits)} commits, {len(texts)} documents"
     print(
         f"{repository.name}: {sizes}, {len(found)} marks; a full check takes {seconds:.1f} s of CPU"
     )
-    return list(found.values())
+    withheld = [each._replace(group=WITHHELD) for key, each in possible.items() if key not in found]
+    return [*found.values(), *withheld]
 
 
 def git_agrees(finding: Finding) -> bool:
@@ -148,7 +173,7 @@ def missed(clone: Path, repository: Repository, marked: list[Finding]) -> list[F
     } | gone_names
     seen = {(finding.document, finding.mark.claim) for finding in marked}
     return [
-        Finding(clone, history.head, path, texts[path], Mark("missed", span, gone[span]))
+        Finding(clone, history.head, path, texts[path], Mark(MISSED, span, gone[span]))
         for path in texts
         for span in sorted(spans[path])
         if span in gone and (path, span) not in seen
@@ -184,7 +209,7 @@ def show(finding: Finding) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--part", choices=("tuning", "first", "second"), default="second")
+    parser.add_argument("--part", choices=("tuning", "held-out"), default="held-out")
     parser.add_argument("--unlabelled", action="store_true", help="print what lacks a label")
     parser.add_argument("--missed", action="store_true", help="also look for what has no mark")
     options = parser.parse_args()
@@ -196,13 +221,13 @@ def main() -> None:
             clone = options.folder / repository.name.partition("/")[2]
             marked = replay(clone, repository)
             findings += marked + (missed(clone, repository, marked) if options.missed else [])
-    for kind in (RENAMED, DELETED, NAME, *["missed"] * options.missed):
-        found = [finding for finding in findings if finding.mark.kind == kind]
+    for kind in (RENAMED, DELETED, NAME, WITHHELD, *[MISSED] * options.missed):
+        found = [finding for finding in findings if (finding.group or finding.mark.kind) == kind]
         chosen = sample(found)
         verdicts = [labels[finding.key] for finding in chosen if finding.key in labels]
-        doubted = [each for each in chosen if kind != "missed" and not git_agrees(each)]
+        doubted = [each for each in chosen if kind != MISSED and not git_agrees(each)]
         agreed = f"git agrees with {len(chosen) - len(doubted)}; "
-        if kind == "missed":
+        if kind == MISSED:
             agreed = f"{sum(map(was_edited_since, chosen))} were edited after the removal; "
         print(f"{kind}: {len(found)}. Of a sample of {len(chosen)}: {agreed}", end="")
         print(f"the document is out of date in {sum(verdicts)} of {len(verdicts)} labelled")

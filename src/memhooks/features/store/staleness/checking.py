@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memhooks.features.store.store import Store
 
 # Raise it when the rules or the rows change: everything is then checked again.
-FORMAT = 1
+FORMAT = 2
 SHALLOW = (
     "this clone is shallow, so older changes to the code are not seen. "
     "`git fetch --unshallow` brings them."
@@ -98,7 +98,7 @@ def _unaffected(memories: list[Memory], history: History, last_head: str) -> lis
     claims = [claims_of(memory) for memory in memories]
     code = [change for change in changes if names.is_code(change.path or change.old_path)]
     wanted = names.Names(name for each in claims for name in each.names)
-    found = wanted.by_blob(history, (blob for c in code for blob in (c.old_blob, c.blob)))
+    found = wanted.by_blob(history.pieces, (blob for c in code for blob in (c.old_blob, c.blob)))
     touched = {n for c in code for n in found.get(c.old_blob, set()) ^ found.get(c.blob, set())}
     paths = (c.path or c.old_path for c in changes if not (c.path and c.old_path))
     endings = {posixpath.basename(each) for path in paths for each in with_folders(path)}

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
-from memhooks.text import markdown
+from memhooks.features.store.staleness import departures, prose
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
 CODE_SPAN = re.compile(r"`([^`\n]{1,300})`")
-ADDRESS = re.compile(r"\b[a-z]{2,10}://\S+")
 PATH_WORD = re.compile(r"[\w.@+*/\\-]+")
 FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 NAME = re.compile(r"[^\W\d]\w*(?:-\w+)*")
@@ -25,21 +25,37 @@ FILE_NAME = re.compile(
 )
 SHORTEST_NAME = 3
 LONGEST_WORD = 300
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
-NEW_BLOCK = re.compile(r"\s*(?:$|[#|]|[-*+]\s|\d+[.)]\s)")
+ABOUT_TESTS = re.compile(r"(?i)(?<![a-z])(?:(?:py|conf|vi)?test|specs?\b|fixture|mock|e2e)")
 
 
 class Claims:
-    def __init__(self, text: str, listed: Iterable[str] = ()) -> None:
-        """`listed` are paths that the memory gives as such, from the project's root."""
+    def __init__(self, text: str, listed: Iterable[str] = (), is_task: bool = False) -> None:
+        """`listed` are paths that the memory gives as such, from the project's root.
+
+        A task, such as "remove `a`", is out of date once `a` is gone. A decision to do so is not.
+        """
+        self._text = text
+        self._is_task = is_task
         self.listed = list(dict.fromkeys(filter(None, map(cited_path, listed))))
-        paths = list(self.listed)
-        names: list[str] = []
-        for sentence in _sentences(text):
-            paths += _paths(sentence)
-            names += (name for span in CODE_SPAN.findall(sentence) for name in _names(span))
-        self.paths = list(dict.fromkeys(paths))
+        paths, names = _cited(prose.paragraphs(text))
+        self.paths = list(dict.fromkeys([*self.listed, *paths]))
         self.names = list(dict.fromkeys(names))
+
+    @cached_property
+    def departing(self) -> set[str]:
+        """The paths and names that the memory tells of as going, past, or not chosen."""
+        if self._is_task:
+            return set()
+        paragraphs = prose.paragraphs(self._text)
+        found = {*self.paths, *self.names}.difference(*_cited(departures.about_today(paragraphs)))
+        for thing in departures.said_to_go(paragraphs):
+            # `Cart.total` goes, and `Cart` stays.
+            found.update(_paths(thing), _names(thing.strip("`"))[-1:])
+        return found.difference(self.listed)
+
+    @cached_property
+    def is_about_tests(self) -> bool:
+        return any(map(ABOUT_TESTS.search, [self._text, *self.listed]))
 
 
 def cited_path(text: str) -> str:
@@ -49,16 +65,12 @@ def cited_path(text: str) -> str:
     return path if fixed == path else fixed[: fixed.rfind("/") + 1]
 
 
-def _sentences(text: str) -> list[str]:
-    """The prose, with wrapped lines joined. A code block is an example, and claims nothing."""
-    blocks: list[list[str]] = [[]]
-    for line, fenced in markdown.with_fences(text.splitlines()):
-        if fenced or NEW_BLOCK.match(line):
-            blocks.append([])
-        if not fenced:
-            blocks[-1].append(line.strip())
-    prose = (ADDRESS.sub(" ", " ".join(block)) for block in blocks)
-    return [sentence for block in prose for sentence in SENTENCE_END.split(block)]
+def _cited(paragraphs: list[str]) -> tuple[list[str], list[str]]:
+    """The paths, and the names."""
+    sentences = [sentence for each in paragraphs for sentence in prose.sentences(each)]
+    spans = (span for sentence in sentences for span in CODE_SPAN.findall(sentence))
+    paths = [path for sentence in sentences for path in _paths(sentence)]
+    return paths, [name for span in spans for name in _names(span)]
 
 
 def _paths(sentence: str) -> list[str]:

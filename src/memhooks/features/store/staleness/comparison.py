@@ -1,6 +1,7 @@
 """Comparing memories' claims with the commits at which the memories were written.
 
 A claim counts only if it held then. So a plan, an example or another project's name marks nothing.
+Neither does the loss of something that the memory itself says is going.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from memhooks.features.store.staleness.tree import Tree, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.store.staleness.history import History
+    from memhooks.features.store.staleness.history import Change, History
 
 
 class Moment(NamedTuple):
@@ -35,6 +36,24 @@ class Subject(NamedTuple):
     claims: Claims
     is_committed: bool = True
     moments: tuple[Moment, ...] = ()
+
+
+class _Uses:
+    """The names in the changed files of code, as one change after another is applied."""
+
+    def __init__(self, by_blob: dict[str, set[str]]) -> None:
+        self._by_blob = by_blob
+        self._by_path: dict[str, set[str]] = {}
+        self._counts = Counter[str]()
+
+    def __contains__(self, name: str) -> bool:
+        return self._counts[name] > 0
+
+    def apply(self, change: Change) -> None:
+        self._counts.subtract(self._by_path.pop(change.old_path, ()))
+        if change.blob in self._by_blob and names.is_code(change.path):
+            self._by_path[change.path] = self._by_blob[change.blob]
+            self._counts.update(self._by_path[change.path])
 
 
 class Comparison:
@@ -67,8 +86,9 @@ class Comparison:
         marks = [self._path_marks(*each, self._log) for each in zip(subjects, paths)]
         gone = names.absent(self.history, set().union(*quoted), changed_files)
         removers = names.removers(self.history, gone)
-        for found, held in zip(marks, quoted):
-            found += (Mark(NAME, name, removers.get(name, "")) for name in sorted(held & gone))
+        for subject, found, held in zip(subjects, marks, quoted):
+            lost = (name for name in sorted(held & gone) if name not in subject.claims.departing)
+            found += (Mark(NAME, name, removers.get(name, "")) for name in lost)
         return marks
 
     def _claims_that_held(
@@ -87,24 +107,28 @@ class Comparison:
         steps = self.history.differences(list(zip([self.history.head, *stops], stops)))
         code = [change for step in steps for change in step if names.is_code(change.path)]
         wanted = names.Names(name for subject in subjects for name in subject.claims.names)
-        names_in = wanted.by_blob(self.history, (change.blob for change in code))
+        names_in = wanted.by_blob(self.history.contents, (change.blob for change in code))
+        uses, own_uses = _Uses(names_in), _Uses(wanted.own_by_blob(self.history, code, names_in))
 
         paths: list[dict[str, tuple[str, list[str]]]] = [{} for _ in subjects]
         quoted: list[set[str]] = [set() for _ in subjects]
-        then, uses = Tree(self.history.files), Counter[str]()
-        counted: dict[str, set[str]] = {}
+        then = Tree(self.history.files)
         for commit, step in zip(stops, steps):
             for change in step:
-                uses.subtract(counted.pop(change.old_path, ()))
-                if names.is_code(change.path):
-                    uses.update(counted.setdefault(change.path, names_in.get(change.blob, set())))
+                uses.apply(change)
+                own_uses.apply(change)
                 if not change.path:
                     then.remove(change.old_path)
                 elif not change.old_path:
                     then.add(change.path)
             for number in by_commit[commit]:
                 paths[number].update(self._lost_paths(subjects[number], then))
-                quoted[number].update(n for n in subjects[number].claims.names if uses[n] > 0)
+                claims = subjects[number].claims
+                quoted[number].update(
+                    name
+                    for name in claims.names
+                    if name in own_uses or (name in uses and claims.is_about_tests)
+                )
         return paths, quoted, [change.path for change in code if change.blob in names_in]
 
     def _baselines(self, subject: Subject, log: FilesLog) -> set[str]:
@@ -147,8 +171,8 @@ class Comparison:
             path, files = lost[cited]
             commit, last = log.folder_fate(path, files) if files else log.fate(path)
             still_fits = last in self.meanings(subject, cited, self.now)
-            if not still_fits:
-                kind = RENAMED if last in self.now else DELETED
+            kind = RENAMED if last in self.now else DELETED
+            if not still_fits and (kind == RENAMED or cited not in subject.claims.departing):
                 now = self.from_root(last) if last != path else ""
                 marks.setdefault(path, Mark(kind, self.from_root(path), commit, now))
         return list(marks.values())

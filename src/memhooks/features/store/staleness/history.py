@@ -6,6 +6,7 @@ top of the working tree.
 
 from __future__ import annotations
 
+import math
 from contextlib import closing, suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Generator, Iterable, Iterator
     from typing import IO
 
-# A larger file is data or generated, and reading its many versions would take most of the time.
+# A larger file is seldom written by hand, and reading its old versions would take most of the time.
 BLOB_LIMIT = 1_000_000
 MOST_RESTARTS = 50
 SUBMODULE = "160000"
@@ -117,15 +118,22 @@ class History:
 
     def contents(self, blobs: Iterable[str]) -> Generator[tuple[str, bytes]]:
         """Each blob with its text, which is empty for a binary or huge one."""
+        return self._read(blobs, BLOB_LIMIT)
+
+    def pieces(self, blobs: Iterable[str]) -> Generator[tuple[str, bytes]]:
+        """Like `contents`, but a huge text comes too, in several pieces."""
+        return self._read(blobs, math.inf)
+
+    def _read(self, blobs: Iterable[str], limit: float) -> Generator[tuple[str, bytes]]:
         with self.git.stream("cat-file", "--batch", "--buffer", given=blobs) as out:
             for header in out:
                 blob, *about = header.decode().split()
                 left = int(about[1]) + 1 if about[0] == "blob" else 0
-                text = out.read(left) if left <= BLOB_LIMIT else b""
-                left -= len(text)
-                while left and (skipped := out.read(min(left, BLOB_LIMIT))):
-                    left -= len(skipped)
-                yield blob, b"" if b"\0" in text[:8000] else text
+                is_wanted, pieces = left <= limit, _pieces(out, left)
+                first = next(pieces, b"")
+                is_wanted &= b"\0" not in first[:8000]
+                yield blob, first if is_wanted else b""
+                yield from ((blob, piece) for piece in pieces if is_wanted)
 
     def _steps(self) -> list[str]:
         """Where a shallow clone has cut off the history of a merged branch, its merge stands in."""
@@ -150,6 +158,14 @@ class History:
                     commit, changes = field, []
         if commit:
             yield commit, changes
+
+
+def _pieces(stream: IO[bytes], size: int) -> Iterator[bytes]:
+    """The next `size` bytes, cut at line ends where there are any."""
+    while size and (piece := stream.read(min(size, BLOB_LIMIT))):
+        piece += stream.readline(min(size - len(piece), BLOB_LIMIT))
+        size -= len(piece)
+        yield piece
 
 
 def _removals(patches: IO[bytes], begun: list[str]) -> Iterator[tuple[str, str, bytes]]:

@@ -7,13 +7,23 @@ from contextlib import closing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
-    from memhooks.features.store.staleness.history import History
+    from memhooks.features.store.staleness.history import Change, History
+
+    Reader = Callable[[Iterable[str]], Iterable[tuple[str, bytes]]]
 
 NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:_memory/|\.claude/hooks/memhooks/|(?:changelog|changes|history|news|readme)"
     r"(?:\.txt)?$)|\.(?:md|mdx|mdc|markdown|rst|adoc|svg|map|log|lock|sum)$|-lock\.(?:json|yaml)$"
+    # Drawings, exported data, and what tools write for themselves.
+    r"|\.(?:excalidraw|drawio|[ct]sv|jsonl|ndjson|snap|tsbuildinfo)$"
+)
+TEST = re.compile(r"(?:^|[/_.-])(?:[Tt]ests?|testdata|spec|e2e)[/_.]|[a-z]Tests?[/.]")
+# `def name`, `void name(`, `const name`; or `name =` and `name() {` at the start of a line.
+DEFINITION = re.compile(
+    rb"(?m)\b(?:def|fn|func?|function|class|struct|enum|interface|type|const|let|va[lr]|void)"
+    rb" +([^\s(:=<{]+)|^(\w+)(?: *:?=|\(\) *\{)"
 )
 COMMENT_LINE = re.compile(rb"\n[ \t]*(?:#[ \t#]|//|/\*|\* |-- |<!--).*")
 # Splitting at spaces is many times faster than a pattern, so all else becomes a space first.
@@ -44,11 +54,28 @@ class Names:
                 found.add(name)
         return {name.decode() for name in found}
 
-    def by_blob(self, history: History, blobs: Iterable[str]) -> dict[str, set[str]]:
+    def by_blob(self, read: Reader, blobs: Iterable[str]) -> dict[str, set[str]]:
         """Those of the blobs that hold any of the names."""
         blobs = list(dict.fromkeys(filter(None, blobs)))
-        texts = history.contents(blobs) if (self._words or self._hyphenated) and blobs else ()
-        return {blob: found for blob, text in texts if (found := self.in_text(text))}
+        found: dict[str, set[str]] = {}
+        for blob, text in read(blobs) if (self._words or self._hyphenated) and blobs else ():
+            if names := self.in_text(text):
+                found.setdefault(blob, set()).update(names)
+        return found
+
+    def own_by_blob(
+        self, history: History, changes: list[Change], found: dict[str, set[str]]
+    ) -> dict[str, set[str]]:
+        """Of the names `found` in the changed files, those that are the repository's own.
+
+        Tests are full of sample text and other projects' names, so there only a definition counts.
+        """
+        outside_tests = {change.blob for change in changes if not TEST.search(change.path)}
+        own = {blob: names for blob, names in found.items() if blob in outside_tests}
+        if tests := found.keys() - outside_tests:
+            for blob, text in history.contents(tests):
+                own[blob] = self.in_text(b" ".join(map(b"".join, DEFINITION.findall(text))))
+        return own
 
 
 def _has_whole(text: bytes, name: bytes) -> bool:
@@ -61,7 +88,7 @@ def absent(history: History, names: set[str], likely_files: Iterable[str]) -> se
     paths = dict.fromkeys([*likely_files, *history.files])
     blobs = filter(None, (history.files.get(path) for path in paths if is_code(path)))
     wanted, left = Names(names), set(names)
-    with closing(history.contents(blobs)) as texts:
+    with closing(history.pieces(blobs)) as texts:
         while left and (found := next(texts, None)):
             left -= wanted.in_text(found[1])
     return left

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 # What was considered and not chosen says nothing about the code.
 NOT_CLAIMS = ("alternatives",)
+TASKS = ("tech_debt", "runbook")
 BATCH = 2000
 
 
@@ -44,7 +45,8 @@ def claims_of(memory: Memory) -> Claims:
     if isinstance(memory, DocumentFile):
         return Claims(memory.text)
     content = {key: value for key, value in memory.content.items() if key not in NOT_CLAIMS}
-    return Claims("\n\n".join([memory.title, *texts(content)]), memory.related_files)
+    text = "\n\n".join([memory.title, *texts(content)])
+    return Claims(text, memory.related_files, is_task=memory.category in TASKS)
 
 
 class Subjects:
