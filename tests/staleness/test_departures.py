@@ -44,6 +44,7 @@ def test_what_a_text_says_is_going_is_no_claim_and_its_successor_is(text):
         "Drop `the_name` from every log line.",
         "`the_name` is deleted on logout.",
         "The renamed `the_name` rounds once.",
+        "`the_name`: dropped two arguments.",
         "The cause was `the_name`.",
         "The legacy `the_name` still reads imports.",
         "We replaced floats with `the_name`.",

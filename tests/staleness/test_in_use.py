@@ -31,6 +31,7 @@ def test_a_start_has_the_check_run_and_a_moved_file_recalls_its_memory(shop):
     shop.commit()
     shop.move("src/cart.py", "src/basket.py")
     shop.hook("SessionStart")
+    # The start's own wait is short, and a busy machine outlasts it.
     project, deadline = shop.store().project, time.monotonic() + 60
     while Marks.load(project).stamp != refresh.stamp(project) and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -29,18 +29,19 @@ WORDS_BEFORE = re.compile(
     r"|no longer (?:use|call|need|ha(?:ve|s))s?|(?:renam|switch|migrat)\w+ from)|(?:^|\()was)"
     rf"(?: entirely)?:? (?:(?:the|all|both|old|legacy|unused|dead|existing|current) )*{KIND}\(?$"
 )
+GONE = r"(?:removed|deleted|dropped|gone|retired|deprecated|obsolete|renamed|replaced|superseded)"
 WORDS_AFTER = re.compile(
-    rf"\)? ?{KIND}(?:no longer exists?|(?:will )?go(?:es)? away|"
-    r"(?:[-–—:|(] ?|(?:is|are|was|were|ha(?:s|ve) been|(?:will|must|should|can|to) be) )"
-    r"(?:(?:now|also|all|both|being) )?"
-    r"(?:removed|deleted|dropped|gone|retired|deprecated|obsolete|renamed|replaced|superseded)\b"
-    r"(?! (?:on|at|after) [a-z]))"
+    rf"\)? ?{KIND}(?:no longer exists?|(?:will )?go(?:es)? away"
+    rf"|[-–—:|(] ?{GONE}(?: ?(?:$|[.,;|)])| (?:by|to|with)\b)"
+    r"|(?:is|are|was|were|ha(?:s|ve) been|(?:will|must|should|can|to) be) "
+    # "`a` is deleted on logout" tells what the program does.
+    rf"(?:(?:now|also|all|both|being) )?{GONE}\b(?! (?:on|at|after) [a-z]))"
 )
 # "Never remove `a`" and "drop `a` from every request" are rules about a thing that stays.
 RULE = re.compile(
     r"n['’]t\b|\b(?:never|not|cannot|avoid|without|always|every|each|if|when|before)\b"
 )
-CLAUSE_END = re.compile(r"[;,]| [–—] ")
+CLAUSE_END = re.compile(r"[;,]| [-–—]+ ")
 LEAD_IN = re.compile(rf"(?:.* )?{REMOVE} the following\b[^`]*:|{REMOVE}:")
 LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)])\s+")
 REACH = 100
