@@ -38,6 +38,11 @@ def test_what_a_text_says_is_going_is_no_claim_and_its_successor_is(text):
         "Old rows are removed by `the_name`.",
         "Remove old rows with `the_name`.",
         "Never remove `the_name`.",
+        "Do not move, rename or delete `the_name`.",
+        "Nobody may rename `the_name`.",
+        "Never do this:\n- remove `the_name`",
+        "Removing `the_name` breaks billing.",
+        "We decided against removing `the_name`.",
         "Don't rename `the_name`: clients call it.",
         "`the_name` must not be removed.",
         "If `the_name` is removed, billing fails.",
@@ -73,6 +78,14 @@ def test_a_decision_to_remove_stays_true_and_a_debt_that_asks_for_it_does_not(sh
         ADR: [f"`VAT_RATE` left the code in {later}"],
         debt: [f"src/cart.py was deleted in {commit}", f"`cart_total` left the code in {commit}"],
     }
+
+
+def test_a_constraint_is_marked_whatever_its_words(shop):
+    content = {"kind": "technical", "rule": "Only Dana may rename `cart_total`."}
+    rule = drafts.service(shop).create(drafts.record("constraint", "Totals", content))["id"]
+    shop.commit()
+    commit = shop.change("src/cart.py", "cart_total", "total")
+    assert shop.marks() == {rule: [f"`cart_total` left the code in {commit}"]}
 
 
 def test_a_name_that_only_tests_had_counts_if_they_defined_it_or_are_the_subject(shop):

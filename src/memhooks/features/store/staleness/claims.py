@@ -29,13 +29,13 @@ ABOUT_TESTS = re.compile(r"(?i)(?<![a-z])(?:(?:py|conf|vi)?test|specs?\b|fixture
 
 
 class Claims:
-    def __init__(self, text: str, listed: Iterable[str] = (), is_task: bool = False) -> None:
+    def __init__(self, text: str, listed: Iterable[str] = (), is_literal: bool = False) -> None:
         """`listed` are paths that the memory gives as such, from the project's root.
 
-        A task, such as "remove `a`", is out of date once `a` is gone. A decision to do so is not.
+        If it `is_literal`, all that it cites is a claim, also what it tells of as going.
         """
         self._text = text
-        self._is_task = is_task
+        self._is_literal = is_literal
         self.listed = list(dict.fromkeys(filter(None, map(cited_path, listed))))
         paths, names = _cited(prose.paragraphs(text))
         self.paths = list(dict.fromkeys([*self.listed, *paths]))
@@ -44,7 +44,7 @@ class Claims:
     @cached_property
     def departing(self) -> set[str]:
         """The paths and names that the memory tells of as going, past, or not chosen."""
-        if self._is_task:
+        if self._is_literal:
             return set()
         paragraphs = prose.paragraphs(self._text)
         found = {*self.paths, *self.names}.difference(*_cited(departures.about_today(paragraphs)))

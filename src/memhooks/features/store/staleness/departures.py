@@ -41,6 +41,13 @@ WORDS_AFTER = re.compile(
 RULE = re.compile(
     r"n['’]t\b|\b(?:never|not|cannot|avoid|without|always|every|each|if|when|before)\b"
 )
+# A ban reaches over a list of verbs: "do not move, rename or delete `a`". A sentence that opens
+# with "removing `a`" goes on to say what that would do.
+WARNING = re.compile(
+    r"(?:n['’]t|\b(?:never|not|nobody|no one|under no|forbidden|unsafe|against|tried))\b"
+    r"[a-z, ]{0,40}$|^[a-z]+ing $"
+)
+BAN_LEAD_IN = re.compile(r"(?:never|do not|don['’]t|avoid)\b[^`]*:")
 CLAUSE_END = re.compile(r"[;,]| [-–—]+ ")
 LEAD_IN = re.compile(rf"(?:.* )?{REMOVE} the following\b[^`]*:|{REMOVE}:")
 LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)])\s+")
@@ -70,15 +77,25 @@ def said_to_go(paragraphs: list[str]) -> Iterator[str]:
             sentences = prose.sentences(lead_in + paragraph[item.end() :])
         else:
             sentences = prose.sentences(paragraph)
-            lead_in = "remove " if LEAD_IN.fullmatch(_plain(sentences[-1])) else ""
+            lead_in = _lead_in(_plain(sentences[-1]))
         for sentence in sentences:
             for things in THINGS.finditer(sentence):
                 if _is_said_to_go(sentence, *things.span()):
                     yield from re.findall(THING, things[0])
 
 
+def _lead_in(sentence: str) -> str:
+    """What a sentence says of each item of the list that follows it."""
+    if BAN_LEAD_IN.fullmatch(sentence):
+        return "never "
+    return "remove " if LEAD_IN.fullmatch(sentence) else ""
+
+
 def _is_said_to_go(sentence: str, start: int, end: int) -> bool:
-    before = CLAUSE_END.split(_plain(sentence[max(start - REACH, 0) : start]))[-1]
+    opening = _plain(sentence[max(start - REACH, 0) : start])
+    if WARNING.search(opening):
+        return False
+    before = CLAUSE_END.split(opening)[-1]
     after = _plain(sentence[end : end + REACH])
     is_said = WORDS_BEFORE.search(before.lstrip()) or WORDS_AFTER.match(after)
     return bool(is_said) and not RULE.search(f"{before} {CLAUSE_END.split(after)[0]}")

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 # What was considered and not chosen says nothing about the code.
 NOT_CLAIMS = ("alternatives",)
-TASKS = ("tech_debt", "runbook")
+# A task or a rule is out of date once its subject is gone, whatever its words.
+LITERAL = ("tech_debt", "runbook", "constraint")
 BATCH = 2000
 
 
@@ -46,7 +47,7 @@ def claims_of(memory: Memory) -> Claims:
         return Claims(memory.text)
     content = {key: value for key, value in memory.content.items() if key not in NOT_CLAIMS}
     text = "\n\n".join([memory.title, *texts(content)])
-    return Claims(text, memory.related_files, is_task=memory.category in TASKS)
+    return Claims(text, memory.related_files, is_literal=memory.category in LITERAL)
 
 
 class Subjects:
