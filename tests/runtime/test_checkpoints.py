@@ -83,15 +83,17 @@ def test_a_blocker_stays_open_until_a_draft_resolves_it(repo):
 
 def test_resume_says_what_has_changed_since(repo):
     repo.write("cart.py", "old")
+    repo.write("tax.py", "rate")
     repo.commit()
-    save(repo, key_files=["cart.py", "CLAUDE.md", "gone.py"])
+    save(repo, key_files=["cart.py", "CLAUDE.md", "gone.py", "tax.py", "_memory/*.md - notes"])
+    repo.git("mv", "tax.py", "vat.py")
     repo.write("cart.py", "new")
     repo.commit("Add totals")
     repo.write("pipeline_state.json", {"stage": "review"})
     parts = repo.mem_json("checkpoint", "resume")
     assert "Add totals" in parts["Commits since"]
     assert parts["Key files changed since"] == "cart.py"
-    assert parts["Key files that are gone"] == "gone.py"
+    assert parts["Key files that are gone"] == "gone.py, tax.py (now vat.py)"
     assert "Modified: pipeline_state.json" in parts["Git now"]
     assert '"stage": "review"' in parts["pipeline_state.json"]
 

@@ -137,8 +137,10 @@ class Project:
         return os.path.join(self.personal_folder, *linked, *parts)
 
     def missing(self, paths: list[str]) -> list[str]:
-        """Those of the repo's files that are gone."""
-        return [path for path in paths if not os.path.lexists(os.path.join(self.root, path))]
+        """Those of the repo's files that are gone. A glob stands for its folder."""
+        places = (os.path.dirname(p.partition("*")[0]) if "*" in p else p for p in paths)
+        found = (os.path.lexists(os.path.join(self.root, place)) for place in places)
+        return [path for path, exists in zip(paths, found) if not exists]
 
     def shown(self, path: str) -> str:
         """A path as messages give it: from the root, where it lies below the root."""

@@ -52,17 +52,22 @@ def resume(project: Project, chosen: Checkpoint | None, blockers: dict[str, str]
 
 
 def _changes_since(project: Project, git: Git, checkpoint: Checkpoint) -> dict[str, str]:
-    changes, differing = {}, []
+    changes, differing, moves = {}, [], {}
     if re.fullmatch("[0-9a-f]{4,64}", checkpoint.sha):
         commits = git.log(20, since=checkpoint.sha)
         lost = "The checkpoint's commit is not in this repository."
         changes["Commits since"] = lost if commits is None else "\n".join(commits) or "None."
-        differing = git.paths("diff", "--name-only", "--relative", checkpoint.sha, "--")
+        since = ("--relative", checkpoint.sha, "--")
+        differing = git.paths("diff", "--name-only", *since)
+        renames = git.paths("diff", "--name-status", "-M", "--diff-filter=R", *since)
+        moves = dict(zip(renames[1::3], renames[2::3]))
     if changes or checkpoint.fingerprints:
         changed = key_files.changed(project.root, checkpoint, differing)
         changes["Key files changed since"] = ", ".join(changed) or "None."
-    if gone := project.missing(key_files.paths_of(checkpoint.items("key files"), project.root)):
-        changes["Key files that are gone"] = ", ".join(gone)
+    paths = key_files.paths_of(checkpoint.items("key files"), project.root)
+    if gone := project.missing(paths):
+        named = (f"{path} (now {moves[path]})" if path in moves else path for path in gone)
+        changes["Key files that are gone"] = ", ".join(named)
     return changes
 
 
