@@ -81,6 +81,17 @@ def test_a_mark_follows_the_records_later_life(repo):
     assert "[its record was deleted] One file." in repo.mem("recall").stdout
 
 
+def test_a_successor_that_lost_to_a_rival_is_not_given_as_the_truth(repo):
+    first = decide(repo, *OLD)
+    synthesize(repo, {"text": "One file.", "records": [first]})
+    loser = decide(repo, *NEW, supersedes=first)
+    winner = decide(repo, "Use Redis for the job queue", "Redis.")
+    repo.mem("retire", loser, "--reason", f"{winner} holds instead")
+    assert f"[superseded by {winner} " in repo.mem("recall").stdout
+    repo.mem("retire", winner)
+    assert ", which was retired] One file." in repo.mem("recall").stdout
+
+
 def test_a_personal_record_stays_out_of_master(repo):
     mine = decide(repo, *OLD, flags=["--private"])
     assert "is personal" in synthesize(repo, {"text": "A.", "records": [mine]}, status=1).stderr

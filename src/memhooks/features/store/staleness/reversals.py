@@ -37,7 +37,7 @@ class RecordReversals(Reversals):
         words, terms = set(re.findall(r"\w+(?:-\w+)+", line)), chosen_terms(line)
         for old, new, change in self._superseded:
             if new.id not in words and (old.id in words or change.is_missed_by(terms)):
-                return f"{'' if old.id in words else 'probably '}superseded by {_named(new)}"
+                return f"{'' if old.id in words else 'probably '}{_superseded_by(new)}"
         return ""
 
     def of_the_team(self) -> dict[str, str]:
@@ -73,7 +73,7 @@ class RecordReversals(Reversals):
         latest = self._latest(record)
         if latest is record:
             return f"its record was {record.status}"
-        return f"superseded by {_named(latest)}"
+        return _superseded_by(latest)
 
     def _latest(self, record: Record) -> Record:
         """The end of the chain of its successors; the record itself if it has none."""
@@ -93,9 +93,18 @@ class RecordReversals(Reversals):
 
 
 def _successor_id(record: Record) -> str:
-    """Archiving keeps only the reason for which the record was retired."""
-    reason = record.archived_reason
-    return record.superseded_by or reason.partition("Superseded by ")[2]
+    """Archiving keeps only the reason for which the record was retired.
+
+    The loser of two rivals is retired with the reason that `mem review` suggests.
+    """
+    winner = re.search(r"([\w-]+) holds instead", record.retired_reason or record.archived_reason)
+    archived = record.archived_reason.partition("Superseded by ")[2]
+    return record.superseded_by or archived or (winner[1] if winner else "")
+
+
+def _superseded_by(record: Record) -> str:
+    ended = "" if record.status == "active" else f", which was {record.status}"
+    return f"superseded by {_named(record)}{ended}"
 
 
 def _named(record: Record) -> str:
