@@ -144,7 +144,7 @@ def git_agrees(finding: Finding) -> bool:
         hits = git(clone, "grep", "-zIwF", "-e", claim, commit).split("\n")
         return any(
             names.is_code(place.partition(":")[2])
-            and not names.COMMENT_LINE.match(f"\n{line}".encode())
+            and claim.encode() in names.without_comments(line.encode())
             for place, _, line in (hit.partition("\0") for hit in hits)
         )
 

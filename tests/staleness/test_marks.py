@@ -26,7 +26,8 @@ def test_a_name_that_leaves_the_code_marks_and_other_edits_do_not(shop, memory):
     shop.change("src/cart.py", "round_cents", "floor_cents")
     assert shop.marks() == {}
     shop.write("CHANGELOG.md", "Renamed cart_total.")
-    shop.write("src/view.js", "  // It was called cart_total.\n")
+    shop.write("src/view.js", "  // It was called cart_total.\nsum(); // Not cart_total.\n")
+    shop.write("src/view.py", "total = 0  # Once cart_total.\n")
     commit = shop.change("src/cart.py", "cart_total", "cart_total_v2")
     shop.change("src/tax.py", "20", "21")
     assert shop.marks() == {memory: [f"`cart_total` left the code in {commit}"]}
@@ -116,6 +117,18 @@ def test_a_listed_file_is_looked_for_on_the_disk_and_among_staged_moves(shop):
     assert shop.marks() == {
         record: ["src/cart.py is now src/basket.py", "src/tax.py was moved or deleted"]
     }
+
+
+def test_a_file_with_no_ending_is_cited_and_a_change_of_case_is_a_move(shop):
+    shop.write("Makefile", "all:\n")
+    record = shop.remember("The `Makefile` copies src/tax.py.")
+    shop.commit()
+    commit = shop.delete("Makefile")
+    shop.git("mv", "src/tax.py", "src/Tax.py")
+    shop.write("src/Tax.py", "rewritten = True\n")
+    shop.commit()
+    expected = [f"Makefile was deleted in {commit}", "src/tax.py is now src/Tax.py"]
+    assert shop.marks() == {record: expected}
 
 
 def test_a_merged_branchs_commit_is_named_and_another_branch_has_its_own_marks(shop, memory):
@@ -219,6 +232,17 @@ def test_author_and_commit_come_from_git(shop):
     assert (about["author"], about["commit"], about["last_author"]) == ("Test", first, "Zoë Other")
 
 
+def test_a_shallow_clone_credits_no_record_to_its_oldest_commit(shop, tmp_path):
+    records = [shop.remember(title=title) for title in ("Left alone", "Edited")]
+    shop.commit()
+    shop.change("src/tax.py", "20", "21")
+    commit = shop.change(shop.store().find(records[1]).path, "cents", "pence")
+    shop.git("clone", "-q", "--depth=2", shop.root.as_uri(), str(tmp_path / "shallow"))
+    store = Shop(tmp_path / "shallow").store()
+    [about] = provenance.of(store.project, [store.find(each).path for each in records]).values()
+    assert provenance.sentence(about).startswith(f"Last changed by Test in {commit}")
+
+
 @pytest.mark.parametrize(
     ("text", "paths", "names"),
     [
@@ -226,6 +250,13 @@ def test_author_and_commit_come_from_git(shop):
         ("Run `make test MAX_JOBS=2` in **src\\app\\main.py**.", ["src/app/main.py"], ["MAX_JOBS"]),
         ("All of `src/api/**/*.ts` and/or more.", ["src/api/"], []),
         ("`load_cart.py` and `lib/a-b.ts` use `to_json`.", ["lib/a-b.ts"], ["to_json"]),
+        (
+            "In app/(shop)/[id]/page.tsx (see [it](a/b.ts)).",
+            ["app/(shop)/[id]/page.tsx", "a/b.ts"],
+            [],
+        ),
+        ("`/login` and `/tmp/shop-*` are not `/src/a.py`.", ["/src/a.py"], []),
+        ("`api.myshop.com` is called by `client.io()`.", [], ["client"]),
         ("Call `größe_ändern`。", [], ["größe_ändern"]),
     ],
 )

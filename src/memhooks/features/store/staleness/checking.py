@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from memhooks.features.store.store import Store
 
 # Raise it when the rules or the rows change: everything is then checked again.
-FORMAT = 2
+FORMAT = 3
 SHALLOW = (
     "this clone is shallow, so older changes to the code are not seen. "
     "`git fetch --unshallow` brings them."

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 CODE_SPAN = re.compile(r"`([^`\n]{1,300})`")
-PATH_WORD = re.compile(r"[\w.@+*/\\-]+")
+# Web frameworks put brackets in paths: app/(shop)/[id]/page.tsx.
+PATH_WORD = re.compile(r"(?:[\w.@+*/\\-]|(?<=/)(?:\[+[\w.-]+\]+|\([\w.-]+\)))+")
+FILE_WITHOUT_ENDING = re.compile(
+    r"\b(?:(?:Make|Docker|Container|Just|Proc|Gem|Rake|Jenkins|Vagrant|Pip)file|CODEOWNERS)\b"
+)
 FILE_ENDING = re.compile(r"\.[A-Za-z]\w{0,9}$")
 NAME = re.compile(r"[^\W\d]\w*(?:-\w+)*")
 # One name, alone or qualified, perhaps called: `--dry-run`, `Cart.total()`, `db::open(path)`.
@@ -23,6 +27,7 @@ FILE_NAME = re.compile(
     r"[\w.-]+\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|php|cs|[ch](?:pp)?|sh|sql|s?css|html|vue"
     r"|md|json|ya?ml|toml|tf)\b"
 )
+HOST = re.compile(r"(?<![\w.-])[a-z0-9.-]+\.(?:com|org|net|io)(?![\w.(])")
 SHORTEST_NAME = 3
 LONGEST_WORD = 300
 ABOUT_TESTS = re.compile(r"(?i)(?<![a-z])(?:(?:py|conf|vi)?test|specs?\b|fixture|mock|e2e)")
@@ -77,17 +82,20 @@ def _paths(sentence: str) -> list[str]:
     """Whatever could be a path. Only what the repository has held will count as one."""
     spans = CODE_SPAN.findall(sentence)
     paths = [span for span in spans if "/" in span or FILE_ENDING.search(span)]
+    paths += filter(FILE_WITHOUT_ENDING.fullmatch, spans)
     for word in PATH_WORD.findall(sentence):
         word = word.rstrip(".").strip("*").rstrip(".")
         is_file = FILE_ENDING.search(word[-LONGEST_WORD:])
         if len(word) < LONGEST_WORD and (is_file or word.endswith("/") or word.count("/") > 1):
             paths.append(word)
-    return [path for path in map(cited_path, paths) if path.strip("./")]
+    # /login is an address and /tmp/ is the system's, but /src/cart.py is a link from the root.
+    own = (path for path in map(cited_path, paths) if path[:1] != "/" or FILE_ENDING.search(path))
+    return [path for path in own if path.strip("./")]
 
 
 def _names(span: str) -> list[str]:
     """In a longer piece of code, only what cannot be an ordinary word counts."""
-    span = FILE_NAME.sub(" ", span)
+    span = FILE_WITHOUT_ENDING.sub(" ", HOST.sub(" ", FILE_NAME.sub(" ", span)))
     if reference := REFERENCE.fullmatch(span.strip()):
         names = NAME.findall(reference[1])
     else:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 THING = r"(?:`[^`\n]{1,300}`|(?<![\w./-])[\w./-]{1,300}\.[A-Za-z]\w{0,9}\b)"
-THINGS = re.compile(rf"{THING}(?:(?:[\s,/+&*]|\band\b|\bor\b){{1,8}}{THING})*")
+BETWEEN = r"(?:[\s,/+&*]|\band\b|\bor\b){1,8}"
+THINGS = re.compile(rf"{THING}(?:{BETWEEN}{THING})*")
 KIND = r"(?:(?:function|method|class|type|constant|field|flag|option|key|module|file|helper)e?s? )?"
 REMOVE = (
     r"(?:(?:remov|delet|retir|deprecat|eliminat|renam|replac|supersed)(?:e|ed|ing)"

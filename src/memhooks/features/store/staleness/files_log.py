@@ -73,11 +73,15 @@ class FilesLog:
 
 def _only_ones(paths: list[str]) -> dict[str, str]:
     """The paths by file name, for the names that only one of them has."""
-    counts = Counter(map(posixpath.basename, paths))
-    return {name: path for path in paths if counts[name := posixpath.basename(path)] == 1}
+    counts = Counter(map(_name, paths))
+    return {name: path for path in paths if counts[name := _name(path)] == 1}
+
+
+def _name(path: str) -> str:
+    return posixpath.basename(path).lower()
 
 
 def _namesake(deletion: Change, deleted: dict[str, str], added: dict[str, str]) -> str:
     """Git misses a move that also rewrites most of the file. The same name gives it away."""
-    name = posixpath.basename(deletion.old_path)
+    name = _name(deletion.old_path)
     return added.get(name, "") if name in deleted else ""

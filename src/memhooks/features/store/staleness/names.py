@@ -26,6 +26,8 @@ DEFINITION = re.compile(
     rb" +([^\s(:=<{]+)|^(\w+)(?: *:?=|\(\) *\{)"
 )
 COMMENT_LINE = re.compile(rb"\n[ \t]*(?:#[ \t#]|//|/\*|\* |-- |<!--).*")
+# Two patterns, because one that opens with fixed text is found much faster.
+COMMENT_AFTER_CODE = (re.compile(rb"# (?<= # ).*"), re.compile(rb"// (?<= // ).*"))
 # Splitting at spaces is many times faster than a pattern, so all else becomes a space first.
 SEPARATORS_TO_SPACES = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256)
@@ -34,6 +36,13 @@ SEPARATORS_TO_SPACES = bytes(
 
 def is_code(path: str) -> bool:
     return bool(path) and not NOT_CODE.search(path)
+
+
+def without_comments(text: bytes) -> bytes:
+    text = COMMENT_LINE.sub(b"\n", b"\n" + text)
+    for comment in COMMENT_AFTER_CODE:
+        text = comment.sub(b"", text)
+    return text
 
 
 class Names:
@@ -45,8 +54,8 @@ class Names:
         self._hyphenated = {name: set(name.split(b"-")) for name in wanted - self._words}
 
     def in_text(self, text: bytes) -> set[str]:
-        """Outside comment lines."""
-        text = COMMENT_LINE.sub(b"\n", b"\n" + text)
+        """Outside comments."""
+        text = without_comments(text)
         words = set(text.translate(SEPARATORS_TO_SPACES).split())
         found = words & self._words
         for name, parts in self._hyphenated.items():
