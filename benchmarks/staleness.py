@@ -5,9 +5,10 @@
 FOLDER holds a clone, bare or not, of each repository in REPOSITORIES, under its short name. At
 evenly spaced commits, the notes and ADRs of that day are checked against the code of that day.
 
-The rules were written on the part `tuning`. The part `held-out` was chosen by its number of
-documents, unread. `withheld` are the marks that there would be if every name and path counted,
-also those that a document tells of as going or past, and names that only tests had used.
+The rules were written on the part `tuning`. The part `first` showed three kinds of misreading,
+which were mended. The part `held-out` was chosen by its number of documents, unread, and changed
+no rule. `withheld` are the marks that there would be if every name and path counted, also those
+that a document tells of as going or past, and names that only tests had used.
 
 The labels are a model's. A mark is true if the document sends its reader to something that is no
 longer there. It is false if the document itself tells of the removal, or means something else.
@@ -51,18 +52,27 @@ REPOSITORIES = (
     Repository("cosmos/interchain-security", "1c995af", ("docs/docs/adrs",), "tuning"),
     Repository("stauntonjr/procurement-intelligence-lab", "0f9d1a4", ("docs/adr",), "tuning"),
     Repository("GTuritto/ubongo", "129807c", ("docs/adr", "docs/architecture"), "tuning"),
-    Repository("0Calories/terminal-mmo", "5af3f9c", ("docs/adr",), "held-out"),
-    Repository("0bnoxide/AutoGIS", "6edff67", ("docs/adr",), "held-out"),
-    Repository("0ryant/taudit", "2456810", ("docs/adr",), "held-out"),
-    Repository("2002Bishwajeet/yantra", "ddb6708", ("docs/adr",), "held-out"),
-    Repository("3MagicLabs/Grandplan", "1a68264", ("docs/adr",), "held-out"),
-    Repository("kmcd/xray", "d35345f", ("docs/adr",), "held-out"),
-    Repository("12TribesofIsrael/youtubeoptermizer", "3dec074", (".claude/memory",), "held-out"),
-    Repository("AdielMag/ClashUp", "67f4ddd", (".claude/memory",), "held-out"),
-    Repository("Aleslammer/deathwatch_foundryvtt", "efe362e", (".claude/memory",), "held-out"),
-    Repository("GPCJ/MelloMe_FE_Backup", "b6deca5", (".claude/memory",), "held-out"),
-    Repository("PavelHrdlicka/RobotsAndMutants", "18d0b63", (".claude/memory",), "held-out"),
-    Repository("ycristan/ProjectCountStock", "72fa03e", (".claude/memory",), "held-out"),
+    Repository("0Calories/terminal-mmo", "5af3f9c", ("docs/adr",), "first"),
+    Repository("0bnoxide/AutoGIS", "6edff67", ("docs/adr",), "first"),
+    Repository("0ryant/taudit", "2456810", ("docs/adr",), "first"),
+    Repository("2002Bishwajeet/yantra", "ddb6708", ("docs/adr",), "first"),
+    Repository("3MagicLabs/Grandplan", "1a68264", ("docs/adr",), "first"),
+    Repository("kmcd/xray", "d35345f", ("docs/adr",), "first"),
+    Repository("12TribesofIsrael/youtubeoptermizer", "3dec074", (".claude/memory",), "first"),
+    Repository("AdielMag/ClashUp", "67f4ddd", (".claude/memory",), "first"),
+    Repository("Aleslammer/deathwatch_foundryvtt", "efe362e", (".claude/memory",), "first"),
+    Repository("GPCJ/MelloMe_FE_Backup", "b6deca5", (".claude/memory",), "first"),
+    Repository("PavelHrdlicka/RobotsAndMutants", "18d0b63", (".claude/memory",), "first"),
+    Repository("ycristan/ProjectCountStock", "72fa03e", (".claude/memory",), "first"),
+    Repository("4444J99/application-pipeline", "c85fbc2", (".claude/memory",), "held-out"),
+    Repository("5mehulhelp5/ai-mms", "35b9c71", (".claude/memory",), "held-out"),
+    Repository("GoyacJ/octopus", "abd8fc6", ("docs/architecture",), "held-out"),
+    Repository("GriffinAD/dns-fabric", "004d229", ("docs/adr", "docs/architecture"), "held-out"),
+    Repository("GuardianWAF/GuardianWAF", "049f977", ("docs/adr",), "held-out"),
+    Repository("Guffawaffle/lex", "58b67a8", ("docs/adr",), "held-out"),
+    Repository("Gracy-omokoso/lalanda", "0907f3e", ("docs/adr",), "held-out"),
+    Repository("cosmos/ibc-go", "ee35255", ("docs/architecture",), "held-out"),
+    Repository("celestiaorg/celestia-node", "ee6b643", ("docs/adr",), "held-out"),
 )
 LABELS = Path(__file__).with_name("staleness_labels.tsv")
 STOPS = 6
@@ -202,14 +212,15 @@ def show(finding: Finding) -> None:
     print("\t".join(finding.key), f"\n    -> {finding.mark.now} ({subject[:70]})")
     text, claim = " ".join(finding.text.split()), finding.mark.claim
     cited = next(filter(text.__contains__, (claim, Path(claim).name)), claim)
-    for match in list(re.finditer(re.escape(cited), text))[:2]:
+    whole = list(re.finditer(rf"(?<!\w){re.escape(cited)}(?!\w)", text))
+    for match in whole[:1] + whole[1:][-1:]:
         print(f"    …{text[max(match.start() - 130, 0) : match.end() + 90]}…")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--part", choices=("tuning", "held-out"), default="held-out")
+    parser.add_argument("--part", choices=("tuning", "first", "held-out"), default="held-out")
     parser.add_argument("--unlabelled", action="store_true", help="print what lacks a label")
     parser.add_argument("--missed", action="store_true", help="also look for what has no mark")
     options = parser.parse_args()
