@@ -78,7 +78,7 @@ def test_the_printed_commands_settle_true_clashes_and_history_keeps_the_losers(t
     before = team.repo.read(team.file)
     first = team.repo.mem("resolve", status=1).stdout
     assert 'theirs: "Two"' in first and f"mem resolve {team.id} --theirs title" in first
-    second = team.repo.mem("resolve", team.id, "--theirs", "title", status=1).stdout
+    second = team.repo.mem("resolve", team.file, "--theirs", "title", status=1).stdout
     assert team.repo.read(team.file) == before and team.unmerged()
     [command] = [line.split() for line in second.splitlines() if "--ours" in line]
     team.repo.mem(*command[1:])

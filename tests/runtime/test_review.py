@@ -110,8 +110,9 @@ def test_a_pair_is_settled_by_the_printed_command_or_by_confirming_both(repo):
     assert list(due(repo)) == ["retired"]
     service(repo).move(retired, "restore")
     repo.mem("confirm", old)
+    repo.mem("confirm", new, "mistyped", status=1)
     assert list(due(repo)) == ["contradiction"]
-    repo.mem("confirm", new)
+    assert repo.mem("confirm", old, new).stdout.count("Confirmed ") == 2
     assert due(repo) == {}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memhooks.cli import Call, Commands
+from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.features.store import editing, views
 from memhooks.features.store.categories import FOLDERS
@@ -165,7 +166,9 @@ def resolve(call: Call, service: StoreService) -> None:
     if both := set(call.ours) & set(call.theirs):
         raise MemError(f"{both.pop() or 'a clash'} can take --ours or --theirs, not both")
     choices = dict.fromkeys(call.ours, "ours") | dict.fromkeys(call.theirs, "theirs")
-    results = service.resolve(call.id or "", choices)
+    # Git names a conflict by its file, so that will do for the id.
+    given = call.id or ""
+    results = service.resolve(files.stem(given) if given.endswith(".json") else given, choices)
     text = "\n".join(views.resolution(result, choices) for result in results)
     call.show_stored(results, text, "No record has a merge conflict.")
     if not all(result["resolved"] for result in results):

@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
         "--refresh", action="store_true", help="only update what the hooks show; print nothing"
     )
     summary = "Say that a memory still holds. It takes over the new paths of moved files."
-    commands.add("confirm", confirm, summary, "id")
+    commands.add("confirm", confirm, summary, "id+")
 
 
 def stale(call: Call) -> None:
@@ -49,7 +49,15 @@ def confirm(call: Call) -> None:
     from memhooks.features.store.staleness import confirming
 
     store = Store(call.project)
-    result = confirming.confirm(store, call.id)
+    results = [confirming.confirm(store, memory_id) for memory_id in _known(store, call.id)]
     call.warn(store.problems)
-    cleared = "".join(f"\nAccepted: {mark['text']}" for mark in result["cleared"])
-    call.show(result, f"Confirmed {result['id']} in {call.project.shown(result['path'])}{cleared}")
+    lines = []
+    for result in results:
+        lines.append(f"Confirmed {result['id']} in {call.project.shown(result['path'])}")
+        lines += (f"Accepted: {mark['text']}" for mark in result["cleared"])
+    call.show(results if call.id[1:] else results[0], "\n".join(lines))
+
+
+def _known(store: Store, ids: list[str]) -> list[str]:
+    """A wrong id stops the command before anything is written."""
+    return list(dict.fromkeys(store.find_memory(memory_id).id for memory_id in ids))
