@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 
+import compiled_runtime
 import tracer
 import wine
 from memhooks.core.files import Lock
@@ -36,6 +37,7 @@ def _isolated_environment(tmp_path_factory):
             if name.startswith(("CLAUDE", "GIT_", "MEMSETUP_DISABLE", "MEMSETUP_ATTENDED")):
                 patch.delenv(name)
         patch.setenv("PYTHONPATH", str(CHECKOUT / "src"))
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("COPIER_CACHE_DIR", str(config.parent / "copier"))
         yield
@@ -99,7 +101,9 @@ def make_repo(once, template, tmp_path, hooks_python):
                 options = ["--template", template, "--data-file", cache / "answers.yml"]
                 memsetup("init", repo.root, *options)
                 repo.commit()
+                compiled_runtime.build(repo, cache / "compiled")
         repo = Repo(shutil.copytree(cache / "shop", tmp_path / folder))
+        compiled_runtime.lend(repo, cache / "compiled")
         if hooks_python:
             repo.write(REMEMBERED_PYTHON, f"{hooks_python}\n")
         return repo

@@ -12,6 +12,21 @@ import drafts
 from repos import CHECKOUT, Repo, run
 
 RULE = "Never commit secrets"
+CACHES = ".claude/hooks/memhooks/__pycache__"
+RUNTIME_FILE = ".claude/hooks/memhooks/runtime.txt"
+PROMPT = '{"hook_event_name": "UserPromptSubmit", "prompt": "Hello"}'
+
+
+@pytest.fixture
+def make_repo(make_repo):
+    """As a fresh clone has it: nothing is compiled, and no Python is remembered."""
+
+    def make(profile="minimal"):
+        repo = make_repo(profile)
+        shutil.rmtree(repo / CACHES)
+        return repo
+
+    return make
 
 
 def path_with(tmp_path, **programs):
@@ -99,11 +114,6 @@ def test_every_feature_runs_on_python_39(make_repo, outside_program):
     assert repo.mem_json("stats")["captures"]["total"] == 2
     assert repo.errors() == ""
     assert list(repo.root.glob(".claude/hooks/memhooks/__pycache__/*/memhooks.main.cpython-39"))
-
-
-CACHES = ".claude/hooks/memhooks/__pycache__"
-RUNTIME_FILE = ".claude/hooks/memhooks/runtime.txt"
-PROMPT = '{"hook_event_name": "UserPromptSubmit", "prompt": "Hello"}'
 
 
 def caches(repo):
