@@ -38,6 +38,7 @@ def _isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("PYTHONPATH", str(CHECKOUT / "src"))
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        patch.setenv("MEMSETUP_JINJA_CACHE", str(tmp_path_factory.mktemp("jinja")))
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("COPIER_CACHE_DIR", str(config.parent / "copier"))
         yield

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import wine
@@ -32,12 +33,14 @@ def run(*command, cwd=None, status=0, env=None, stdin=""):
     return done
 
 
-def memsetup(*arguments, **options):
-    return run(sys.executable, "-m", "memsetup", *arguments, **options)
+def _renderer(module, *arguments, env=None, **options):
+    path = os.pathsep.join(map(str, [CHECKOUT / "src", CHECKOUT / "tests/quick_jinja"]))
+    env = {"PYTHONPATH": path, **(env or {})}
+    return run(sys.executable, "-m", module, *arguments, env=env, **options)
 
 
-def copier(*arguments, **options):
-    return run(sys.executable, "-m", "copier", *arguments, **options)
+memsetup = partial(_renderer, "memsetup")
+copier = partial(_renderer, "copier")
 
 
 class HookReply:

@@ -42,10 +42,7 @@ BREAKS = {
     "recovery": (with_settings(LOCAL, disableAllHooks=True), "disableAllHooks"),
     "mem_runs": (with_settings(LOCAL, permissions={"ask": ["Bash"]}), "refused Bash"),
     "state_after_compaction": (edited("checkpoints/commands", "import os", "import oz"), "saved"),
-    "state_in_a_new_session": (
-        lambda repo: repo.write("_memory/local/MEMORY.md", b"\xff"),
-        "not UTF-8",
-    ),
+    "state_in_a_new_session": (edited("checkpoints/hooks", "if text :=", "if _ :="), "failed"),
     "compaction_is_guided": (unwired("PreCompact"), "our hook on PreCompact"),
     "position_at_the_end": (unwired("SessionEnd"), "our hook on SessionEnd"),
     "master_loads": (edited("summaries/master", "import re", "import er"), "summaries failed"),
@@ -56,7 +53,7 @@ BREAKS = {
     ),
     "file_recalled": (unwired("PostToolUse"), "our hook on PostToolUse"),
     "direct_write_refused": (
-        edited("store/guard", "if _record_path(event):", "if False:"),
+        edited("store/guard", "in event.tool.paths)):", "in ())):"),
         "guard did not answer",
     ),
     "record_saved": (unwired("PreToolUse"), "our hook on PreToolUse"),

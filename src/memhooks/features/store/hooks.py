@@ -88,8 +88,8 @@ def after_tool(event: Event) -> Outputs:
 
 def after_failed_tool(event: Event) -> Outputs:
     yield from _follow_call(event)
-    # Automation does this for every tool, under a setting of its own.
-    if "automation" not in event.project.features:
+    # Another feature that listens to failures takes this over, under a setting of its own.
+    if len(event.project.handlers(event.name)) == 1:
         from memhooks.features.store.failures import runbooks_for
 
         yield from runbooks_for(event, event.tool.output)
