@@ -1,11 +1,12 @@
 """A team's profile reaches all its repos, and each keeps its own edits."""
 
 import os
-import pty
 import select
 import shutil
 import subprocess
 import sys
+
+import pytest
 
 from repos import Repo, memsetup
 
@@ -53,7 +54,7 @@ def test_through_a_file_of_answers(make_repo, tmp_path):
 
 
 def test_a_terminal_shows_progress_before_the_first_repo_is_done(tmp_path):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     command = [sys.executable, "-m", "memsetup", "update", "shop", "blog"]
     screen = b""
     with subprocess.Popen(

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import select
 import shutil
 import subprocess
@@ -209,7 +208,7 @@ def test_a_forks_profile_is_validated(fork, empty_repo):
 
 
 def test_on_a_terminal_it_asks(empty_repo, template):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     command = [sys.executable, "-m", "memsetup", "init", empty_repo.root, "--template", template]
     keys = {
         "How much memory": "\x1b[B\r",

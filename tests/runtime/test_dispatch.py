@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import shutil
 from contextlib import ExitStack
 from functools import partial
 
@@ -41,6 +42,7 @@ def test_a_fault_is_told_once_and_the_rules_still_arrive(make_repo, path, conten
 
 def test_rules_arrive_when_nothing_can_be_written(make_repo):
     repo = make_repo()
+    shutil.rmtree(repo / ".git/memsetup")
     repo.write(".git/memsetup", "a file where the folder should be")
     assert "saving state failed" in repo.hook("SessionStart").notice
     reply = repo.prompt()
@@ -59,10 +61,10 @@ def test_rules_and_records_arrive_on_a_full_disk(make_repo):
 
 def test_a_failure_is_logged(make_repo):
     repo = make_repo("checkpoint")
-    repo.write("_memory/local/MEMORY.md", b"\xff\xfe")
+    repo.write("_memory/local/MEMORY.md", "x" * 4_000_001)
     repo.write("_memory/master.md", "Teapots are fragile.")
     assert "Teapots are fragile." in repo.hook("SessionStart").context
-    assert "MEMORY.md: not UTF-8" in repo.errors()
+    assert "MEMORY.md: larger than the limit" in repo.errors()
 
 
 def test_rules_come_first_and_what_is_cut_is_named(make_repo):

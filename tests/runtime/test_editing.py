@@ -1,7 +1,6 @@
 """`mem add` and `mem edit`. The editor is a script, and the terminal a pseudo-terminal."""
 
 import os
-import pty
 import random
 import re
 import shlex
@@ -31,7 +30,7 @@ def at_terminal(repo, *arguments, edits=(), typed=""):
         "file.write_text(file.read_text().replace(old, new, 1))\n",
     )
     (repo / "../my editor.py.runs").unlink(missing_ok=True)
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = pytest.importorskip("pty").openpty()
     os.write(keyboard, typed.encode())
     done = subprocess.run(
         ["sh", repo / ".claude/hooks/mem", *arguments],
