@@ -18,6 +18,7 @@ OUT_OF_REACH = {
         "full_disk",
         "test_launcher.py",
     ],
+    "a Windows program cannot hand its streams to a Linux one": ["real_memory_server"],
 }
 
 
