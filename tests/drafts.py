@@ -3,6 +3,7 @@
 import json
 import uuid
 
+import wine
 from memhooks.core.project import Project
 from memhooks.features.store.service import StoreService
 
@@ -91,7 +92,7 @@ def said(text, **entry):
 
 def tool_call(name, given, output="", failed=False):
     call_id = uuid.uuid4().hex
-    use = {"type": "tool_use", "id": call_id, "name": name, "input": given}
+    use = {"type": "tool_use", "id": call_id, "name": name, "input": wine.as_sent(given)}
     result = {"type": "tool_result", "tool_use_id": call_id, "content": output, "is_error": failed}
     return line("assistant", [use]) + line("user", [result])
 

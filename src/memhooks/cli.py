@@ -120,9 +120,9 @@ def run(project: Project, arguments: list[str]) -> int:
         move_personal_data(project)
         call.action(call)
         sys.stdout.flush()  # Here, where a reader that has gone is no error.
-    except BrokenPipeError:
-        os._exit(0)
     except (MemError, OSError) as error:
+        if _has_reader_gone(error):
+            os._exit(0)
         from memhooks.text.secrets import mask
 
         message = mask(str(error))
@@ -133,6 +133,12 @@ def run(project: Project, arguments: list[str]) -> int:
         print(f"mem: {message}", file=sys.stderr)
         return 1
     return 0
+
+
+def _has_reader_gone(error: Exception) -> bool:
+    """Windows tells of a closed pipe as an invalid argument, with no file's name."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
 
 
 def _by_hand(project: Project) -> str:
