@@ -29,8 +29,8 @@ MIN_WEIGHT = 0.08
 # A wrong capture from a real turn costs more than a missed one. In a turn of work the weights
 # cause none, but such turns still show what routine sounds like.
 TALK_NOISE_WEIGHT, WORK_NOISE_WEIGHT = 4.0, 0.3
-# The set of plainly stated facts, which a user would most expect to be captured.
-PLAIN_SET, PLAIN_WEIGHT = "tuning_13", 2.5
+# The sets of plainly stated facts, which a user would most expect to be captured.
+PLAIN_SETS, PLAIN_WEIGHT = ("tuning_13", "tuning_14"), 2.5
 
 
 @dataclass
@@ -96,7 +96,7 @@ def real_examples(turns: dict[tuple[str, int], Exchange]) -> list[Example]:
 def written_examples() -> list[Example]:
     examples = []
     for path in sorted(SETS.glob("tuning*.jsonl")):
-        weight = PLAIN_WEIGHT if path.stem == PLAIN_SET else 1
+        weight = PLAIN_WEIGHT if path.stem in PLAIN_SETS else 1
         for row, exchange in written(path):
             found, label = options(exchange), row["label"]
             right = [option for option in found if option.category == label]

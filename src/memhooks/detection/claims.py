@@ -7,29 +7,48 @@ def _signals(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
+def _groups(rows: str) -> list[frozenset[str]]:
+    return [_signals(row) for row in rows.split(",")]
+
+
 # A fact said in so many words: "we decided", "from now on", "X does not support".
 PLAIN = {
     "decision": _signals("plain_decision"),
-    "runbook": _signals("plain_flaw plain_fix"),
+    "runbook": _signals("plain_flaw plain_fix plain_steps"),
     "constraint": _signals("plain_limit outside_limit plain_memo"),
     "tech_debt": _signals("plain_debt"),
     "preference": _signals("plain_rule plain_pattern"),
 }
 # Together, these signals make a user's sentence as plain: "hard-code it for now, fix it later".
 PLAIN_TOGETHER = {
-    "decision": (_signals("chosen design team"),),
-    "constraint": (_signals("authority unable"),),
-    "tech_debt": (
-        _signals("debt later"),
-        _signals("debt stopgap"),
-        _signals("stopgap later proper"),
+    "decision": _groups(
+        "chosen design statement, chosen design team, chosen reason,"
+        "course design weighed, course design contrast reason, rejected design reason"
+    ),
+    "runbook": _groups(
+        "security declares statement, speedup slowness, speedup declares ops, speedup verified,"
+        "remedy recurrence, procedure recurrence"
+    ),
+    "constraint": _groups(
+        "authority unable, authority obligation declares, authority obligation denial, authority obligation quantity,"
+        "limit outsider quantity, limit declares design, limit declares quantity,"
+        "obligation quantity declares, enforced outsider quantity,"
+        "fyi limit, fyi unable, fyi quantity, fyi enforced, fyi declares"
+    ),
+    "tech_debt": _groups(
+        "debt later, debt stopgap, debt proper, debt flaw, stopgap later proper,"
+        "stopgap later team, stopgap later flaw"
+    ),
+    "preference": _groups(
+        "standing taste, convention absolute statement, convention pattern,"
+        "convention obligation generic"
     ),
 }
 _IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),
     "runbook": _signals("symptom cause remedy recurrence procedure gotcha security speedup"),
     "constraint": _signals(
-        "limit limit_word memo breaking unable obligation authority enforced fixed_fact"
+        "limit limit_word memo breaking unable obligation authority enforced fixed_fact fyi"
     ),
     "tech_debt": _signals("debt named_debt stopgap later proper flaw pressure"),
     "preference": _signals("standing absolute taste convention forbids directive rule pattern"),

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
 _MAX_CHARS = 500
 _MAX_SENTENCES = 4
 _MAX_OCCASION_CHARS = 200
-_PRONOUNS = frozenset(("it", "it's", "its", "they", "they're", "them", "this", "these", "those"))
+_PRONOUNS = frozenset(("it", "it's", "they", "they're", "them", "this", "these", "those"))
 # "This repo" needs no explaining.
 _HERE = frozenset(("repo", "repository", "project", "codebase", "team", "app"))
 _CONTINUING = frozenset(
-    ("that", "that's", "so", "then", "but", "and", "instead", "otherwise", "both", "because")
+    ("that", "that's", "its", "so", "then", "but", "and", "instead", "otherwise", "both", "because")
 )
 # Further into a sentence, a pronoun usually has its noun in that same sentence.
 _PRONOUN_REACH = 7
@@ -61,6 +61,8 @@ def points_back(sentence: Sentence) -> bool:
     """Whether it needs the sentence before it."""
     opening = sentence.text.lower().replace("’", "'").split(None, _PRONOUN_REACH + 1)
     words = [word.strip(_PUNCTUATION) for word in opening]
+    if words[:2] == ["this", "is"] and any(word.endswith(":") for word in opening):
+        return False  # "This is tech debt: ..." points ahead.
     pairs = zip(words[:_PRONOUN_REACH], [*words[1:], ""])
     return words[0] in _CONTINUING or any(a in _PRONOUNS and b not in _HERE for a, b in pairs)
 

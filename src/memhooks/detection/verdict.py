@@ -20,10 +20,12 @@ DOUBTFUL_SHARE = 0.45
 
 # A shorter remark of the assistant's is an aside while it tries something else.
 _MIN_REPLY_WORDS = 10
-_NOT_MEANT = frozenset(("hedge", "unsettled", "once", "recalled", "textbook", "wording"))
+_NOT_SURE = frozenset(("hedge", "unsettled", "recalled", "textbook"))
+_NOT_MEANT = _NOT_SURE | {"once", "wording"}
 _NOT_ALONE = frozenset(("pointer", "local_path", "ticked", "review", "musing", "long_sentence"))
-# An assistant's "always" describes code, and amid work its "we decided" repeats the user.
-_USERS_ALONE = frozenset(("plain_rule", "plain_decision", "plain_memo"))
+_OF_THE_MOMENT = frozenset(("wish", "progress", "feature", "passing", "explain", "chore"))
+_USERS_ALONE = frozenset(("plain_rule", "plain_memo", "plain_steps"))
+_USERS_ALONE_AT_WORK = _USERS_ALONE | {"plain_decision"}
 
 
 def settled(score: float, is_plain: bool, is_doubtful: bool) -> float:
@@ -34,24 +36,31 @@ def settled(score: float, is_plain: bool, is_doubtful: bool) -> float:
 
 def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: set[str]) -> bool:
     """Whether its author means it, says it in so many words, and names what it is about."""
-    markers = anchor.signals & PLAIN[category]
-    if anchor.speaker == USER:
-        together = [each for each in PLAIN_TOGETHER.get(category, ()) if each <= anchor.signals]
-        markers = markers.union(*together)
-        is_own = "relayed" not in overall
-    else:
-        markers -= _USERS_ALONE
-        if overall.isdisjoint(("working", "asks")):
-            markers |= anchor.signals & PLAIN[category] & {"plain_decision"}
-        is_sentence = len(anchor.text.split()) >= _MIN_REPLY_WORDS and anchor.text[-1] in ".!"
-        is_own = is_sentence and "general_question" not in overall
+    is_said = _user_says if anchor.speaker == USER else _assistant_says
+    # "We decided today" and "we decided to reword the errors" are meant all the same.
+    doubts = _NOT_SURE if "plain_decision" in anchor.signals else _NOT_MEANT
     return (
-        bool(markers)
-        and is_own
-        and anchor.signals.isdisjoint(_NOT_MEANT)
+        is_said(category, anchor, overall)
+        and anchor.signals.isdisjoint(doubts)
         and all(sentence.signals.isdisjoint(_NOT_ALONE) for sentence in passage)
         and not excerpts.points_back(passage[0])
     )
+
+
+def _user_says(category: str, anchor: Sentence, overall: set[str]) -> bool:
+    signals = anchor.signals
+    is_implied = any(group <= signals for group in PLAIN_TOGETHER[category])
+    is_said = bool(signals & PLAIN[category]) or (is_implied and not signals & _OF_THE_MOMENT)
+    return is_said and "relayed" not in overall
+
+
+def _assistant_says(category: str, anchor: Sentence, overall: set[str]) -> bool:
+    # Its "always" describes code, and its steps are for this once. Amid work or in an answer, its
+    # "we decided" repeats the user.
+    ignored = _USERS_ALONE if overall.isdisjoint(("working", "asks")) else _USERS_ALONE_AT_WORK
+    is_sentence = len(anchor.text.split()) >= _MIN_REPLY_WORDS and anchor.text[-1] in ".!"
+    is_said = bool(anchor.signals & PLAIN[category] - ignored)
+    return is_said and is_sentence and "general_question" not in overall
 
 
 def is_doubtful(anchor: Sentence, overall: set[str]) -> bool:
