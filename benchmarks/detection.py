@@ -100,14 +100,16 @@ def report_recall(turns: dict[tuple[str, int], Exchange]) -> None:
 
 def report_amid_work(paths: list[Path], turns: list[Exchange]) -> None:
     """Written facts that have a keyword, each put into a real turn of work that holds none."""
-    chance, found = random.Random(0), []
+    chance = random.Random(0)
     work = [t for t in turns if len(t.prompt) < 200 < len(t.reply) / 4 and not facts_in(t)]
-    for row, fact in (pair for path in paths for pair in written(path)):
-        if row["label"] and row["kind"] == "explicit":
-            turn = chance.choice(work)
-            both = (f"{fact.prompt}\n\n{turn.prompt}", f"{turn.reply}\n\n{fact.reply}")
-            found.append(bool(facts_in(Exchange(*both, turn.calls))))
-    print(f"recall of written facts amid real work: {share(sum(found), len(found))}")
+    for path in paths:
+        found = []
+        for row, fact in written(path):
+            if row["label"] and row["kind"] == "explicit":
+                turn = chance.choice(work)
+                both = (f"{fact.prompt}\n\n{turn.prompt}", f"{turn.reply}\n\n{fact.reply}")
+                found.append(bool(facts_in(Exchange(*both, turn.calls))))
+        print(f"{path.stem:18} recall amid real work {share(sum(found), len(found))}")
 
 
 def report_cold_start() -> None:
@@ -130,7 +132,7 @@ def main() -> None:
     if arguments.clones:
         turns = conversations(arguments.clones, arguments.held_out)
         report_captures(turns, arguments.show)
-        # Of the held-out turns, only a sample is read whole for its facts.
+        # Of the held-out turns, only a sample's prompts are labelled for their facts.
         report_recall({p: t for p, t in turns.items() if is_in_sample(p) or not arguments.held_out})
         report_amid_work(paths, list(turns.values()))
     report_cold_start()

@@ -25,7 +25,7 @@ def tuning_repositories() -> set[str]:
 
 
 def is_in_sample(place: tuple[str, int]) -> bool:
-    return hashlib.sha256(repr(place).encode()).digest()[0] % 8 == 0
+    return hashlib.sha256(repr(place).encode()).digest()[0] % 4 == 0
 
 
 def conversations(clones: Path, held_out: bool) -> dict[tuple[str, int], Exchange]:

@@ -176,6 +176,11 @@ def test_a_fact_keeps_its_subject_and_its_order(fact, reply):
         ("preference", "From now on, run the linter before you commit."),
         ("decision", "We decided to drop support for the XML feed."),
         ("constraint", "The carrier's API is limited to 100 labels a minute."),
+        ("decision", "Actually, we decided today to keep the monolith."),
+        ("preference", "Every handler must validate its arguments."),
+        ("constraint", "Note that the CI runners have no internet access."),
+        ("runbook", "If the deploy hangs, restart the runner."),
+        ("tech_debt", "This is tech debt: the parser and the validator duplicate the schema."),
         ("tech_debt", "Hardcode the rate for now, we'll do it properly after launch."),
     ],
 )
@@ -193,6 +198,12 @@ def test_a_plain_fact_counts_alone_and_amid_work(category, fact):
         ("Address this review comment: Always close the file before you return.", WORK_REPORT),
         (f"**Finding 3** — we decided to use Redis instead of files. {WORK_REPORT}", "Okay."),
         ("Never use it again.", WORK_REPORT),
+        ("always fix", WORK_REPORT),
+        (f"{WORK_REPORT} Always use tabs. {WORK_REPORT}", "Okay."),
+        (
+            "The pull is slow.",
+            f"{WORK_REPORT} If the pull stalls, restart Docker and try it again.",
+        ),
         ("We decided to go with option 2.", WORK_REPORT),
     ],
 )

@@ -63,6 +63,18 @@ def test_chatter_code_and_injected_text_fire_nothing(talk, prompt):
     assert talk.turn(prompt).stdout == ""
 
 
+@pytest.mark.parametrize("is_work", [False, True])
+def test_a_decision_is_asked_for_and_captured_with_its_second_sentence(repo, talk, is_work):
+    fact = "We decided to use argparse instead of click for the new tool. Never add click to it."
+    report = "I wrote the parser and its tests, and they pass. " * 30
+    edit = tool_call("Edit", {"file_path": "tool.py"})
+    reply = talk.turn(f"{fact} Now write the parser.", report, edit) if is_work else talk.turn(fact)
+    assert f"\n{fact}\n" in reply.context
+    repo.hook("SessionEnd", session_id=talk.session)
+    [capture] = repo.mem_json("list")
+    assert repo.mem_json("show", capture["id"])["content"]["decision"] == fact
+
+
 def test_neither_the_same_text_nor_our_own_continuation_fires_again(talk):
     assert fired(talk.turn(DECISION_PROMPT))
     talk.append(said(PREFERENCE))

@@ -21,28 +21,17 @@ PLAIN = {
 }
 # Together, these signals make a user's sentence as plain: "hard-code it for now, fix it later".
 PLAIN_TOGETHER = {
-    "decision": _groups(
-        "chosen design statement, chosen design team, chosen reason,"
-        "course design weighed, course design contrast reason, rejected design reason"
-    ),
-    "runbook": _groups(
-        "security declares statement, speedup slowness, speedup declares ops, speedup verified,"
-        "remedy recurrence, procedure recurrence"
-    ),
+    "decision": _groups("chosen design, chosen reason, course design contrast reason"),
+    "runbook": _groups("security declares, speedup declares ops, speedup verified"),
     "constraint": _groups(
-        "authority unable, authority obligation declares, authority obligation denial, authority obligation quantity,"
-        "limit outsider quantity, limit declares design, limit declares quantity,"
-        "obligation quantity declares, enforced outsider quantity,"
-        "fyi limit, fyi unable, fyi quantity, fyi enforced, fyi declares"
+        "authority unable, authority obligation declares, authority obligation quantity,"
+        "limit outsider quantity, enforced outsider quantity,"
+        "fyi limit, fyi unable, fyi quantity, fyi declares"
     ),
     "tech_debt": _groups(
-        "debt later, debt stopgap, debt proper, debt flaw, stopgap later proper,"
-        "stopgap later team, stopgap later flaw"
+        "debt later, debt proper, debt flaw, stopgap later proper, stopgap later team"
     ),
-    "preference": _groups(
-        "standing taste, convention absolute statement, convention pattern,"
-        "convention obligation generic"
-    ),
+    "preference": _groups("convention absolute declares, convention pattern declares"),
 }
 _IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),

@@ -25,9 +25,10 @@ _LONG_MESSAGE_SENTENCES = 10
 _LONG_MESSAGE_CHARS = 1000
 _LONG_SENTENCE_CHARS = 220
 _PASTED_CHARS = 200
+_OWN_ENDS = 4
 # A turn with a longer reply, or more tool calls, is work rather than talk.
 _TALK_CHARS = 400
-_TALK_CALLS = 4
+_TALK_CALLS = 3
 _TYPESET = ("—", "**", "→", "§", "\n## ", "⏺")
 _LOCAL_PATHS = ("/Users/", "/home/", "/tmp/", "/var/folders/", ":\\", "~/", "localhost:")
 
@@ -55,6 +56,10 @@ def read(message: str, speaker: int) -> list[Sentence]:
     for position, (paragraph, text) in enumerate(prose.numbered_sentences(message)):
         signals = _with_mood(text, speaker, _loaded[0].signals(text)) | _of_form(text)
         sentences.append(Sentence(text, speaker, position, paragraph, signals))
+    if speaker == USER and _is_long(sentences):
+        # The middle of a long prompt is a pasted text or a specification.
+        for sentence in sentences[_OWN_ENDS:-_OWN_ENDS]:
+            sentence.signals.add("buried")
     return sentences
 
 

@@ -20,12 +20,15 @@ DOUBTFUL_SHARE = 0.45
 
 # A shorter remark of the assistant's is an aside while it tries something else.
 _MIN_REPLY_WORDS = 10
+_MAX_COMPOSED_WORDS = 22
 _NOT_SURE = frozenset(("hedge", "unsettled", "recalled", "textbook"))
 _NOT_MEANT = _NOT_SURE | {"once", "wording"}
-_NOT_ALONE = frozenset(("pointer", "local_path", "ticked", "review", "musing", "long_sentence"))
-_OF_THE_MOMENT = frozenset(("wish", "progress", "feature", "passing", "explain", "chore"))
+_NOT_ALONE = frozenset(
+    ("pointer", "local_path", "ticked", "review", "musing", "long_sentence", "buried")
+)
+_OF_THE_MOMENT = frozenset(("wish", "feature", "passing", "explain", "chore"))
 _USERS_ALONE = frozenset(("plain_rule", "plain_memo", "plain_steps"))
-_USERS_ALONE_AT_WORK = _USERS_ALONE | {"plain_decision"}
+_USERS_ALONE_AT_WORK = _USERS_ALONE | {"plain_decision", "plain_pattern"}
 
 
 def settled(score: float, is_plain: bool, is_doubtful: bool) -> float:
@@ -50,8 +53,14 @@ def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: 
 def _user_says(category: str, anchor: Sentence, overall: set[str]) -> bool:
     signals = anchor.signals
     is_implied = any(group <= signals for group in PLAIN_TOGETHER[category])
-    is_said = bool(signals & PLAIN[category]) or (is_implied and not signals & _OF_THE_MOMENT)
-    return is_said and "relayed" not in overall
+    # In a hurried or rambling sentence, such signals meet by chance.
+    is_composed = _is_composed(anchor.text) and signals.isdisjoint(_OF_THE_MOMENT)
+    is_said = bool(signals & PLAIN[category]) or (is_implied and is_composed)
+    return is_said and "relayed" not in overall and not {"fragment", "unpunctuated"} <= signals
+
+
+def _is_composed(text: str) -> bool:
+    return text[0].isupper() and text[-1] in ".!" and len(text.split()) <= _MAX_COMPOSED_WORDS
 
 
 def _assistant_says(category: str, anchor: Sentence, overall: set[str]) -> bool:
@@ -60,7 +69,8 @@ def _assistant_says(category: str, anchor: Sentence, overall: set[str]) -> bool:
     ignored = _USERS_ALONE if overall.isdisjoint(("working", "asks")) else _USERS_ALONE_AT_WORK
     is_sentence = len(anchor.text.split()) >= _MIN_REPLY_WORDS and anchor.text[-1] in ".!"
     is_said = bool(anchor.signals & PLAIN[category] - ignored)
-    return is_said and is_sentence and "general_question" not in overall
+    is_about_our_ui = category == "constraint" and "feature" in anchor.signals
+    return is_said and is_sentence and not is_about_our_ui and "general_question" not in overall
 
 
 def is_doubtful(anchor: Sentence, overall: set[str]) -> bool:
