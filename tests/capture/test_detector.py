@@ -179,6 +179,8 @@ def test_a_fact_keeps_its_subject_and_its_order(fact, reply):
         ("decision", "Actually, we decided today to keep the monolith."),
         ("preference", "Every handler must validate its arguments."),
         ("constraint", "Note that the CI runners have no internet access."),
+        ("constraint", "We must keep supporting Safari 14, it's in the contract."),
+        ("preference", "Always quote paths (spaces, globs, etc.) in the deploy scripts."),
         ("runbook", "If the deploy hangs, restart the runner."),
         ("tech_debt", "This is tech debt: the parser and the validator duplicate the schema."),
         ("tech_debt", "Hardcode the rate for now, we'll do it properly after launch."),

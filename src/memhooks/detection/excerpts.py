@@ -18,8 +18,9 @@ _HERE = frozenset(("repo", "repository", "project", "codebase", "team", "app"))
 _CONTINUING = frozenset(
     ("that", "that's", "its", "so", "then", "but", "and", "instead", "otherwise", "both", "because")
 )
-# Further into a sentence, a pronoun usually has its noun in that same sentence.
+# Further into a sentence, or after a whole clause, a pronoun usually has its noun in that sentence.
 _PRONOUN_REACH = 7
+_MIN_CLAUSE = 4
 _PUNCTUATION = ".,;:!?()*"
 _ASIDES = frozenset(("question", "narration", "lead_in", "chatter", "pointer", "local_path"))
 _ERRANDS = frozenset(("task", "chore", "wish", "report"))
@@ -63,7 +64,9 @@ def points_back(sentence: Sentence) -> bool:
     words = [word.strip(_PUNCTUATION) for word in opening]
     if words[:2] == ["this", "is"] and any(word.endswith(":") for word in opening):
         return False  # "This is tech debt: ..." points ahead.
-    pairs = zip(words[:_PRONOUN_REACH], [*words[1:], ""])
+    clause_ends = (n for n, word in enumerate(opening, 1) if n >= _MIN_CLAUSE and word[-1] in ",;")
+    reach = min(next(clause_ends, _PRONOUN_REACH), _PRONOUN_REACH)
+    pairs = zip(words[:reach], [*words[1:], ""])
     return words[0] in _CONTINUING or any(a in _PRONOUNS and b not in _HERE for a, b in pairs)
 
 

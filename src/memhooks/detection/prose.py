@@ -111,7 +111,8 @@ def _split(paragraph: str) -> list[str]:
         text = text.replace(stop, stop + "\n")
     found: list[str] = []
     for piece in map(str.strip, text.split("\n")):
-        if piece and found and _is_unfinished(found[-1]):
+        goes_on = found and found[-1].endswith(".)") and piece[:1].islower()
+        if piece and found and (goes_on or _is_unfinished(found[-1])):
             found[-1] += " " + piece
         elif piece:
             found.append(piece)

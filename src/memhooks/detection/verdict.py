@@ -52,6 +52,8 @@ def is_plain(category: str, anchor: Sentence, passage: list[Sentence], overall: 
 
 def _user_says(category: str, anchor: Sentence, overall: set[str]) -> bool:
     signals = anchor.signals
+    if category == "decision" and "plain_rule" in signals and "chosen" not in signals:
+        return False  # "Use uv instead of pip from now on" is a preference.
     is_implied = any(group <= signals for group in PLAIN_TOGETHER[category])
     # In a hurried or rambling sentence, such signals meet by chance.
     is_composed = _is_composed(anchor.text) and signals.isdisjoint(_OF_THE_MOMENT)
