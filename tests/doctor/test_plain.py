@@ -13,7 +13,7 @@ from memsetup.doctor.original import Original
 from memsetup.doctor.wiring import wiring_lines
 from memsetup.errors import SetupError
 from real_programs import NODE_FOLDER, node_program
-from repos import memsetup
+from repos import REMEMBERED_PYTHON, memsetup
 
 RUNTIME = ".claude/hooks/memhooks"
 SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
@@ -131,6 +131,7 @@ def test_an_old_client_is_told_what_it_loses(make_repo, doctor):
 
 def test_a_machine_without_python_or_git_is_told_so(make_repo, doctor, tmp_path, monkeypatch):
     repo = make_repo()
+    (repo / REMEMBERED_PYTHON).unlink(missing_ok=True)
     (tmp_path / "sh").symlink_to(shutil.which("sh"))
     monkeypatch.setenv("PATH", str(tmp_path))
     output = doctor(repo.root)
