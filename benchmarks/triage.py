@@ -15,7 +15,7 @@ from pathlib import Path
 from common import CHECKOUT, rendered
 from memsetup.harness import Call, Client, Request, Say, Step
 
-BINARY = min(CHECKOUT.glob("tests/node/node_modules/@anthropic-ai/claude-code-*/claude"))
+CLIENTS = sorted(CHECKOUT.glob("tests/node/node_modules/@anthropic-ai/claude-code-*/claude"))
 FACT = "The carrier's API is limited to 100 labels a minute."
 DONE = Say("Done. [✓ rules]")
 DRAFT = {
@@ -74,7 +74,7 @@ def measure(name: str, root: Path, prompt: str, script: list[Step], pipeline: st
         repo = Path(shutil.copytree(root, Path(scratch, "project")))
         config = json.dumps({"triage": {"pipeline": pipeline}})
         (repo / ".claude/memory-config.json").write_text(config)
-        client = Client(BINARY, Path(scratch, "home"))
+        client = Client(CLIENTS[0], Path(scratch, "home"))
         run = client.run(repo, prompt, script, subagent=subagent, attended=True)
         assert len(list(repo.glob("_memory/constraints/*.json"))) == 1, f"{name}: nothing was saved"
     calls = [request for request in run.requests if request.kind in ("main", "subagent")]
@@ -83,6 +83,8 @@ def measure(name: str, root: Path, prompt: str, script: list[Step], pipeline: st
 
 
 def main() -> None:
+    if not CLIENTS:
+        raise SystemExit("Claude Code is not installed here. Run `bin/test tests/client` first.")
     by_agents = [
         Call("Skill", {"skill": "memory-management"}),
         start("drafter"),
