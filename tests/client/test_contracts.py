@@ -90,4 +90,6 @@ def test_a_missing_signal_takes_two_lines_of_the_screen(make_repo, client, outsi
         lines = terminal.lines_between("Forgot it.", "Audited.")
     shown = [line for line in lines if "stop hook" not in line]  # That line is the client's own.
     assert 1 <= len(shown) <= 2
-    assert "Audit your last response" in terminal.model.requests[-1].text
+    # The client also asks for a title for the session, at a moment of its own choice.
+    _, recovery = (each for each in terminal.model.requests if each.kind == "main")
+    assert "Audit your last response" in recovery.latest
