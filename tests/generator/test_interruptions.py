@@ -125,6 +125,15 @@ def test_an_error_restores_every_file_at_once(tmp_path, monkeypatch):
     assert not Journal(repo.root).is_open()
 
 
+def test_a_removed_script_that_is_restored_still_runs(tmp_path):
+    repo = small_project(tmp_path / "shop")
+    old = state(repo)
+    changes = {repo / "emptied/tool": None, repo / "kept/changed.txt/below": b"New"}
+    with pytest.raises(OSError, match="kept"):
+        Journal(repo.root).apply(changes, executables=())
+    assert state(repo) == old
+
+
 def test_a_killed_update_is_reported_and_a_rerun_equals_an_unbroken_run(make_repo):
     whole, broken = make_repo(folder="a/shop"), make_repo(folder="b/shop")
     memsetup("update", whole.root, "--profile", "full")

@@ -45,3 +45,21 @@ def test_a_record_retired_by_hand_with_no_date_is_never_deleted(repo):
     undated = add(repo, "undated", record_status="retired")
     assert service(repo).collect_garbage()["deleted"] == ["dated"]
     assert undated.exists()
+
+
+def test_a_record_in_a_merge_conflict_is_never_deleted(repo):
+    repo.configure({"delete": {"archive_retired": False}})
+    file = add(repo, "ours", record_status="retired", retired_at=LONG_AGO)
+    retired = file.read_text()
+    active = add(repo, "ours").read_text()
+    file.write_text(f"<<<<<<< HEAD\n{retired}\n=======\n{active}\n>>>>>>> theirs\n")
+    assert service(repo).collect_garbage()["deleted"] == []
+    assert file.exists()
+
+
+def test_of_old_captures_only_the_personal_ones_are_deleted(repo):
+    capture = {"fact": "0123456789ab", "record_status": "retired", "retired_at": LONG_AGO}
+    add(repo, "ours", **capture)
+    add(repo, "mine", top=PERSONAL, **capture)
+    done = service(repo).collect_garbage()
+    assert (done["archived"], done["deleted"]) == (["ours"], ["mine"])

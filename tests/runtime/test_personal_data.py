@@ -150,6 +150,7 @@ def test_what_an_older_branch_writes_later_is_added(old):
     assert after["statistics.jsonl"] == before["statistics.jsonl"] + b'{"time": 2.0}\n'
     assert {before[checkpoint], b"Another, in the same minute", before[record]} <= {*after.values()}
     assert after[record] == b"{}"
+    assert len([name for name in after if name.startswith("checkpoints/")]) == 2
     assert set(os.listdir(old / OLD)) <= STAYING
 
 
@@ -162,3 +163,27 @@ def test_what_a_branch_has_committed_or_linked_there_is_left_alone(old, tmp_path
     assert not [name for name in moved(old) if name.startswith(("outbox", "runbooks"))]
     assert (outside.exists(), (old / OLD / "outbox/planted.json").exists()) == (True, True)
     assert len(Project(str(old.root)).personal_paths("runbooks")) == 1
+
+
+def test_a_link_in_place_of_the_whole_folder_takes_nothing_from_outside(old, tmp_path):
+    outside = (old / OLD).rename(tmp_path / "outside")
+    (old / OLD).symlink_to(outside)
+    before = sorted(outside.rglob("*"))
+    migrate(old)
+    assert sorted(outside.rglob("*")) == before
+
+
+def test_files_arrive_whole_in_a_git_folder_on_another_disk(old, monkeypatch):
+    folder, replace = old / OLD, files.replace
+    checkpoints = {f"checkpoints/{f.name}": f.read_bytes() for f in folder.glob("checkpoints/*")}
+
+    def within_one_disk(source, target):
+        if files.is_within(source, str(folder)):
+            raise OSError("Invalid cross-device link")
+        replace(source, target)
+
+    monkeypatch.setattr(files, "replace", within_one_disk)
+    migrate(old)
+    assert checkpoints
+    assert checkpoints.items() <= moved(old).items()
+    assert set(os.listdir(folder)) <= STAYING
