@@ -26,12 +26,12 @@ def test_a_secret_that_an_update_takes_out_does_not_stay_in_the_history(repo):
     assert drafts.TOKEN not in repo.read(path)
 
 
-def test_a_secret_in_the_reason_for_retiring_is_masked(repo):
+def test_a_secret_in_the_reason_for_retiring_is_masked_before_it_is_cut(repo):
     record_id = service(repo).create(drafts.record())["id"]
-    service(repo).move(record_id, "retire", f"We rotated {drafts.TOKEN}")
+    service(repo).move(record_id, "retire", f"We rotated {'it ' * 91}{drafts.TOKEN}")
     saved = repo.read(f"_memory/decisions/{record_id}.json")
     assert "We rotated" in saved
-    assert drafts.TOKEN not in saved
+    assert drafts.TOKEN[:10] not in saved
 
 
 def test_a_secret_in_a_persons_notes_does_not_reach_the_model(repo):
