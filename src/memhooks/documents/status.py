@@ -120,7 +120,7 @@ def _named_after(phrases: tuple[str, ...], statements: list[str]) -> tuple[list[
 
 
 def _references_in(text: str) -> list[str]:
-    """The first documents that a text names. `None (extends ADR-7)` and `issue 7` name none."""
+    """The first documents that a text names. `None (extends ADR-7)` and `step 7` name none."""
     if not text or text.startswith("—") or _words(text[:20])[:1] in (["no"], ["none"], ["n"]):
         return []
     references: list[str] = []
