@@ -163,9 +163,13 @@ features:
       - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
       - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
 
+  sessions:
+    code: [sessions/]
+    needs: [access]
+
   checkpoints:
     help: Working State, checkpoint files, and the graph
-    needs: [access]
+    needs: [access, sessions]
     allow: ["Skill(checkpoint)"]
     paths:
       - .claude/commands/checkpoint.md
@@ -205,7 +209,7 @@ features:
   store:
     help: Typed records in git, search, recall on each prompt, and the write guard
     needs: [access, search]
-    code: [documents/]
+    code: [documents/, records/, recall/, staleness/]
     paths: [.claude/commands/memory/, .claude/commands/remember.md]
     hooks:
       - {event: SessionStart}
@@ -229,7 +233,7 @@ features:
 
   triage:
     help: Notices what is worth keeping, and has the model draft it
-    needs: [access, search, store, capture]
+    needs: [access, sessions, search, store, capture]
     paths:
       - .claude/agents/memory-drafter.md
       - .claude/agents/memory-verifier.md
@@ -246,6 +250,7 @@ features:
 
   automation:
     help: Capture with no model, task hooks, the outbox, and statistics
+    code: [graphiti/]
     needs: [access, search, store, capture]
     listens: [RecordSaved]
     hooks:

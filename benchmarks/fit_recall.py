@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 from memhooks.documents.page import Page
-from memhooks.features.store.memory import DocumentFile
+from memhooks.records.document_file import DocumentFile
 from memhooks.search.document import Document
 from memhooks.search.index import Index
 from memhooks.search.tuning import TUNINGS

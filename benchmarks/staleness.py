@@ -26,12 +26,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhooks.documents.page import Page
-from memhooks.features.store.memory import ENDED
-from memhooks.features.store.staleness import names
-from memhooks.features.store.staleness.claims import Claims
-from memhooks.features.store.staleness.comparison import Comparison, Subject
-from memhooks.features.store.staleness.history import History
-from memhooks.features.store.staleness.marks import DELETED, NAME, RENAMED, Mark
+from memhooks.records.document_file import ENDED
+from memhooks.staleness import names
+from memhooks.staleness.claims import Claims
+from memhooks.staleness.comparison import Comparison, Subject
+from memhooks.staleness.history import History
+from memhooks.staleness.marks import DELETED, NAME, RENAMED, Mark
 
 
 class Repository(NamedTuple):

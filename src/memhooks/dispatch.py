@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core import budget, files, journal, quick_json
+from memhooks.core import activity_log, budget, files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.event import Briefing, Command, Context, Event, Notice, Permission, Reply
 from memhooks.core.migration import move_personal_data
@@ -24,7 +24,7 @@ def answer(project: Project, raw: bytes, host: Host) -> str:
         payload = quick_json.loads(raw.decode(errors="replace").removeprefix("\ufeff"))
         event = host.read(payload, project.root)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        journal.log_error(project, "input", f"unreadable hook input ({type(error).__name__})")
+        activity_log.log_error(project, "input", f"unreadable hook input ({type(error).__name__})")
         return ""
     if event is None:
         return ""
@@ -82,7 +82,7 @@ def _keep_house(event: Event) -> Outputs:
         event.is_repeated = seen == event.session.get("last_stop", [])
         event.session.set("last_stop", seen)
     move_personal_data(event.project)
-    journal.mark_run(event.project, event.name)
+    activity_log.mark_run(event.project, event.name)
 
 
 def _failure(event: Event, part: str, error: Exception) -> Notice:
@@ -104,7 +104,7 @@ def _log(event: Event, message: str) -> None:
     from contextlib import suppress
 
     with suppress(OSError, MemError):
-        journal.log_error(event.project, event.name, message)
+        activity_log.log_error(event.project, event.name, message)
 
 
 def _reply(event: Event, outputs: list[Output]) -> Reply:

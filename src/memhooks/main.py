@@ -18,7 +18,7 @@ def main(hooks_folder: str, arguments: list[str]) -> None:
         sys.exit(_run_command(hooks_folder, arguments, is_plugin))
     try:
         if os.environ.get("MEMSETUP_DISABLE") != "1":
-            files.hurry()
+            files.start_hook_deadline()
             answer = _answer_hook(hooks_folder, arguments[1:], is_plugin)
             sys.stdout.buffer.write(answer.encode(errors="replace"))
             sys.stdout.flush()

@@ -66,7 +66,9 @@ def test_every_promise_is_proved_and_none_of_the_users_hooks_runs(team, agent):
 
 def test_a_broken_promise_fails(team, start):
     codex = start("codex")
-    team.edit_runtime("hosts/guest.py", '"permissionDecision"] = "deny"', '"unknown"] = "deny"')
+    team.edit_runtime(
+        "hosts/other_client.py", '"permissionDecision"] = "deny"', '"unknown"] = "deny"'
+    )
     lines = agent_promise_lines(Original(team.root), type(codex), codex.binary)
     assert [line.subject for line in lines if line.status != "ok"] == [
         "A direct write to a record is refused"

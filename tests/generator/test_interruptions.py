@@ -10,8 +10,8 @@ import pytest
 
 from memhooks.core import files
 from memsetup.errors import SetupError
-from memsetup.install.journal import NAME, Journal
 from memsetup.install.plan import Plan
+from memsetup.install.transaction import NAME, Journal
 from repos import PERSONAL, Repo, memsetup, run
 
 KILLED = """

@@ -5,8 +5,8 @@ import pytest
 import drafts
 from drafts import service
 from memhooks.core.project import Project
-from memhooks.features.store import upkeep
-from memhooks.features.store.store import Store
+from memhooks.records import upkeep
+from memhooks.records.store import Store
 from repos import PERSONAL
 
 LONG_AGO = "2020-01-01T00:00:00Z"

@@ -6,8 +6,8 @@ from memhooks.core import files
 from memsetup.commands import remove
 from memsetup.errors import SetupError
 from memsetup.install import ignore_lines
-from memsetup.install.journal import NAME
 from memsetup.install.plan import Plan
+from memsetup.install.transaction import NAME
 from repos import PERSONAL, Repo
 
 

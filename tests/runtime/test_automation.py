@@ -3,7 +3,7 @@ import pytest
 import drafts
 from drafts import DECISION_PROMPT, Conversation, create, tool_call
 from memhooks.core.project import Project
-from memhooks.features.store.store import Store
+from memhooks.records.store import Store
 
 URGENT = (
     "The login crashed because of a SQL injection vulnerability in the session query. "

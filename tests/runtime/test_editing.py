@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import drafts
-from memhooks.features.store.form import Form
+from memhooks.records.form import Form
 
 
 @pytest.fixture

@@ -11,10 +11,10 @@ import drafts
 from drafts import service
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.store import upkeep
-from memhooks.features.store.advice import REVERSAL
 from memhooks.features.store.service import StoreService
-from memhooks.features.store.store import Store
+from memhooks.records import upkeep
+from memhooks.records.advice import REVERSAL
+from memhooks.records.store import Store
 from memhooks.text.wording import DAY, seconds_of, timestamp
 from repos import CHECKOUT, Repo, run
 

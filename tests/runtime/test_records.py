@@ -13,10 +13,10 @@ from drafts import create
 from memhooks.core import schema
 from memhooks.core.project import Project
 from memhooks.features.checkpoints.checkpoint import DRAFT as CHECKPOINT_DRAFT
-from memhooks.features.store import lifecycle
-from memhooks.features.store.store import Store
-from memhooks.features.store.validation import draft_schema, record_schema
 from memhooks.features.summaries.summary import DRAFT as SUMMARY_DRAFT
+from memhooks.records import lifecycle
+from memhooks.records.store import Store
+from memhooks.records.validation import draft_schema, record_schema
 from repos import Repo
 
 LONG_AGO = "2020-01-01T00:00:00Z"

@@ -7,9 +7,9 @@ import random
 import pytest
 
 import drafts
-from memhooks.features.store.merging import Merge
-from memhooks.features.store.record_file import read_despite_conflict
-from memhooks.features.store.validation import file_faults
+from memhooks.records.merging import Merge
+from memhooks.records.record_file import read_despite_conflict
+from memhooks.records.validation import file_faults
 from repos import run
 
 

@@ -10,11 +10,11 @@ from drafts import service
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.features.store import review
-from memhooks.features.store.contradictions import contradicted_by
-from memhooks.features.store.from_text import content_from_text
-from memhooks.features.store.record import Record
 from memhooks.features.store.service import SimilarError
-from memhooks.features.store.store import Store
+from memhooks.records.contradictions import contradicted_by
+from memhooks.records.from_text import content_from_text
+from memhooks.records.record import Record
+from memhooks.records.store import Store
 
 ADR = "docs/adr/0001-use-kafka.md"
 ADR_TEXT = "# Use Kafka for orders\n\nStatus: accepted\n\n## Decision\n\nSee `src/orders.py`.\n"

@@ -10,9 +10,9 @@ import pytest
 
 from memhooks.core import files, jobs
 from memhooks.core.project import Project
-from memhooks.features.store import indexing
-from memhooks.features.store.store import Store
-from memhooks.search import driver, keeper, sync
+from memhooks.records import indexing
+from memhooks.records.store import Store
+from memhooks.search import connection, driver, sync
 
 RECORDS = 300
 
@@ -39,7 +39,7 @@ def large(make_repo):
 def late_hook(monkeypatch):
     """This process is a hook that has no time left, and stores a few files at a time."""
     monkeypatch.setattr(files, "_deadline", time.monotonic())
-    monkeypatch.setattr(keeper, "_LEAST_SECONDS", 0)
+    monkeypatch.setattr(connection, "_LEAST_SECONDS", 0)
     monkeypatch.setattr(sync, "_BATCH_FILES_A_SECOND", 100)
 
 

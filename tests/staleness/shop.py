@@ -3,8 +3,8 @@
 import drafts
 from memhooks.core.project import Project
 from memhooks.features.store.service import StoreService
-from memhooks.features.store.staleness import checking, confirming, subjects
-from memhooks.features.store.store import Store
+from memhooks.records.store import Store
+from memhooks.staleness import checking, confirming, subjects
 from repos import Repo
 
 CART = "def cart_total(items):\n    return round_cents(sum(items))\n" + "".join(

@@ -3,8 +3,8 @@
 import pytest
 
 import drafts
-from memhooks.features.store.staleness.claims import Claims
-from memhooks.features.store.staleness.history import BLOB_LIMIT
+from memhooks.staleness.claims import Claims
+from memhooks.staleness.history import BLOB_LIMIT
 from staleness.shop import ADR
 
 
@@ -118,7 +118,7 @@ def test_a_huge_file_of_code_keeps_a_name_alive_and_exported_data_does_not(shop)
     [
         ("a.go", "func (c *Cart) Settle() {}", "Cart.Settle()", "Settle"),
         ("a.rs", "pub const MAX_ITEMS: u8 = 9;", "cart::MAX_ITEMS", "MAX_ITEMS"),
-        ("A.java", "public class Ledger {}", "Ledger", "Ledger"),
+        ("A.java", "public class RecallHistory {}", "RecallHistory", "RecallHistory"),
         ("a.rb", "def self.settle; end", "settle", "settle"),
         ("a.ts", "const key = process.env.SHOP_KEY;", "SHOP_KEY", "SHOP_KEY"),
         ("a.sh", "case $1 in --skip-tax) ;; esac", "--skip-tax", "skip-tax"),

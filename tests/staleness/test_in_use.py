@@ -4,8 +4,8 @@ import os
 import shutil
 import time
 
-from memhooks.features.store.staleness import refresh, written
-from memhooks.features.store.staleness.marks import Marks
+from memhooks.staleness import refresh, written
+from memhooks.staleness.marks import Marks
 from repos import CHECKOUT, Repo
 from staleness.shop import ADR, CART
 

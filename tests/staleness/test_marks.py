@@ -3,10 +3,10 @@ import random
 import pytest
 
 from memhooks.core.errors import MemError
-from memhooks.features.store.staleness import provenance
-from memhooks.features.store.staleness.claims import Claims
-from memhooks.features.store.staleness.marks import Marks, cache_path
-from memhooks.features.store.staleness.names import Names
+from memhooks.staleness import provenance
+from memhooks.staleness.claims import Claims
+from memhooks.staleness.marks import Marks, cache_path
+from memhooks.staleness.names import Names
 from staleness.shop import ADR, CART, Shop
 
 CLAIM = "`cart_total()` in src/cart.py rounds once."

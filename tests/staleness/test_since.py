@@ -1,7 +1,7 @@
 import pytest
 
 from memhooks.core.errors import MemError
-from memhooks.features.store.staleness import since
+from memhooks.staleness import since
 from staleness.shop import ADR, Shop
 
 

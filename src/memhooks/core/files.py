@@ -24,13 +24,13 @@ HOOK_WAIT_SECONDS = 0.7
 _deadline: float | None = None
 
 
-def hurry() -> None:
+def start_hook_deadline() -> None:
     """For a hook: all its waits together end within a second."""
     global _deadline
     _deadline = time.monotonic() + HOOK_WAIT_SECONDS
 
 
-def patience() -> float:
+def seconds_left() -> float:
     """The seconds that one wait for another process may take from now."""
     if _deadline is None:
         return COMMAND_WAIT_SECONDS
@@ -135,7 +135,7 @@ def replace(source: str, target: str) -> None:
 
 def _despite_readers(change: Callable[[], None]) -> None:
     """Windows refuses to replace or delete a file for as long as anyone has it open."""
-    deadline = time.monotonic() + patience() * (sys.platform == "win32")
+    deadline = time.monotonic() + seconds_left() * (sys.platform == "win32")
     while True:
         try:
             return change()
@@ -181,14 +181,14 @@ class Lock:
     """One holder at a time, across processes. The system frees it when its holder dies."""
 
     def __init__(self, path: str, wait: float | None = None) -> None:
-        """After `wait` seconds, by default this process's patience, entering raises BusyError."""
+        """After `wait` seconds, by default all that a hook has left, entering raises BusyError."""
         self.path = path
         self.wait = wait
 
     def __enter__(self) -> None:
         os.makedirs(os.path.dirname(self.path), exist_ok=True)
         self.descriptor = os.open(self.path, os.O_CREAT | os.O_RDWR, 0o666)
-        deadline = time.monotonic() + (patience() if self.wait is None else self.wait)
+        deadline = time.monotonic() + (seconds_left() if self.wait is None else self.wait)
         while not self._take():
             if time.monotonic() >= deadline:
                 os.close(self.descriptor)

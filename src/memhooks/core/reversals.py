@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 
 from memhooks.core.errors import MemError
-from memhooks.core.project import feature_module
 from memhooks.text import markdown
 
 TYPE_CHECKING = False
@@ -53,5 +52,6 @@ class Reversals:
 def reversals_of(project: Project) -> Reversals:
     if "store" not in project.features:
         return Reversals()
-    found: Reversals = feature_module("store", "staleness.reversals").RecordReversals(project)
-    return found
+    from memhooks.staleness.reversals import RecordReversals
+
+    return RecordReversals(project)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from memhooks.hosts.guest import Guest, file_part
 from memhooks.hosts.host import text_at
+from memhooks.hosts.other_client import OtherClient, file_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 SCREENS = (b'"source":"cli"', b'"source":"vscode"')
 
 
-class Codex(Guest):
+class Codex(OtherClient):
     name = "codex"
     tool_kinds: Mapping[str, ToolKind] = {"bash": "shell", "apply_patch": "edit"}
 

@@ -8,9 +8,9 @@ import time
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
-from memhooks.hosts.borrower import Borrower
-from memhooks.hosts.guest import FEEDBACK, file_part
+from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
 from memhooks.hosts.host import text_at
+from memhooks.hosts.other_client import FEEDBACK, file_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ FLUSH_POLLS, POLL_SECONDS = 80, 0.01
 TAIL_BYTES = 500_000
 
 
-class Copilot(Borrower):
+class Copilot(ClaudeSettingsClient):
     name = "copilot"
     tool_kinds = TOOL_KINDS
     loads_rules = True

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from memhooks.hosts.copilot import TOOL_KINDS
-from memhooks.hosts.guest import FEEDBACK, first_text
 from memhooks.hosts.host import text_at
+from memhooks.hosts.other_client import FEEDBACK, first_text
 from memhooks.hosts.transcript import Message, Outcome, Use, entry_of, items_at
 
 TYPE_CHECKING = False

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from memhooks.core import quick_json
-from memhooks.hosts.borrower import Borrower
-from memhooks.hosts.guest import first_text
+from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
 from memhooks.hosts.host import strings_in
+from memhooks.hosts.other_client import first_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SERVED = ("SessionStart", "PreToolUse", "PostToolUse", "PreCompact", "SessionEnd")
 
 
-class Cursor(Borrower):
+class Cursor(ClaudeSettingsClient):
     name = "cursor"
     tool_kinds: Mapping[str, ToolKind] = {
         "read": "read",

@@ -7,8 +7,8 @@ import time
 
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
-from memhooks.hosts.guest import FEEDBACK, Guest, file_part
 from memhooks.hosts.host import text_at
+from memhooks.hosts.other_client import FEEDBACK, OtherClient, file_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ REREAD_BYTES = 200_000
 JUST_TYPED_SECONDS = 30
 
 
-class Gemini(Guest):
+class Gemini(OtherClient):
     name = "gemini"
     tool_kinds = TOOL_KINDS
     event_names: Mapping[str, str] = {

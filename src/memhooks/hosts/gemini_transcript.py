@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from memhooks.hosts.gemini import TOOL_KINDS, printed_by_shell
-from memhooks.hosts.guest import FEEDBACK, PATH_KEYS, first_text
 from memhooks.hosts.host import text_at
+from memhooks.hosts.other_client import FEEDBACK, PATH_KEYS, first_text
 from memhooks.hosts.transcript import Message, Outcome, Use, entry_of, items_at
 
 TYPE_CHECKING = False

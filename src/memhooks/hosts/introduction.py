@@ -11,7 +11,7 @@ from memhooks.core.project import RULES_FILE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event
-    from memhooks.hosts.guest import Guest
+    from memhooks.hosts.other_client import OtherClient
 
 COMMAND = "Here `mem` is `{command}`: type that wherever a rule, command or skill says `mem`."
 TOOLS = (
@@ -22,7 +22,7 @@ AGENTS = "Where a command or skill names an agent that you lack, follow {folder}
 SESSION = "This session's id is {id}."
 
 
-def introduction(host: Guest, event: Event) -> Context:
+def introduction(host: OtherClient, event: Event) -> Context:
     project = event.project
     features = set(project.features)
     lines = [COMMAND.format(command=host.mem_command(project.launcher)), *host.remarks()]

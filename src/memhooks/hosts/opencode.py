@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from memhooks.core import quick_json
-from memhooks.hosts.guest import FEEDBACK, Guest
 from memhooks.hosts.host import text_at
+from memhooks.hosts.other_client import FEEDBACK, OtherClient
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memhooks.hosts.transcript import Message
 
 
-class OpenCode(Guest):
+class OpenCode(OtherClient):
     name = "opencode"
     tool_kinds: Mapping[str, ToolKind] = {
         "read": "read",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memhooks.hosts.borrower import Borrower
-from memhooks.hosts.guest import TAKES_CONTEXT, first_text
+from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
+from memhooks.hosts.other_client import TAKES_CONTEXT, first_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from memhooks.core.event import Event, ToolKind
 
 
-class VSCode(Borrower):
+class VSCode(ClaudeSettingsClient):
     name = "vscode"
     tool_kinds: Mapping[str, ToolKind] = {
         "read_file": "read",

@@ -73,8 +73,8 @@ class Database:
             raise
 
     def limit_waiting(self) -> None:
-        """A wait for a lock gets a part of the patience that is left, as more may follow."""
-        seconds = min(files.patience() / 3, _LOCK_WAIT_SECONDS)
+        """A wait for a lock gets a part of the time that is left, as more may follow."""
+        seconds = min(files.seconds_left() / 3, _LOCK_WAIT_SECONDS)
         self.connection.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
 
     def size(self) -> int:

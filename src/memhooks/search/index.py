@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .keeper import Keeper
+from .connection import IndexConnection
 from .results import Hit, Result
 from .stamps import current_stamp, settle
 
@@ -36,13 +36,13 @@ class Index:
         use_fts: bool = True,
         documents: Callable[[], list[str]] = list,
     ) -> None:
-        self._keeper = Keeper(path, folders, load, use_fts, documents)
-        self._run = self._keeper.run
+        self._connection = IndexConnection(path, folders, load, use_fts, documents)
+        self._run = self._connection.run
 
     @property
     def is_complete(self) -> bool:
         """Whether the last refresh got through all its work."""
-        return self._keeper.is_complete
+        return self._connection.is_complete
 
     def refresh(
         self,
@@ -56,12 +56,12 @@ class Index:
         Only `deep` sees every record that was edited in place. Without `documents`, the Markdown
         files are taken as unchanged once they are all indexed. Returns `is_complete`.
         """
-        self._run(lambda db: self._keeper.refresh(db, deep, documents, seconds, progress))
+        self._run(lambda db: self._connection.refresh(db, deep, documents, seconds, progress))
         return self.is_complete
 
     def writing(self, file_path: str) -> _Writing:
         """Wrap one atomic write or delete, so that the index follows it without a rescan."""
-        return _Writing(self._keeper, os.path.normpath(file_path))
+        return _Writing(self._connection, os.path.normpath(file_path))
 
     def search(
         self,
@@ -108,17 +108,17 @@ class Index:
     def with_key(self, key: str) -> list[str]:
         """The paths of the documents with this key, active or not."""
         found = self._run(lambda database: database.with_key(key))
-        return [path for folder, path in found if self._keeper.covers(folder)]
+        return [path for folder, path in found if self._connection.covers(folder)]
 
     def in_group(self, group: str, limit: int) -> list[str]:
         """The paths of a group's active documents, the last changed first."""
         found = self._run(lambda database: database.in_group(group, limit))
-        return [path for folder, path in found if self._keeper.covers(folder)]
+        return [path for folder, path in found if self._connection.covers(folder)]
 
     def inactive(self, limit: int, skip_groups: Collection[str] = ()) -> list[str]:
         """The paths of the inactive documents of full weight, the last changed first."""
         found = self._run(lambda database: database.inactive(limit, skip_groups))
-        return [path for folder, path in found if self._keeper.covers(folder)]
+        return [path for folder, path in found if self._connection.covers(folder)]
 
     def cards(self, paths: Collection[str]) -> dict[str, str]:
         """The cards of those Markdown files that are indexed and active, by path."""
@@ -127,27 +127,27 @@ class Index:
     def skipped(self) -> list[str]:
         """The paths of the files for which `load` gave None."""
         found = self._run(lambda database: database.with_key(None))
-        return [path for folder, path in found if self._keeper.covers(folder)]
+        return [path for folder, path in found if self._connection.covers(folder)]
 
     def count(self, group: str) -> int:
         """The number of active documents in a group."""
         return self._run(lambda database: database.count(group))
 
     def rebuild(self, progress: Progress | None = None) -> None:
-        self._keeper.discard()
+        self._connection.discard()
         self.refresh(progress=progress)
 
     def validate(self) -> list[str]:
         """How the index differs from the files, a line each."""
         from .validation import differences
 
-        keeper = self._keeper
+        connection = self._connection
         return self._run(
-            lambda db: differences(db, keeper.folders, keeper.documents(), keeper.load)
+            lambda db: differences(db, connection.folders, connection.documents(), connection.load)
         )
 
     def close(self) -> None:
-        self._keeper.close()
+        self._connection.close()
 
     def _tied(
         self,
@@ -167,7 +167,7 @@ class Index:
 
     def _verified(self, find: Callable[[Database], Result]) -> Result:
         """Find again until no hit is out of date: an edit in place leaves its folder's time."""
-        keeper = self._keeper
+        connection = self._connection
 
         def find_current(database: Database) -> Result:
             just_read: set[str] = set()
@@ -175,12 +175,12 @@ class Index:
                 with database.snapshot():
                     result = find(database)
                 unread = (hit for hit in result.hits if hit.path not in just_read)
-                stale = [hit for hit in unread if not keeper.is_current(hit.entry)]
-                if not stale or not keeper.read_again(database, [hit.entry for hit in stale]):
+                stale = [hit for hit in unread if not connection.is_current(hit.entry)]
+                if not stale or not connection.read_again(database, [hit.entry for hit in stale]):
                     break
                 just_read.update(hit.path for hit in stale)
             result.hits = [
-                h for h in result.hits if h not in stale and keeper.covers(h.entry.folder)
+                h for h in result.hits if h not in stale and connection.covers(h.entry.folder)
             ]
             return result
 
@@ -188,8 +188,8 @@ class Index:
 
 
 class _Writing:
-    def __init__(self, keeper: Keeper, path: str) -> None:
-        self._keeper = keeper
+    def __init__(self, connection: IndexConnection, path: str) -> None:
+        self._connection = connection
         self._path = path
         self._folder = os.path.dirname(path)
 
@@ -198,6 +198,6 @@ class _Writing:
 
     def __exit__(self, error_type: object, *_: object) -> None:
         # After a failure the folder's stamp is left behind, so the next refresh rescans it.
-        if error_type is None and self._folder in self._keeper.folders:
+        if error_type is None and self._folder in self._connection.folders:
             stamps = (self._before, settle(self._folder))
-            self._keeper.run(lambda db: self._keeper.follow_write(db, self._path, stamps))
+            self._connection.run(lambda db: self._connection.follow_write(db, self._path, stamps))

@@ -12,7 +12,7 @@ from memsetup.checks.readers.runtime_view import SETUP_FILE, has_feature, projec
 from memsetup.checks.registry import Problem, check
 
 if TYPE_CHECKING:
-    from memhooks.features.store.staleness.since import Affected
+    from memhooks.staleness.since import Affected
 
 _FILES_NAMED = 5
 
@@ -47,8 +47,8 @@ def _compared(repo: Repo) -> tuple[list["Affected"], str]:
     """The memories, or why there is no answer."""
     if not repo.since or not has_feature(repo, "store"):
         return [], ""
-    from memhooks.features.store.staleness.since import affected
-    from memhooks.features.store.store import Store
+    from memhooks.records.store import Store
+    from memhooks.staleness.since import affected
 
     try:
         return affected(Store(project_of(repo)), repo.since), ""

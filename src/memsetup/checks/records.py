@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memhooks.features.store.record import document_of
-from memhooks.features.store.store import PERSONAL_ONLY
-from memhooks.features.store.validation import placement_faults
+from memhooks.records.record import document_of
+from memhooks.records.store import PERSONAL_ONLY
+from memhooks.records.validation import placement_faults
 from memhooks.search.duplicates import near_duplicates
 from memhooks.search.paths import is_glob
 from memhooks.text import secrets

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memhooks.core import files
 from memhooks.core.settings import CONFIG_FILE
-from memhooks.features.store.store import PERSONAL_ONLY, Store
+from memhooks.records.store import PERSONAL_ONLY, Store
 from memhooks.text.secrets import mask
 from memhooks.text.wording import counted, one_line, some
 from memsetup.importers.records import RecordPlan, plan_records

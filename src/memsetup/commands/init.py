@@ -10,9 +10,9 @@ from memhooks.features.guardian.core import without_signal
 from memhooks.features.guardian.rules import Rules
 from memsetup.git import ignored, top_level
 from memsetup.install.installation import find_installation, require_installation
-from memsetup.install.journal import Journal
 from memsetup.install.scaffold import carry_out, plan_init
 from memsetup.install.summary import summary
+from memsetup.install.transaction import Journal
 
 
 def run(

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from memsetup.errors import SetupError
 from memsetup.install import excludes
-from memsetup.install.journal import Journal
 from memsetup.install.removal import clear_caches, plan_removal
 from memsetup.install.summary import summary
+from memsetup.install.transaction import Journal
 
 
 def run(root: Path, dry_run: bool) -> int:

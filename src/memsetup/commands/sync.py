@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from memhooks.core import journal
+from memhooks.core import activity_log
 from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
-from memhooks.features.automation import graph_server, outbox
+from memhooks.graphiti import outbox, server
 from memhooks.text.wording import counted, one_line
 from memsetup.errors import SetupError
 from memsetup.graphiti import consent
@@ -44,7 +44,7 @@ def _enable(project: Project) -> int:
     consent.give(project)
     url = consent.shown(consent.server_url(project))
     file = project.shown(f"{project.main_root}/{PERSONAL_FILE}")
-    print(DISCLOSURE.format(url=url, file=file, variable=graph_server.HEADER_VARIABLE))
+    print(DISCLOSURE.format(url=url, file=file, variable=server.HEADER_VARIABLE))
     if waiting := len(outbox.waiting(project)):
         print(f"Also to be sent: {counted(waiting, 'item')} from before. See `mem outbox list`.")
     return 0
@@ -70,7 +70,7 @@ def _deliver(project: Project, retry: bool, full_batches: bool, resend: bool) ->
         require_sdk()
     except SetupError as error:
         # When a hook started this, nobody reads its output.
-        journal.log_error(project, "sync", str(error))
+        activity_log.log_error(project, "sync", str(error))
         raise
     if resend:
         print(f"Sending the team's {counted(delivery.queue_team_records(), 'record')} again.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memhooks.core.files import pretty
-from memhooks.features.store.record import FOLDERS
+from memhooks.records.record import FOLDERS
 from memhooks.text.wording import timestamp
 from memsetup.agents.wiring import entries_in
 from memsetup.checks.readers.runtime_view import catalog

@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.core import journal
+from memhooks.core import activity_log
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.automation import outbox
+from memhooks.graphiti import outbox
 from memhooks.text.wording import DAY, age, counted
 from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.original import Original
@@ -38,8 +38,11 @@ def _require_usable(project: Project) -> None:
 
 
 def _run_lines(project: Project) -> Iterator[Line]:
-    runs = journal.last_runs(project)
-    errors = {str(entry.get("event")): entry for entry in journal.entries(project, journal.ERRORS)}
+    runs = activity_log.last_runs(project)
+    errors = {
+        str(entry.get("event")): entry
+        for entry in activity_log.entries(project, activity_log.ERRORS)
+    }
     events = [
         runtime_event(trigger)
         for name in project.features

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from memhooks.core import files, journal
+from memhooks.core import activity_log, files
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
@@ -99,10 +99,10 @@ class Scratch:
 
     def take_journal(self) -> tuple[set[str], dict[str, str]]:
         """The events that reached the runtime since the last call, and the error of each."""
-        ran = set(journal.last_runs(self.project))
-        logged = journal.entries(self.project, journal.ERRORS)
+        ran = set(activity_log.last_runs(self.project))
+        logged = activity_log.entries(self.project, activity_log.ERRORS)
         shutil.rmtree(self.project.worktree_path("last-run"), ignore_errors=True)
-        files.remove(self.project.personal_path(journal.ERRORS))
+        files.remove(self.project.personal_path(activity_log.ERRORS))
         return ran, {entry["event"]: self.as_original(entry["error"]) for entry in logged}
 
     def as_original(self, message: str) -> str:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from memsetup.install.journal import Journal
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import plan_update
 from memsetup.install.summary import summary
+from memsetup.install.transaction import Journal
 
 Result = Literal["updated", "unchanged", "in conflict", "failed"]
 

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED, REQUEST_TIMEOUT, CallToolResult, TextContent
 
 from memhooks.core.settings import PERSONAL_FILE
-from memhooks.features.automation.graph_server import HEADER_VARIABLE
+from memhooks.graphiti.server import HEADER_VARIABLE
 
 # The server only queues an episode, so a healthy one answers at once.
 TIMEOUT_SECONDS = 20.0

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memhooks.core.project import Project
 from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
-from memhooks.features.automation import graph_server
+from memhooks.graphiti import server
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 from memsetup import git
@@ -22,7 +22,7 @@ PYTHON = [sys.executable, "-I"]
 
 
 def server_url(project: Project) -> str:
-    url = graph_server.url_of(project)
+    url = server.url_of(project)
     if not url:
         raise SetupError(
             "this project names no Graphiti server. Run `memsetup update -d graphiti_url=URL`, or, "

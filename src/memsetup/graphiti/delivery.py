@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from time import sleep
 
-from memhooks.core import files, journal
+from memhooks.core import activity_log, files
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.automation import graph_server, outbox
-from memhooks.features.store.store import Store
+from memhooks.graphiti import outbox, server
+from memhooks.records.store import Store
 from memsetup.errors import SetupError
 from memsetup.graphiti import consent
 from memsetup.graphiti.items import VERSION, Item, set_aside
@@ -79,7 +79,7 @@ class Delivery:
         except (OSError, MemError) as error:
             kept = set_aside(self.project, path, INVALID_SUFFIX)
             self.failures.append(f"{error}. It is kept as {self.project.shown(kept)}")
-            journal.log_error(self.project, "sync", self.failures[-1])
+            activity_log.log_error(self.project, "sync", self.failures[-1])
             return None
 
     def _deliver(self, batch: list[Item]) -> bool:
@@ -94,7 +94,7 @@ class Delivery:
                 doublings = min(item.tries for item in batch) - 1
                 sleep(settings["automation.outbox.backoff_seconds"] * 2**doublings)
                 for _ in batch:
-                    journal.note(self.project, "retry")
+                    activity_log.note(self.project, "retry")
         return is_answering
 
     def _try_once(self, batch: list[Item]) -> bool:
@@ -105,7 +105,7 @@ class Delivery:
         project, offered = Project(self.project.root), list(batch)
         url = consent.require(project)
         failures = send(
-            Server(url, graph_server.headers(project, url)),
+            Server(url, server.headers(project, url)),
             [item.episode for item in offered],
             lambda position: offered[position].mark_accepted(),
         )

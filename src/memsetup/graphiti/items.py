@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from memhooks.core import files, journal, schema
+from memhooks.core import activity_log, files, schema
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.automation import graph_server
+from memhooks.graphiti import server
 from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import one_line
 
@@ -50,7 +50,7 @@ class Item:
     @property
     def episode(self) -> dict[str, str]:
         # Whichever group it was queued for: version 0.1.0 had one for each category.
-        stored = self.data["episode"] | {"group_id": graph_server.group_of(self.project)}
+        stored = self.data["episode"] | {"group_id": server.group_of(self.project)}
         return dict(mask_all({field: stored[field] for field in EPISODE_FIELDS if field in stored}))
 
     @property
@@ -60,7 +60,7 @@ class Item:
     def mark_accepted(self) -> None:
         files.remove(self.path)
         delay = max(time.time() - self.data["queued_at"], 0)
-        journal.note(self.project, "delivered", delay=round(delay, 3))
+        activity_log.note(self.project, "delivered", delay=round(delay, 3))
 
     def count_failure(self, error: str) -> None:
         self.data.update(tries=self.tries + 1, error=one_line(mask(error), ERROR_LIMIT))

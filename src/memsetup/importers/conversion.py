@@ -8,8 +8,8 @@ from typing import Any
 
 from memhooks.core import files, schema
 from memhooks.core.errors import MemError
-from memhooks.features.store.record import FILE_LIMIT, FOLDERS, NOT_STATED, read_data
-from memhooks.features.store.validation import draft_schema, record_schema
+from memhooks.records.record import FILE_LIMIT, FOLDERS, NOT_STATED, read_data
+from memhooks.records.validation import draft_schema, record_schema
 from memhooks.text.secrets import mask_all
 from memhooks.text.wording import one_line, seconds_of, timestamp
 

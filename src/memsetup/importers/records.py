@@ -7,8 +7,8 @@ from zlib import crc32
 
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.store.record import FOLDERS, read_data
-from memhooks.features.store.store import PERSONAL_ONLY
+from memhooks.records.record import FOLDERS, read_data
+from memhooks.records.store import PERSONAL_ONLY
 from memhooks.text.wording import seconds_of
 from memsetup.importers.conversion import Conversion, convert
 from memsetup.importers.source import Source

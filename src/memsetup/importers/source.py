@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.features.store.record import FOLDERS
+from memhooks.records.record import FOLDERS
 from memsetup.errors import SetupError
 from memsetup.projects.settings_file import SettingsFile
 

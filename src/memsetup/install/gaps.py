@@ -8,9 +8,9 @@ from memhooks.text.wording import some
 from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
 from memsetup.git import ignored, tracked
 from memsetup.install.installation import MANIFEST, Installation, recorded_hashes
-from memsetup.install.journal import UNFINISHED, Journal
 from memsetup.install.personal_hooks import submodules
 from memsetup.install.place import relative
+from memsetup.install.transaction import UNFINISHED, Journal
 from memsetup.install.transfer import IGNORED_SETTINGS, SHARED_SETTINGS, unshared
 from memsetup.limits import read_bytes
 

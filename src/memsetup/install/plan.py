@@ -10,8 +10,8 @@ from typing import Any
 
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
-from memsetup.install.journal import Journal
 from memsetup.install.place import Place
+from memsetup.install.transaction import Journal
 from memsetup.limits import read_bytes
 
 PERSONAL_MEMORY = "_memory/local"

@@ -17,10 +17,10 @@ from memsetup.install.installation import (
     is_as_written,
     recorded_hashes,
 )
-from memsetup.install.journal import remove_emptied_folders
 from memsetup.install.place import Place
 from memsetup.install.plan import PERSONAL_MEMORY, Plan
 from memsetup.install.shared_files import PERSONAL_NOTES, SharedFiles
+from memsetup.install.transaction import remove_emptied_folders
 from memsetup.limits import read_bytes
 
 IGNORE_FILE = ".claude/.gitignore"

@@ -4,14 +4,14 @@ import os
 from collections import Counter
 from typing import Any
 
-from memhooks.core import journal
+from memhooks.core import activity_log
 from memhooks.core.project import Project
 from memhooks.features.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
 from memhooks.features.store import review
-from memhooks.features.store.record import Record
-from memhooks.features.store.staleness import provenance
-from memhooks.features.store.staleness.marks import Marks
-from memhooks.features.store.store import Store
+from memhooks.records.record import Record
+from memhooks.records.store import Store
+from memhooks.staleness import provenance
+from memhooks.staleness.marks import Marks
 from memhooks.text.secrets import mask
 from memhooks.text.wording import timestamp
 from memsetup.report import plots
@@ -26,7 +26,7 @@ def gather(project: Project, personal: bool) -> dict[str, Any]:
     memories: list[Any] = [*records, *(d for d in store.documents() if personal or not d.private)]
     memories.sort(key=lambda memory: memory.seconds("updated_at") or 0, reverse=True)
     checkpoints, unreadable = load_all(project) if personal else ([], [])
-    activity = journal.entries(project, journal.ACTIVITY) if personal else []
+    activity = activity_log.entries(project, activity_log.ACTIVITY) if personal else []
     recalls = Counter(record_id for entry in activity for record_id in plots.found_by(entry))
     marks = Marks.load(project)
     origins = provenance.of(project, [m.path for m in memories if not (m.private or m.source)])

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
-from memhooks.features.store.record import FOLDERS, Record
+from memhooks.records.record import FOLDERS, Record
 from memhooks.text.wording import DAY
 
 MOST_BARS = 45

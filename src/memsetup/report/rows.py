@@ -4,12 +4,12 @@ import os
 from typing import Any
 
 from memhooks.core.project import Project
-from memhooks.features.store.memory import DocumentFile
-from memhooks.features.store.recall import still_holds
-from memhooks.features.store.record import Record, texts
-from memhooks.features.store.staleness import provenance
-from memhooks.features.store.staleness.claims import Claims
-from memhooks.features.store.staleness.marks import NAME, Marks
+from memhooks.recall.by_prompt import still_holds
+from memhooks.records.document_file import DocumentFile
+from memhooks.records.record import Record, texts
+from memhooks.staleness import provenance
+from memhooks.staleness.claims import Claims
+from memhooks.staleness.marks import NAME, Marks
 from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import one_line
 from memsetup.report.history import history_of

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 import time
 
-from memhooks.core import journal
-from memhooks.features.automation import outbox
+from memhooks.core import activity_log
 from memhooks.features.capture.known import is_known
 from memhooks.features.capture.turns import is_captured
-from memhooks.features.store import lifecycle
-from memhooks.features.store.record import NOT_STATED, plain
+from memhooks.graphiti import outbox
+from memhooks.records import lifecycle
+from memhooks.records.record import NOT_STATED, plain
 from memhooks.text.secrets import mask
 from memhooks.text.wording import DAY, one_line, timestamp
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.features.capture.turns import Fact
-    from memhooks.features.store.record import Record
-    from memhooks.features.store.store import Store
+    from memhooks.records.record import Record
+    from memhooks.records.store import Store
 
 
 def capture(store: Store, facts: list[Fact], trigger: str) -> list[Record]:
@@ -43,7 +43,7 @@ def capture(store: Store, facts: list[Fact], trigger: str) -> list[Record]:
             expires_at=timestamp(time.time() + project.settings["automation.capture_days"] * DAY),
             fact=fact["key"],
         )
-        journal.note(project, "capture", category=category, trigger=trigger, id=record.id)
+        activity_log.note(project, "capture", category=category, trigger=trigger, id=record.id)
         outbox.queue(project, record, trigger)
         saved.append(record)
     return saved

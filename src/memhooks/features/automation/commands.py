@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from memhooks.cli import Call, Commands
 from memhooks.core import files
-from memhooks.features.automation import graph_server, outbox
 from memhooks.features.automation.statistics import statistics
+from memhooks.graphiti import outbox, server
 from memhooks.text.wording import some
 
 TYPE_CHECKING = False
@@ -62,7 +62,7 @@ def retry(call: Call) -> None:
 
 
 def print_headers(call: Call) -> None:
-    print(files.pretty(graph_server.headers(call.project, call.url)), end="")
+    print(files.pretty(server.headers(call.project, call.url)), end="")
 
 
 def _listed(counts: dict[str, Any]) -> str:

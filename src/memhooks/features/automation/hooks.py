@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhooks.core import journal
+from memhooks.core import activity_log
 from memhooks.core.event import Context, Event
 from memhooks.features.capture.waiting import Waiting
 
@@ -20,9 +20,9 @@ def on_session_start(event: Event) -> Outputs:
     if not event.settings[key] and event.settings.origins[key] != "set-up":
         yield Context("a note on the rules", RULES_OFF)
     if event.settings["graphiti.consented_url"]:
-        from memhooks.features.automation import graph_server
+        from memhooks.graphiti import server
 
-        yield from graph_server.at_start(event)
+        yield from server.at_start(event)
     if event.settings["automation.buffer.enabled"]:
         # What a session left that never reached its end.
         yield from _empty(event, Waiting(event, "automation"), everything=True)
@@ -34,7 +34,7 @@ def on_stop(event: Event) -> Outputs:
     if event.settings["automation.buffer.enabled"]:
         yield from _through_buffer(event, is_last)
     if event.settings["graphiti.consented_url"]:
-        from memhooks.features.automation import outbox
+        from memhooks.graphiti import outbox
 
         outbox.start_sync(event.project, everything=is_last)
 
@@ -45,7 +45,7 @@ def on_task_event(event: Event) -> Outputs:
     if is_other_tool or not event.settings["automation.tasks.enabled"]:
         return
     from memhooks.features.automation import tasks
-    from memhooks.features.store.failures import runbooks_for
+    from memhooks.recall.failures import runbooks_for
 
     if event.name == "PreToolUse":
         yield from tasks.before_subagent(event)
@@ -65,7 +65,7 @@ def _through_buffer(event: Event, is_last: bool) -> Outputs:
     waiting, turns = Waiting(event, "automation"), new_turns(event)
     for turn in turns:
         if turn.urgent:
-            journal.note(event.project, "pattern", names=turn.urgent)
+            activity_log.note(event.project, "pattern", names=turn.urgent)
         waiting.add([{**fact, "urgent": turn.is_urgent} for fact in turn.facts])
     exchanges = event.session.get("buffered", 0) + len(turns)
     is_due = is_last or exchanges >= event.settings["automation.buffer.size"]
@@ -85,8 +85,8 @@ def _empty(event: Event, waiting: Waiting, everything: bool) -> Outputs:
 def _capture(event: Event, due: dict[str, list[Fact]]) -> Outputs:
     if any(due.values()):
         from memhooks.features.automation.captures import capture
-        from memhooks.features.store.recall import tell_user
-        from memhooks.features.store.store import Store
+        from memhooks.recall.by_prompt import tell_user
+        from memhooks.records.store import Store
 
         store = Store(event.project)
         saved = [each for trigger, facts in due.items() for each in capture(store, facts, trigger)]

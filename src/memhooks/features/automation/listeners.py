@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from memhooks.features.automation import outbox
 from memhooks.features.capture.known import nearest, settle
 from memhooks.features.capture.sameness import says
-from memhooks.features.store.record import Record, texts
+from memhooks.graphiti import outbox
+from memhooks.records.record import Record, texts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.store.listening import Saving
-    from memhooks.features.store.store import Store
+    from memhooks.records.listening import PendingSave
+    from memhooks.records.store import Store
 
 
 def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
@@ -28,6 +28,6 @@ def on_status_changed(store: Store, record: Record) -> None:
         outbox.queue(store.project, record, record.status)
 
 
-def before_save(store: Store, saving: Saving) -> None:
+def before_save(store: Store, saving: PendingSave) -> None:
     if not saving.target and store.settings["automation.rules.enabled"]:
         saving.remarks.append("Captured 1 new memory")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 from collections import Counter
 
-from memhooks.core import journal
-from memhooks.features.automation import outbox
-from memhooks.features.store.store import Store
+from memhooks.core import activity_log
+from memhooks.graphiti import outbox
+from memhooks.records.store import Store
 from memhooks.text.wording import timestamp
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def statistics(project: Project) -> dict[str, Any]:
     log: dict[str, list[dict[str, Any]]] = {}
-    for entry in journal.entries(project, journal.ACTIVITY):
+    for entry in activity_log.entries(project, activity_log.ACTIVITY):
         log.setdefault(str(entry.get("kind")), []).append(entry)
     captures, searches = log.get("capture", []), log.get("search", [])
     by_day = Counter(timestamp(entry["time"])[:10] for entry in captures)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from memhooks.core.budget import fenced
 from memhooks.core.event import Briefing, Context, Event
-from memhooks.features.store.ledger import Ledger
-from memhooks.features.store.recall import Recall, hand_over, is_recall_on, listing
-from memhooks.features.store.store import Store
+from memhooks.recall.by_prompt import Recall, hand_over, is_recall_on, listing
+from memhooks.recall.history import RecallHistory
+from memhooks.records.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +29,10 @@ def before_subagent(event: Event) -> Outputs:
 def after_task_created(event: Event) -> Outputs:
     if is_recall_on(event.settings):
         recall, heading = _search(event)
-        ledger = Ledger(event)
-        with ledger:
-            fresh = [memory for memory in recall.records if not ledger.has_had(memory)]
-            ledger.give(fresh)
+        history = RecallHistory(event)
+        with history:
+            fresh = [memory for memory in recall.records if not history.has_had(memory)]
+            history.give(fresh)
         yield from hand_over(recall.store, fresh, heading)
         if not fresh:
             yield Context("a search", heading + " You have them already." * bool(recall.records))

@@ -6,13 +6,13 @@ import os
 
 from memhooks.core import files
 from memhooks.features.capture.sameness import SAME_FACT_SHARE, says
-from memhooks.features.store.record import capture_key
+from memhooks.records.record import capture_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.features.capture.turns import Fact
-    from memhooks.features.store.record import Record
-    from memhooks.features.store.store import Store
+    from memhooks.records.record import Record
+    from memhooks.records.store import Store
 
 # The model saved a record in the fact's own turn, in its own words.
 JUST_SAVED_SHARE = 0.4

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memhooks.features.store.record import Record
+from memhooks.records.record import Record
 from memhooks.search.terms import fields_of, terms_of
 
 SAME_FACT_SHARE = 0.9

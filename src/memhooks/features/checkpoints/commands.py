@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    group = commands.group("checkpoint", "Save, list and resume checkpoints.")
+    group = commands.group("checkpoint", "RecordWriter, list and resume checkpoints.")
     group.add("save", save, "Save a draft to all three tiers.", "draft")
     group.add("list", show_list, "List the checkpoints, newest first.")
     group.add("resume", resume, "Brief from a checkpoint; by default the latest.", "label?")

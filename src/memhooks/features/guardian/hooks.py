@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhooks.core import budget, journal
+from memhooks.core import activity_log, budget
 from memhooks.core.event import Context, Event, Notice
 
 TYPE_CHECKING = False
@@ -65,7 +65,7 @@ def on_stop(event: Event) -> Outputs:
         return
     event.session.set("recoveries", recoveries + 1)
     yield _recovery(_rules(event), signal, event.is_watched)
-    journal.note(event.project, "recovery")
+    activity_log.note(event.project, "recovery")
 
 
 def _rules(event: Event) -> Rules:

@@ -6,10 +6,10 @@ from memhooks.cli import Call, Commands
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.features.store import editing, views
-from memhooks.features.store.categories import FOLDERS
+from memhooks.features.store import stale_commands as staleness
 from memhooks.features.store.service import STATUSES, SimilarError, StoreService
-from memhooks.features.store.staleness import commands as staleness
-from memhooks.features.store.validation import any_draft_schema, draft_schema
+from memhooks.records.categories import FOLDERS
+from memhooks.records.validation import any_draft_schema, draft_schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

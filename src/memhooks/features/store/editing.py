@@ -8,8 +8,8 @@ import sys
 from memhooks.core import files
 from memhooks.core.drafts import DRAFT_LIMIT
 from memhooks.core.errors import MemError
-from memhooks.features.store.form import Form
-from memhooks.features.store.from_text import content_from_text
+from memhooks.records.form import Form
+from memhooks.records.from_text import content_from_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import shutil
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.event import Context, Event, Permission
-from memhooks.features.store.record import FILE_LIMIT, read_data
-from memhooks.features.store.store import Store
+from memhooks.records.record import FILE_LIMIT, read_data
+from memhooks.records.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def _is_in_conflict(path: str) -> bool:
 
 def _judge_written(event: Event, path: str) -> Outputs:
     from memhooks.core.git import Git
-    from memhooks.features.store.validation import file_faults
+    from memhooks.records.validation import file_faults
 
     try:
         faults = file_faults(path, read_data(path))

@@ -9,25 +9,26 @@ from memhooks.core.event import Event, Notice, Permission
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
-    from memhooks.features.store.recall import Recall
-    from memhooks.features.store.store import Store
+    from memhooks.recall.by_prompt import Recall
+    from memhooks.records.store import Store
 
 
 def on_session_start(event: Event) -> Outputs:
-    from memhooks.features.store import following, upkeep
-    from memhooks.features.store.ledger import Ledger
-    from memhooks.features.store.staleness import refresh
-    from memhooks.features.store.store import Store
+    from memhooks.recall import following
+    from memhooks.recall.history import RecallHistory
+    from memhooks.records import upkeep
+    from memhooks.records.store import Store
+    from memhooks.staleness import refresh
 
-    store, ledger = Store(event.project, lock_wait=0), Ledger(event)
+    store, history = Store(event.project, lock_wait=0), RecallHistory(event)
     if event.start != "resume":
-        ledger.begin_context(is_same_work=event.start == "compact")
+        history.begin_context(is_same_work=event.start == "compact")
     store.index(deep=True)
     store.report_unread_files()
     yield from _problems(store)
     refresh.at_start(event)
     if event.start != "resume" and _is_on(event):
-        yield from following.at_start(event, store, ledger)
+        yield from following.at_start(event, store, history)
     # Only personal records: a session that saves nothing must leave `git status` clean.
     upkeep.expire_personal(store)
 
@@ -35,23 +36,23 @@ def on_session_start(event: Event) -> Outputs:
 def on_prompt(event: Event) -> Outputs:
     if not event.prompt or not _is_on(event):
         return
-    from memhooks.features.store.ledger import Ledger
-    from memhooks.features.store.recall import Recall, hand_over_once
-    from memhooks.features.store.store import Store
+    from memhooks.recall.by_prompt import Recall, hand_over_once
+    from memhooks.recall.history import RecallHistory
+    from memhooks.records.store import Store
 
     query = event.prompt.lstrip()
     command = query[:100].split(maxsplit=1)[0] if query.startswith("/") else ""
     if command.count("/") == 1:
         query = query[len(command) :].lstrip()
-    ledger = Ledger(event)
+    history = RecallHistory(event)
     if not query:
-        ledger.begin_turn([])
+        history.begin_turn([])
         return
     store = Store(event.project)
-    recall = Recall(store, query, touched=ledger.touched)
-    ledger.begin_turn(recall.result.known)
+    recall = Recall(store, query, touched=history.touched)
+    history.begin_turn(recall.result.known)
     if recall.records:
-        yield from hand_over_once(store, ledger, recall.records, _introduction(recall))
+        yield from hand_over_once(store, history, recall.records, _introduction(recall))
     recall.note("prompt")
     yield from _problems(store)
 
@@ -66,8 +67,8 @@ def before_tool(event: Event) -> Outputs:
                 return
     has_effect = event.tool.changes_files or event.tool.kind == "shell"
     if has_effect and _is_on(event) and event.settings["retrieval.hold_back"]:
-        from memhooks.features.store.following import hold_back
-        from memhooks.features.store.store import Store
+        from memhooks.recall.following import hold_back
+        from memhooks.records.store import Store
 
         yield from hold_back(event, Store(event.project))
 
@@ -79,8 +80,8 @@ def after_tool(event: Event) -> Outputs:
         yield from after_write(event)
     yield from _follow_call(event)
     if event.tool.kind == "shell":
-        from memhooks.features.store.failures import hidden_error, runbooks_for
-        from memhooks.features.store.staleness import refresh
+        from memhooks.recall.failures import hidden_error, runbooks_for
+        from memhooks.staleness import refresh
 
         yield from runbooks_for(event, hidden_error(event.tool))
         refresh.after_tool(event)
@@ -90,7 +91,7 @@ def after_failed_tool(event: Event) -> Outputs:
     yield from _follow_call(event)
     # Another feature that listens to failures takes this over, under a setting of its own.
     if len(event.project.handlers(event.name)) == 1:
-        from memhooks.features.store.failures import runbooks_for
+        from memhooks.recall.failures import runbooks_for
 
         yield from runbooks_for(event, event.tool.output)
 
@@ -98,14 +99,14 @@ def after_failed_tool(event: Event) -> Outputs:
 def _follow_call(event: Event) -> Outputs:
     """What is known about a call's files and command holds however it ended."""
     if (event.tool.paths or event.tool.kind == "shell") and _is_on(event):
-        from memhooks.features.store.following import after_call
-        from memhooks.features.store.store import Store
+        from memhooks.recall.following import after_call
+        from memhooks.records.store import Store
 
         yield from after_call(event, Store(event.project))
 
 
 def _is_on(event: Event) -> bool:
-    from memhooks.features.store.recall import is_recall_on
+    from memhooks.recall.by_prompt import is_recall_on
 
     return is_recall_on(event.settings)
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from memhooks.core import files
-from memhooks.features.store.contradictions import Contradictions
-from memhooks.features.store.recall import line_of, still_holds
-from memhooks.features.store.record import Record
 from memhooks.features.store.showing import checked
-from memhooks.features.store.staleness.checking import current_marks
+from memhooks.recall.by_prompt import line_of, still_holds
+from memhooks.records.contradictions import Contradictions
+from memhooks.records.record import Record
 from memhooks.search.duplicates import near_duplicates
+from memhooks.staleness.checking import current_marks
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line, some, timestamp
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
-    from memhooks.features.store.memory import Memory
-    from memhooks.features.store.store import Store
+    from memhooks.records.document_file import Memory
+    from memhooks.records.store import Store
     from memhooks.search.document import Document
 
 # kind: its heading. The most urgent comes first.

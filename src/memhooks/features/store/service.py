@@ -6,14 +6,15 @@ import os
 from collections import Counter
 
 from memhooks.core.errors import MemError
-from memhooks.features.store import indexing, lifecycle, listening, showing, upkeep
-from memhooks.features.store.advice import REVERSAL
-from memhooks.features.store.by_file import about_file, from_root
-from memhooks.features.store.categories import FOLDERS
-from memhooks.features.store.recall import Recall, is_recall_on, listing, still_holds
-from memhooks.features.store.record import Record, document_of
-from memhooks.features.store.saving import Save, described
-from memhooks.features.store.store import Store
+from memhooks.features.store import showing
+from memhooks.recall.by_file import about_file, from_root
+from memhooks.recall.by_prompt import Recall, is_recall_on, listing, still_holds
+from memhooks.records import indexing, lifecycle, listening, upkeep
+from memhooks.records.advice import REVERSAL
+from memhooks.records.categories import FOLDERS
+from memhooks.records.record import Record, document_of
+from memhooks.records.saving import RecordWriter, described
+from memhooks.records.store import Store
 from memhooks.search.similarity import NEAR_DUPLICATE
 from memhooks.text import secrets
 
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.project import Project
-    from memhooks.features.store.memory import Memory
     from memhooks.features.store.review import Review
+    from memhooks.records.document_file import Memory
 
     Values = dict[str, Any]
 
@@ -64,7 +65,7 @@ class StoreService:
     def create(
         self, fields: Values, private: bool = False, draft: str = "", unless_similar: bool = False
     ) -> Values:
-        save = Save(self._store, fields, draft)
+        save = RecordWriter(self._store, fields, draft)
         valid = save.new_fields()
         if unless_similar and (rivals := self._rivals(valid)):
             raise SimilarError([rival.id for rival in rivals], self._found(rivals)["text"])
@@ -82,7 +83,7 @@ class StoreService:
         draft: str = "",
     ) -> Values:
         """Change the given fields only. Inside `content`, null removes a field."""
-        save = Save(self._store, fields, draft)
+        save = RecordWriter(self._store, fields, draft)
         record = save.update(record_id, if_version, summary)
         self._warnings += save.warnings
         return described(record)
@@ -104,7 +105,7 @@ class StoreService:
 
     def resolve(self, record_id: str = "", choices: dict[str, str] | None = None) -> list[Values]:
         """See `conflicts.resolve`."""
-        from memhooks.features.store.conflicts import resolve
+        from memhooks.records.conflicts import resolve
 
         return resolve(self._store, record_id, choices or {})
 
@@ -173,7 +174,7 @@ class StoreService:
 
     def candidates(self, fields: Values, draft: str = "") -> Values:
         """What these fields may duplicate or replace: `results`, and a line for each as `text`."""
-        like = self._similar(Save(self._store, fields, draft).new_fields())
+        like = self._similar(RecordWriter(self._store, fields, draft).new_fields())
         found = self._found(list(like))
         for row, score in zip(found["results"], like.values()):
             row["similarity"] = round(score, 2)
@@ -214,7 +215,7 @@ class StoreService:
 
     def _contradicted(self, fields: Values) -> list[Record]:
         """A reversal can share as little as one word with the record that it reverses."""
-        from memhooks.features.store.contradictions import contradicted_by
+        from memhooks.records.contradictions import contradicted_by
 
         hits = self._store.index().search(fields["title"], 4 * CANDIDATES, gate=False).hits
         near = self._store.read_hits([hit.path for hit in hits])

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from memhooks.core import files
-from memhooks.features.store.saving import MARKS, PROVENANCE, described
-from memhooks.features.store.staleness import provenance
-from memhooks.features.store.staleness.marks import Marks
-from memhooks.features.store.store import Store
+from memhooks.records.saving import MARKS, PROVENANCE, described
+from memhooks.records.store import Store
+from memhooks.staleness import provenance
+from memhooks.staleness.marks import Marks
 from memhooks.text.secrets import mask_all
 
 TYPE_CHECKING = False
@@ -40,7 +40,7 @@ def as_text(shown: dict[str, Any]) -> str:
 
 def marks_for_a_reader(store: Store) -> Marks:
     """Up to date also where no hook runs, as in a terminal or behind `mem serve`."""
-    from memhooks.features.store.staleness.checking import recent_marks
+    from memhooks.staleness.checking import recent_marks
 
     size = sum(len(os.listdir(folder)) for folder in store.folders if os.path.isdir(folder))
     return checked(store, recent_marks) if size <= CHECKED_BY_A_READER else store.marks()

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
-from memhooks.features.store.advice import REVERSAL
-from memhooks.features.store.categories import FOLDERS
 from memhooks.features.store.service import SimilarError, StoreService
 from memhooks.features.store.showing import as_text
-from memhooks.features.store.validation import REQUIRED_IN_DRAFT, draft_schema
 from memhooks.mcp.tool import Tool, answer, parameter, parameters
+from memhooks.records.advice import REVERSAL
+from memhooks.records.categories import FOLDERS
+from memhooks.records.validation import REQUIRED_IN_DRAFT, draft_schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

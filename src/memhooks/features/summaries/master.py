@@ -47,7 +47,7 @@ class Master:
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         self.lines = text.lstrip("\ufeff").replace("\r\n", "\n").removesuffix("\n").split("\n")
 
-    def ledger(self, name: str) -> set[str]:
+    def history(self, name: str) -> set[str]:
         """A merge may have left two comments of a kind. Both count."""
         matches = filter(None, (re.fullmatch(LEDGER, line) for line in self.lines))
         return {word for match in matches if match[1] == name for word in match[2].split()}
@@ -66,7 +66,7 @@ class Master:
 
     def outdated(self, reversals: Reversals) -> list[str]:
         """The marked lines that a synthesis can mend: not a person's."""
-        wrote = self.ledger("wrote")
+        wrote = self.history("wrote")
         ours = (line for line in self.lines if line[:2] == "- " and fingerprint(line) in wrote)
         return [reversals.marked(line) for line in ours if reversals.note(line)]
 
@@ -106,7 +106,7 @@ class Master:
 
         `sources` are all the summaries behind it, and `covers` the fingerprints of what was read.
         """
-        wrote, covers = self.ledger("wrote"), self.ledger("covers") | covers
+        wrote, covers = self.history("wrote"), self.history("covers") | covers
         sections = self._hand_written(wrote, {s.id for s in sources if s.version in covers})
         theirs = {fingerprint(line) for section in sections for line in section}
         listed = [

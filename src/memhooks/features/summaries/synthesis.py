@@ -49,7 +49,7 @@ class Synthesis:
         self.master = Master(project)
         self.reversals = reversals_of(project)
         self.summaries, self.problems = summary.load_all(project)
-        self._covered = self.master.ledger("covers")
+        self._covered = self.master.history("covers")
         self._new = [each for each in self.summaries if each.version not in self._covered]
 
     def status(self) -> dict[str, Any]:

@@ -49,8 +49,8 @@ class Diary:
         if not (self._is_due() or is_closing):
             return
         from memhooks.core.git import Git
-        from memhooks.features.store import lifecycle
-        from memhooks.features.store.store import Store
+        from memhooks.records import lifecycle
+        from memhooks.records.store import Store
 
         store, fields = Store(self._event.project), self._fields()
         if earlier and store.paths_of(earlier) and store.find(earlier).status == "active":
@@ -80,7 +80,7 @@ class Diary:
         return bool(work >= max(needed, 1)) and is_captured(settings, CATEGORY)
 
     def _fields(self) -> dict[str, Any]:
-        from memhooks.features.store.record import NOT_STATED, plain
+        from memhooks.records.record import NOT_STATED, plain
         from memhooks.text.wording import one_line
 
         goal = self._session.get("goal", "") or NOT_STATED

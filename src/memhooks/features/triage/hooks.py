@@ -57,8 +57,8 @@ def _with_surroundings(turns: list[Turn]) -> list[Fact]:
 def _interrupt(event: Event, waiting: Waiting, facts: list[Fact]) -> Outputs:
     from memhooks.features.capture.known import is_known
     from memhooks.features.capture.turns import is_captured
-    from memhooks.features.store.store import Store
     from memhooks.features.triage.request import request
+    from memhooks.records.store import Store
 
     def on_sent() -> None:
         waiting.remove(news)

@@ -12,9 +12,9 @@ from memhooks.features.triage.batches import files_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.store.listening import Saving
-    from memhooks.features.store.record import Record
-    from memhooks.features.store.store import Store
+    from memhooks.records.listening import PendingSave
+    from memhooks.records.record import Record
+    from memhooks.records.store import Store
 
 
 def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
@@ -29,7 +29,7 @@ def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
             settle(store, [max(noticed, key=lambda fact: share_in(record, fact[1]))[0]])
 
 
-def before_save(store: Store, saving: Saving) -> None:
+def before_save(store: Store, saving: PendingSave) -> None:
     """Triage names the drafts that it asks for, so its settings hold whatever the model does."""
     if not saving.draft_name.startswith("triage-"):
         return

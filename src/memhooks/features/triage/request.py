@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 import os
 
-from memhooks.core import journal
+from memhooks.core import activity_log
 from memhooks.core.budget import clipped, fenced
 from memhooks.core.drafts import outline
 from memhooks.core.event import Context
-from memhooks.features.store.advice import REVERSAL
-from memhooks.features.store.record import FOLDERS
-from memhooks.features.store.validation import draft_schema
 from memhooks.features.triage import batches
 from memhooks.features.triage.diary import Diary
+from memhooks.records.advice import REVERSAL
+from memhooks.records.record import FOLDERS
+from memhooks.records.validation import draft_schema
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
@@ -76,7 +76,7 @@ def request(event: Event, facts: list[Fact], on_sent: Callable[[], None]) -> Con
     block = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
     text = f"{steps}\n<triage_data>{block}</triage_data>"
     batches.write(project, f"{batch}.txt", text)
-    journal.note(project, "triage", categories=[entry["category"] for entry in entries])
+    activity_log.note(project, "triage", categories=[entry["category"] for entry in entries])
     if event.is_watched:
         text = _pointer(batch, facts)
     return Context("a triage request, which will be repeated", text, on_sent=on_sent)

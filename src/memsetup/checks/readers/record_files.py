@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from memhooks.features.store.categories import FOLDERS
-from memhooks.features.store.record import FILE_LIMIT, with_plain_labels
-from memhooks.features.store.validation import file_faults, placement_faults, record_schema
+from memhooks.records.categories import FOLDERS
+from memhooks.records.record import FILE_LIMIT, with_plain_labels
+from memhooks.records.validation import file_faults, placement_faults, record_schema
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import has_feature, personal_folders

@@ -5,7 +5,7 @@ from typing import Any
 from memhooks.core.files import pretty
 from memhooks.detection.exchange import Exchange
 from memhooks.features.capture import turns
-from memhooks.features.store.record import FOLDERS
+from memhooks.records.record import FOLDERS
 from memhooks.text.wording import slug, timestamp
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import SwitchedOff, require_on
@@ -27,7 +27,7 @@ _CONTENTS: dict[str, dict[str, Any]] = {
     "runbook": {"trigger": TOPIC, "steps": [GIST], "verification": "Trials"},
 }
 _STATEMENTS = (
-    f"We decided to use {SUBJECT} instead of flat files, because the ledger needs transactions.",
+    f"We decided to use {SUBJECT} instead of flat files, because the history needs transactions.",
     f"From now on, always name {SUBJECT} tables in the singular. I prefer it that way.",
     f"The {SUBJECT} API is limited to 100 requests a minute, so we must never exceed that.",
 )

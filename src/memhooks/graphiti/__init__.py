@@ -1,0 +1,1 @@
+"""What waits to be sent to the team's Graphiti server. `memsetup sync` does the sending."""

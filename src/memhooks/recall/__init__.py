@@ -1,0 +1,1 @@
+"""Choosing the memories that the model gets, by prompt, file, command and failure."""

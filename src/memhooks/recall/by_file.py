@@ -1,0 +1,68 @@
+"""The memories about a file or a command."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import files
+from memhooks.recall.by_prompt import all_but, enabled, still_holds
+from memhooks.records.document_file import DocumentFile
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from memhooks.core.project import Project
+    from memhooks.records.document_file import Memory
+    from memhooks.records.store import Store
+    from memhooks.search.results import Hit
+
+MOST_FILES = 40
+
+
+def about_file(store: Store, path: str, query: str = "", limit: int = 5) -> list[Memory]:
+    """For `mem search --file`. The path may start at the current folder or at the root."""
+    store.index()
+    path = path.replace("\\", "/")
+    root = store.project.root
+    place = os.path.abspath(path) if os.path.lexists(path) else os.path.join(root, path)
+    hits = hits_about(store, from_root(store.project, [place]), "", query, limit + MOST_FILES)
+    return current(store, hits)[:limit]
+
+
+def hits_about(
+    store: Store, paths: list[str], command: str, prompt: str, limit: int, only: str | None = None
+) -> list[Hit]:
+    index = store.index(documents=False)  # Tool calls are many, and each prompt follows them.
+    skipped = all_but([name for name in enabled(store.settings) if only in (None, name)])
+    hits = index.about_command(command, limit, skipped) if command else []
+    if paths:
+        paths = paths[:MOST_FILES]
+        former = [old for path in paths for old in store.marks().former_paths(path)]
+        hits += index.about_files([*paths, *former], prompt, limit, skipped)
+    return hits
+
+
+def current(store: Store, hits: list[Hit]) -> list[Memory]:
+    """The hits' memories without the expired ones. What must not be missed comes first."""
+    memories = [m for m in store.memories_of(hits) if not m.is_expired(store.settings)]
+    return sorted(memories, key=lambda memory: (not is_binding(memory), not still_holds(memory)))
+
+
+def is_binding(memory: Memory) -> bool:
+    """Whether it is a high-severity constraint that is in force, and that a person has seen."""
+    if isinstance(memory, DocumentFile) or memory.category != "constraint" or memory.unreviewed:
+        return False
+    return memory.content.get("severity") == "high" and still_holds(memory)
+
+
+def from_root(project: Project, paths: Iterable[str]) -> list[str]:
+    """The project's files among these, as memories cite them. A link counts under both names."""
+    found = []
+    real_root = os.path.realpath(project.root)
+    for path in paths:
+        spellings = ((os.path.normpath(path), project.root), (os.path.realpath(path), real_root))
+        for place, root in spellings:
+            if files.is_within(place, root):
+                found.append(place[len(root) :].replace(os.sep, "/").strip("/"))
+    return [path for path in dict.fromkeys(found) if path and not path.startswith(".git/")]

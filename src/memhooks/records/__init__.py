@@ -1,0 +1,1 @@
+"""Records and documents as the store holds them: reading, saving, merging and comparing."""

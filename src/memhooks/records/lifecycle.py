@@ -1,0 +1,248 @@
+"""Every change to a record."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from itertools import islice
+from unicodedata import normalize
+
+from memhooks.core.errors import MemError
+from memhooks.records.listening import announce
+from memhooks.records.record import CONFIRMED, Record, title_key
+from memhooks.records.store import PERSONAL_ONLY, Store
+from memhooks.text.wording import DAY, one_line, timestamp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+EXPIRED = "Expired"
+KEPT_CHANGES = 50
+LOGGED_VALUE_LIMIT = 500
+LOGGED_ITEMS, LOGGED_ITEM_LIMIT = 15, 200
+UNREVIEWED_FIELDS = ("unreviewed", "expires_at", "fact")
+STATUS_FIELDS = ("retired_at", "retired_reason", "archived_at", "archived_reason", "superseded_by")
+# verb: (the status that it needs, the status that it gives)
+MOVES = {
+    "retire": ("active", "retired"),
+    "restore": ("retired", "active"),
+    "archive": ("active", "archived"),
+    "unarchive": ("archived", "active"),
+}
+
+
+def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) -> Record:
+    """`draft` is valid. `marks` are fields that only the runtime sets."""
+    category, now = draft["category"], timestamp()
+    if not store.settings[f"categories.{category}.enabled"]:
+        raise MemError(f"categories.{category}.enabled is off, so nothing was saved")
+    private = private or category == PERSONAL_ONLY
+    store.index()  # A cold one is built before the lock is taken.
+    with store.lock():
+        store.index().refresh()
+        if old := just_retired(store, draft):
+            raise MemError(
+                f"{old.id} has this title and was retired less than 24 hours ago. "
+                f"To bring it back: mem restore {old.id}"
+            )
+        if draft.get("supersedes"):
+            _require_replaceable(store, "", draft["supersedes"])
+        record_id = _new_id(store, draft)
+        data = {"schema_version": "1.0", "category": category, "id": record_id}
+        data |= {"title": draft["title"], "created_at": now, "updated_at": now}
+        data |= {key: value for key, value in draft.items() if value is not None}
+        whole = {**data, "record_status": "active", "changes": [], "times_updated": 0, **marks}
+        record = Record(
+            os.path.join(store.folder(category, private), f"{record_id}.json"), whole, private
+        )
+        store.write(record)
+        _retire_superseded(store, record)
+        if category == PERSONAL_ONLY and not record.is_capture:
+            _roll_window(store, record)
+    return record
+
+
+def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> Record:
+    """Give a record these fields. The caller took the lock before reading it."""
+    old, new = _flat(read.data), _flat({**read.data, **fields})
+    changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
+    if not changed:
+        return read
+    if "supersedes" in changed and fields["supersedes"]:
+        _require_replaceable(store, read.id, fields["supersedes"])
+    read.change(**fields)
+    for name in changed:
+        _log(read, summary or f"Changed {name}", **logged(name, old.get(name), new.get(name)))
+    read.change(times_updated=read.times_updated + 1)
+    if read.is_capture:
+        _drop(read, UNREVIEWED_FIELDS)
+    store.write(read)
+    if "supersedes" in changed:
+        _retire_superseded(store, read)
+    return read
+
+
+def move(store: Store, record_id: str, verb: str, reason: str = "") -> Record:
+    needed, result = MOVES[verb]
+    with store.lock():
+        record = store.find(record_id)
+        if record.status != result:
+            if record.status != needed:
+                way_back = next(
+                    name for name, (start, _) in MOVES.items() if start == record.status
+                )
+                raise MemError(
+                    f"{record_id} is {record.status}. First run `mem {way_back} {record_id}`."
+                )
+            if result == "active" and (record.seconds("expires_at") or time.time()) < time.time():
+                _drop(record, ("expires_at",))  # Or the next session would retire it again.
+            set_status(store, record, result, reason)
+    return record
+
+
+def promote(store: Store, record_id: str, share: bool) -> Record:
+    """Mark a record as reviewed; with `share`, also move it to the team."""
+    with store.lock():
+        personal = record = store.find(record_id)
+        if share and record.category == PERSONAL_ONLY:
+            raise MemError(f"{record_id} is a session summary, and those stay personal")
+        if share and record.private:
+            path = os.path.join(store.folder(record.category, False), f"{record.id}.json")
+            record = Record(path, personal.data, private=False)
+            record.moved_from = personal.path
+        if record is not personal or record.unreviewed:
+            _drop(record, UNREVIEWED_FIELDS)
+            _log(record, "Shared" if share else "Reviewed")
+            store.write(record)
+        if record is not personal:
+            store.delete(personal)
+            _retire_superseded(store, record)
+    return record
+
+
+def confirm(store: Store, record: Record, related_files: list[str]) -> None:
+    """Note that a record still holds, with these paths. The caller has the lock."""
+    details = {}
+    if related_files != record.related_files:
+        details = logged("related_files", record.related_files, related_files)
+        record.change(related_files=related_files)
+    _log(record, CONFIRMED, **details)
+    store.write(record)
+
+
+def set_status(store: Store, record: Record, status: str, reason: str, **marks: str) -> None:
+    """The caller has the lock."""
+    from memhooks.text.secrets import mask
+
+    # `gc` carries the reason over from the retirement.
+    reason = reason if reason == record.retired_reason else one_line(mask(reason), 300)
+    was_updated_at = record.updated_at
+    values = {"field": "record_status", "old_value": record.status, "new_value": status}
+    _log(record, reason or f"Made {status}", **values)
+    if reason == EXPIRED:
+        record.change(updated_at=was_updated_at)  # Retention counts from it.
+    _drop(record, STATUS_FIELDS)
+    record.change(record_status=status, **marks)
+    if status != "active":
+        why = reason or "No reason given"
+        record.change(**{f"{status}_at": timestamp(), f"{status}_reason": why})
+    store.write(record)
+    announce(store, "on_status_changed", record)
+
+
+def _new_id(store: Store, draft: dict[str, Any]) -> str:
+    """The random part keeps two branches from choosing one name."""
+    from memhooks.text.secrets import MASK, mask
+
+    title = mask(draft["title"]).replace(MASK, " ")
+    ascii_title = normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
+    words = "-".join(re.findall("[a-z0-9]+", ascii_title)[:6])[:40].strip("-")
+    while True:
+        record_id = f"{words or draft['category'].replace('_', '-')}-{os.urandom(3).hex()}"
+        if not store.paths_of(record_id):
+            return record_id
+
+
+def just_retired(store: Store, draft: dict[str, Any]) -> Record | None:
+    """The record of this category and title that was retired in the last day, if any."""
+    paths = store.index().with_key(title_key(draft["category"], draft["title"]))
+    for old in store.read_hits(paths):
+        is_recent = 0 <= time.time() - (old.seconds("retired_at") or 0) < DAY
+        if is_recent and old.status == "retired" and not (old.source or old.superseded_by):
+            return old
+    return None
+
+
+def _require_replaceable(store: Store, new_id: str, old_id: str) -> None:
+    if old_id == new_id:
+        raise MemError(
+            f"{new_id} cannot supersede itself. To reverse it, save the draft with `mem create`."
+        )
+    old = store.find(old_id)
+    old.require_merged()
+    seen = {old_id}
+    while new_id and old.supersedes not in seen and store.paths_of(old.supersedes):
+        if old.supersedes == new_id:
+            raise MemError(f"{new_id} cannot supersede {old_id}, which itself replaced it")
+        seen.add(old.supersedes)
+        old = store.find(old.supersedes, to_change=False)
+
+
+def _retire_superseded(store: Store, record: Record) -> None:
+    old_id = record.supersedes
+    if old_id and old_id != record.id and store.paths_of(old_id):
+        old = store.find(old_id)
+        # A personal record replaces one of the team's only once it is shared.
+        if old.status == "active" and (old.private or not record.private):
+            set_status(store, old, "retired", f"Superseded by {record.id}", superseded_by=record.id)
+
+
+def _roll_window(store: Store, newest: Record) -> None:
+    others = [r for r in store.records(PERSONAL_ONLY) if r.status == "active" and r.id != newest.id]
+    others = [record for record in others if not (record.is_capture or record.in_conflict)]
+    others.sort(
+        key=lambda r: (r.seconds("created_at") or 0, os.path.getmtime(r.path)), reverse=True
+    )
+    for old in others[store.settings[f"categories.{PERSONAL_ONLY}.max_retained"] - 1 :]:
+        set_status(store, old, "retired", "Newer session summaries took its place")
+
+
+def _log(record: Record, summary: str, **details: object) -> None:
+    entry = {"date": timestamp(), "summary": summary, **details}
+    record.change(changes=[*record.changes, entry][-KEPT_CHANGES:], updated_at=entry["date"])
+
+
+def _drop(record: Record, fields: tuple[str, ...]) -> None:
+    record.change(**dict.fromkeys(fields))
+
+
+def _flat(data: dict[str, Any]) -> dict[str, Any]:
+    content = {f"content.{key}": value for key, value in data["content"].items()}
+    return {**data, "content": None, **content}
+
+
+def logged(field: str, old: Any, new: Any) -> dict[str, Any]:
+    """A change, for the history. Of a long list, only the items that went and came are kept.
+
+    It is masked, so that the history does not keep a secret which an update has taken out.
+    """
+    from memhooks.text.secrets import mask_all
+
+    values = old, new = mask_all(old), mask_all(new)
+    is_list = all(isinstance(value, (list, type(None))) for value in values)
+    if is_list and max(len(str(value)) for value in values) > LOGGED_VALUE_LIMIT:
+        old, new = _only_in(old or [], new or []), _only_in(new or [], old or [])
+    else:
+        old, new = _cut(old, LOGGED_VALUE_LIMIT), _cut(new, LOGGED_VALUE_LIMIT)
+    return {"field": field, "old_value": old, "new_value": new}
+
+
+def _only_in(items: list[Any], others: list[Any]) -> list[Any]:
+    own = (item for item in items if item not in others)
+    return [_cut(item, LOGGED_ITEM_LIMIT) for item in islice(own, LOGGED_ITEMS)]
+
+
+def _cut(value: Any, limit: int) -> Any:
+    return value if len(str(value)) <= limit else one_line(str(value), limit)

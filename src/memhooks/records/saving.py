@@ -1,0 +1,132 @@
+"""From a draft's fields to a record: masking, validation and the listeners."""
+
+from __future__ import annotations
+
+import os
+
+from memhooks.core import activity_log
+from memhooks.core.drafts import refuse
+from memhooks.core.errors import MemError
+from memhooks.core.git import Git
+from memhooks.records import lifecycle, listening
+from memhooks.records.listening import PendingSave
+from memhooks.records.record import Record, texts, with_plain_labels
+from memhooks.records.store import PERSONAL_ONLY, Store
+from memhooks.records.validation import DRAFT_FIELDS, draft_faults
+from memhooks.text import secrets
+from memhooks.text.wording import some
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.records.document_file import Memory
+
+FIXED_FIELDS = ("id", "category", "created_at")
+SUMMARY_LIMIT = 300
+SECRETS_NAMED = 10
+# What `mem show` adds from git.
+PROVENANCE, MARKS = "provenance", "marks"
+
+
+def described(record: Memory) -> dict[str, Any]:
+    """A record or a document as plain values, with its secrets masked."""
+    facts = {"id": record.id, "version": record.version, "path": record.path}
+    source = {"source": record.source} if record.source else {}
+    return {**secrets.mask_all(record.data), **facts, "private": record.private, **source}
+
+
+class RecordWriter:
+    """One save. `draft` is the file that the fields came from, if there is one."""
+
+    def __init__(self, store: Store, given: dict[str, Any], draft: str) -> None:
+        self.store = store
+        self.given = given
+        self.draft = draft
+        self.draft_name = os.path.basename(draft)
+        self.remarks: list[str] = []
+        # Each masked secret's field and kind.
+        self._secrets: list[str] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        places = some(list(dict.fromkeys(self._secrets)), SECRETS_NAMED)
+        told = f"a secret in the draft was masked, in {places}. {secrets.FALSE_ALARM_ADVICE}"
+        return [told] if places else []
+
+    def masked(self, text: str, field: str) -> str:
+        self._secrets += [f"{field} ({secret.kind})" for secret in secrets.find(text)]
+        return secrets.mask(text)
+
+    def new_fields(self) -> dict[str, Any]:
+        fields = self._cleaned(self.given, {})
+        refuse(self.draft, draft_faults(fields))
+        return fields
+
+    def create(self, fields: dict[str, Any], private: bool) -> Record:
+        saving = PendingSave(fields, self.draft_name, private)
+        listening.vet(self.store, saving)
+        marks, self.remarks = saving.marks, saving.remarks
+        if fields["category"] == PERSONAL_ONLY:
+            # Progress on one branch misleads on another.
+            marks["branch"] = Git(self.store.project.root).branch()
+        record = lifecycle.create(self.store, fields, saving.private, **marks)
+        trigger = record.origin or "manual"
+        activity_log.note(
+            self.store.project, "capture", category=record.category, trigger=trigger, id=record.id
+        )
+        listening.announce(self.store, "on_record_saved", record, self.draft_name)
+        return record
+
+    def update(self, record_id: str, if_version: str | None, summary: str) -> Record:
+        with self.store.lock():
+            record = self.store.find(record_id, to_mend=True)
+            record.require_merged()
+            fields = self._changed_fields(record, if_version)
+            listening.vet(self.store, PendingSave(fields, self.draft_name, record.private, record))
+            summary = self.masked(summary, "the summary")[:SUMMARY_LIMIT]
+            lifecycle.update(self.store, record, fields, summary)
+        listening.announce(self.store, "on_record_saved", record, self.draft_name)
+        return record
+
+    def _changed_fields(self, record: Record, if_version: str | None) -> dict[str, Any]:
+        # The fields may be the output of `mem show --json`, edited.
+        shown = described(record) | {key: self.given.get(key) for key in (PROVENANCE, MARKS)}
+        given = {key: value for key, value in self.given.items() if value != shown.get(key)}
+        if if_version not in (None, record.version) or {"version", "updated_at"} & given.keys():
+            raise MemError(f"{record.id} has changed since it was read. Run `mem show` again.")
+        refuse(self.draft, [f"{key}: cannot change" for key in FIXED_FIELDS if key in given])
+        if isinstance(given.get("content"), dict):
+            old = record.content
+            # A null removes a field, unless it stood there already.
+            given["content"] = {
+                key: value
+                for key, value in {**old, **given["content"]}.items()
+                if value is not None or (key, None) in old.items()
+            }
+        before = record.values(DRAFT_FIELDS)
+        # A text that the record holds stays as it is, also when it comes back masked.
+        held = {form: text for text in texts(before) for form in (secrets.mask(text), text)}
+        fields = self._cleaned(given, held)
+        refuse(self.draft, draft_faults({**before, **fields}))
+        return fields
+
+    def _cleaned(self, given: dict[str, Any], held: dict[str, str]) -> dict[str, Any]:
+        if str(given.get("supersedes")).lower().endswith(".md"):
+            self.store.find(given["supersedes"])  # It refuses a document, and says why.
+        try:
+            # Masked twice: an invisible character may have hidden a secret's shape.
+            fields = self._masked(given, held, "")
+            cleaned: dict[str, Any] = self._masked(with_plain_labels(fields), held, "")
+        except RecursionError:
+            raise MemError(f"{self.draft or 'the record'}: nested too deeply") from None
+        return cleaned
+
+    def _masked(self, value: Any, held: dict[str, str], field: str) -> Any:
+        if isinstance(value, dict):
+            return {k: self._masked(v, held, f"{field}.{k}".lstrip(".")) for k, v in value.items()}
+        if isinstance(value, list):
+            return [self._masked(item, held, f"{field}[{n}]") for n, item in enumerate(value)]
+        if not isinstance(value, str):
+            return value
+        return held[value] if value in held else self.masked(value, field)

@@ -1,0 +1,1 @@
+"""The personal log of sessions: what each one was asked, did and left."""
