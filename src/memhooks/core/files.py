@@ -30,6 +30,10 @@ def start_hook_deadline() -> None:
     _deadline = time.monotonic() + HOOK_WAIT_SECONDS
 
 
+def has_deadline() -> bool:
+    return _deadline is not None
+
+
 def seconds_left() -> float:
     """The seconds that one wait for another process may take from now."""
     if _deadline is None:

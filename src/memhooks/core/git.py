@@ -1,44 +1,79 @@
-"""Asking git. Outside git, before the first commit, or when git is slow, answers are empty."""
+"""Running git: the one place that starts it, for the runtime and the generator."""
 
 from __future__ import annotations
 
+import os
 import subprocess
 from contextlib import contextmanager
 
+from memhooks.core import files
 from memhooks.core.errors import MemError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import IO
 
-# No lock that could outlive a kill, none of the programs that a config can name, and no fetching
-# of what a partial clone lacks.
-GIT = (
-    *("git", "--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false"),
-    *("-c", "log.showSignature=false", "-c", "protocol.allow=never"),
+# None of the programs that a repository's own config can name.
+GIT = ("git", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+# Set while a git hook or alias runs. They would point each call at the repository that ran it, or
+# change what a path means.
+INHERITED_VARIABLES = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"),
+    *("GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_CONFIG"),
+    *(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
 )
+# No lock that could outlive a kill, no patterns in paths, no fetching of what a clone lacks.
+READING = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_ALLOW_PROTOCOL": "none"}
 NONE = "(none)"
 DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
 
 
+class GitError(MemError):
+    """Git failed, was too slow, or is not installed."""
+
+
 class Git:
-    def __init__(self, root: str, timeout: float = 10) -> None:
+    """In a hook, all calls together end within the hook's second, whatever `timeout` says."""
+
+    def __init__(
+        self, root: str, timeout: float | None = 10, variables: Mapping[str, str] = READING
+    ) -> None:
         self.root = root
         self.timeout = timeout
+        self._command = (*GIT, "-C", root)
+        own = {name: os.environ[name] for name in os.environ if name not in INHERITED_VARIABLES}
+        self._environment = {**own, **variables, "GIT_TERMINAL_PROMPT": "0"}
 
-    def ask(self, *arguments: str) -> str | None:
+    def run(self, *arguments: str) -> bytes:
+        """What git prints. A failure is a GitError, in git's own words."""
+        timeout = files.seconds_left() if files.has_deadline() else self.timeout
+        if timeout and self.timeout:
+            timeout = min(timeout, self.timeout)
         try:
             done = subprocess.run(
-                [*GIT, *arguments],
-                cwd=self.root,
+                [*self._command, *arguments],
+                env=self._environment,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
-                timeout=self.timeout,
+                timeout=timeout,
             )
-        except (OSError, subprocess.TimeoutExpired):
+        except FileNotFoundError:
+            raise GitError("git is not on PATH. Install it, then try again.") from None
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git {arguments[0]} had no answer in {timeout} seconds") from None
+        if done.returncode:
+            cause = done.stderr.decode(errors="replace").strip()
+            raise GitError(cause or f"git {arguments[0]} failed")
+        return done.stdout
+
+    def ask(self, *arguments: str) -> str | None:
+        """Git's answer. None outside git, before the first commit, or when git is slow."""
+        try:
+            return self.run(*arguments).decode(errors="replace").rstrip("\n")
+        except (GitError, OSError):
             return None
-        return None if done.returncode else done.stdout.decode(errors="replace").rstrip("\n")
 
     @contextmanager
     def stream(self, *arguments: str, given: Iterable[str] = ()) -> Iterator[IO[bytes]]:
@@ -53,8 +88,8 @@ class Git:
             question.write("".join(f"{line}\n" for line in given).encode())
             question.seek(0)
             with subprocess.Popen(
-                [*GIT, *arguments],
-                cwd=self.root,
+                [*self._command, *arguments],
+                env=self._environment,
                 stdin=question,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -68,7 +103,7 @@ class Git:
             if process.returncode:
                 errors.seek(0)
                 cause = " ".join(errors.read(300).decode(errors="replace").split())
-                raise MemError(f"git {arguments[0]} failed in {self.root}: {cause}")
+                raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
 
     def branch(self) -> str:
         name = self.ask("branch", "--show-current")

@@ -25,6 +25,22 @@ def with_fences(lines: list[str]) -> Iterator[tuple[str, bool]]:
         yield line, bool(fence)
 
 
+def without_code(message: str) -> str:
+    """A chat message with an empty line for each line of its code blocks."""
+    lines = message.splitlines()
+    # People also open and close a block at the end of a line. A mark with no partner is a mention.
+    parted = [part for line in lines for part in _with_last_mark_apart(line)]
+    if sum(part.lstrip().startswith("```") and part.count("```") == 1 for part in parted) % 2:
+        parted = [line.lstrip("` ") if line.startswith("``` ") else line for line in lines]
+    return "\n".join("" if fenced else line for line, fenced in with_fences(parted))
+
+
+def _with_last_mark_apart(line: str) -> list[str]:
+    before, mark, language = line.rstrip().partition("```")
+    is_last = mark and before.strip() and (not language or language.isalnum())
+    return [before, mark + language] if is_last and language.isascii() else [line]
+
+
 def heading(line: str) -> tuple[int, str]:
     """A heading's level and its title, in lower case with single spaces. Level 0: no heading."""
     bare = line.lstrip("\ufeff").strip()
