@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from memhooks.text import markdown
+from memhooks.text.sentences import sentences as split_sentences
+
 # Facts sit at the start or the end of a long message; its middle is usually pasted.
 _MAX_CHARS = 24_000
 _MAX_SENTENCES = 120
@@ -13,8 +16,6 @@ _PASTED_OPENINGS = (">", "|", "$ ", "#", "//", "/*", "@@", "+", "<", "{", "}", '
 _LOG_OPENINGS = ("Traceback (", "Caused by:", "npm ERR", "npm WARN")
 _LOG_LEVELS = frozenset(("ERROR", "WARN", "WARNING", "INFO", "DEBUG", "TRACE", "FATAL", "FAILED"))
 _TOOL_LABELS = ("error:", "warning:", "fatal:", "hint:", "panic:")
-_ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", "approx.", "...")
-_STOPS = (". ", "! ", "? ", '." ', '?" ', '!" ', ".) ", "。", "！", "？", "।")
 
 
 def sentences(message: str) -> list[str]:
@@ -27,8 +28,8 @@ def numbered_sentences(message: str) -> list[tuple[int, str]]:
         message = _without_blocks(message, "<" + tag, f"</{tag}>")
     found = [
         (number, sentence[:_MAX_SENTENCE_CHARS])
-        for number, paragraph in enumerate(_paragraphs(_ends(_without_fences(message))))
-        for sentence in _split(paragraph)
+        for number, paragraph in enumerate(_paragraphs(_ends(markdown.without_code(message))))
+        for sentence in split_sentences(paragraph.replace("**", ""))
     ]
     if len(found) > _MAX_SENTENCES:
         del found[_MAX_SENTENCES // 2 : -_MAX_SENTENCES // 2]
@@ -47,14 +48,6 @@ def _without_blocks(text: str, opening: str, closing: str) -> str:
         end = text.find(closing, start)
         position = len(text) if end < 0 else end + len(closing)
     return "".join(kept) + text[position:]
-
-
-def _without_fences(text: str) -> str:
-    for mark in "`~":
-        # A longer fence goes first, because it may hold shorter ones.
-        for fence in (mark * 4, mark * 3):
-            text = "\n\n".join(text.split(fence)[::2])
-    return text
 
 
 def _ends(text: str) -> str:
@@ -103,24 +96,3 @@ def _is_pasted(line: str) -> bool:
         or any(word[0] == "[" and word.strip("[]:") in _LOG_LEVELS for word in words[:4])
         or words[1:2] == ["="]
     )
-
-
-def _split(paragraph: str) -> list[str]:
-    text = paragraph.replace("**", "")
-    for stop in _STOPS:
-        text = text.replace(stop, stop + "\n")
-    found: list[str] = []
-    for piece in map(str.strip, text.split("\n")):
-        goes_on = found and found[-1].endswith(".)") and piece[:1].islower()
-        if piece and found and (goes_on or _is_unfinished(found[-1])):
-            found[-1] += " " + piece
-        elif piece:
-            found.append(piece)
-    return found
-
-
-def _is_unfinished(sentence: str) -> bool:
-    if len(sentence) > 300:  # A stray quote must not swallow the paragraph.
-        return False
-    is_in_quote = sentence.count("`") % 2 == 1 or sentence.count('"') % 2 == 1
-    return is_in_quote or sentence.endswith(_ABBREVIATIONS)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 
 from memhooks.core import activity_log
@@ -12,6 +11,7 @@ from memhooks.graphiti import outbox
 from memhooks.records import lifecycle
 from memhooks.records.record import NOT_STATED, plain
 from memhooks.text.secrets import mask
+from memhooks.text.sentences import sentences
 from memhooks.text.wording import DAY, one_line, timestamp
 
 TYPE_CHECKING = False
@@ -28,7 +28,7 @@ def capture(store: Store, facts: list[Fact], trigger: str) -> list[Record]:
     project, saved = store.project, []
     for fact in facts:
         category, excerpt = fact["category"], one_line(mask(fact["excerpt"]))
-        title = one_line(plain(re.split(r"(?<=[.!?]) ", excerpt)[0]), 120)
+        title = one_line(plain("".join(sentences(excerpt)[:1])), 120)
         if not title or not is_captured(project.settings, category) or is_known(store, fact, True):
             continue
         draft = {"category": category, "title": title, "tags": ["captured"]}
