@@ -1,14 +1,12 @@
-"""Running git. Standard library only: the build hook uses this too."""
+"""What the generator asks of git. Standard library only: the build hook uses this too."""
 
 import os
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
+from memhooks.core.errors import MemError
+from memhooks.core.git import Git
 from memsetup.errors import SetupError
-
-# Set while a git hook runs. They would point every call at the repository that ran the hook.
-REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 # For repositories that we make: none of the user's config, and the same commit id every time.
 SCRATCH = {
@@ -31,29 +29,11 @@ class GitError(SetupError):
 def git(
     folder: Path, *arguments: str | Path, scratch: bool = False, timeout: float | None = None
 ) -> str:
-    environment = {
-        key: value for key, value in os.environ.items() if key not in REPOSITORY_VARIABLES
-    }
+    runner = Git(str(folder), timeout, variables=SCRATCH | NO_HOME if scratch else {})
     try:
-        done = subprocess.run(
-            # A repository's own config can name a program as its file system monitor.
-            ["git", "-C", folder, "-c", "core.fsmonitor=false", *arguments],
-            env={
-                **environment,
-                **(SCRATCH | NO_HOME if scratch else {}),
-                "GIT_TERMINAL_PROMPT": "0",
-            },
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=timeout,
-        )
-    except FileNotFoundError:
-        raise GitError("git is not on PATH. Install it, then try again.") from None
-    except subprocess.TimeoutExpired:
-        raise GitError(f"git {arguments[0]} had no answer in {timeout} seconds") from None
-    if done.returncode:
-        raise GitError(os.fsdecode(done.stderr).strip() or f"git {arguments[0]} failed")
-    return os.fsdecode(done.stdout)
+        return os.fsdecode(runner.run(*map(str, arguments)))
+    except MemError as error:
+        raise GitError(str(error)) from None
 
 
 def ask(folder: Path, *arguments: str | Path) -> str | None:

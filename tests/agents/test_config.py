@@ -6,10 +6,10 @@ import random
 import pytest
 import yaml
 
+from memhooks.text import json_edit
 from memsetup.agents import toml_block
 from memsetup.catalog import Catalog
 from memsetup.checks import check_repo
-from memsetup.install import json_text
 from memsetup.install.installation import edited_files
 from repos import CHECKOUT, Repo, copier, memsetup
 
@@ -199,6 +199,6 @@ def test_comments_anywhere_in_json_outlast_an_addition_and_its_removal():
         notes = ["", "", ' // a, "b": }', " /* ] */", "\n/* two\nlines */"]
         text = "\n".join(line + chance.choice(notes) for line in lines)
         text = text.replace("\n", chance.choice(["\n", "\r\n"]))
-        added = json_text.edited(text, ours)
-        assert json_text.value_of(added) == ours
-        assert json_text.edited(added, theirs) == text
+        added = json_edit.edited(text, ours)
+        assert json_edit.value_of(added) == ours
+        assert json_edit.edited(added, theirs) == text

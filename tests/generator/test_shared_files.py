@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from memhooks.text import json_edit
 from memsetup.catalog import Catalog
-from memsetup.install import json_text
 from memsetup.install.entries import joined, without_ours
 from memsetup.install.shared_text import rewritten
 from repos import CHECKOUT, HOOK_COMMAND, PERSONAL, memsetup
@@ -54,9 +54,9 @@ def test_any_layout_comes_back_byte_for_byte():
         had = {}
         for ours in chance.choices([SMALL, LARGE], k=chance.randint(1, 3)):
             text, had = rewritten(SHARED, text, joined(theirs, [ours]), had, CATALOG)
-            assert json_text.value_of(text) == joined(theirs, [ours]), original
-        assert rewritten(SHARED, text, json_text.value_of(text), had, CATALOG)[0] == text
-        bare = without_ours(json_text.value_of(text), CATALOG)
+            assert json_edit.value_of(text) == joined(theirs, [ours]), original
+        assert rewritten(SHARED, text, json_edit.value_of(text), had, CATALOG)[0] == text
+        bare = without_ours(json_edit.value_of(text), CATALOG)
         assert rewritten(SHARED, text, bare, had, CATALOG)[0] == original
 
 

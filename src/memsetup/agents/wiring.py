@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from memhooks.text import json_edit
 from memsetup.agents import toml_block
 from memsetup.catalog import Catalog
-from memsetup.install import json_text
 from memsetup.install.entries import is_wired
 
 # A file's text by its path from the root; None if it is missing.
@@ -33,7 +33,7 @@ def gaps(setup: Any, read: Read) -> Iterator[Gap]:
     for agent, files in entries_in(setup).items():
         for path, entries in files.items():
             is_toml = isinstance(entries, str)
-            value_of = toml_block.value_of if is_toml else json_text.value_of
+            value_of = toml_block.value_of if is_toml else json_edit.value_of
             text, cause = read(path), "lacks memsetup's entries"
             try:
                 missing = _missing(value_of(entries) if is_toml else entries, value_of(text or ""))
@@ -51,7 +51,7 @@ def left_over(setup: Any, read: Read, catalog: Catalog) -> Iterator[str]:
     for path in sorted(catalog.agent_configs - wanted):
         text = read(path) or ""
         try:
-            if toml_block.BLOCK.search(text) or is_wired(json_text.value_of(text), catalog):
+            if toml_block.BLOCK.search(text) or is_wired(json_edit.value_of(text), catalog):
                 yield path
         except (ValueError, RecursionError):
             continue  # Not JSON, and not ours.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memhooks.text import markdown
 from memsetup.checks.readers.json_file import dotted
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo, line_of
 from memsetup.checks.registry import Problem, check
@@ -58,7 +59,7 @@ def json_repeated_key(repo: Repo) -> Iterator[Problem]:
 def _conflict_line(name: str, text: str) -> int | None:
     for start in _CONFLICT.finditer(text) if "<" * 7 in text else ():
         # Instructions on how to resolve conflicts show the markers, in a code block.
-        fenced = name.endswith(".md") and text.count("```", 0, start.start()) % 2
-        if not fenced and _CONFLICT_END.search(text, start.end()):
+        *_, (_, fenced) = markdown.with_fences(text[: start.start()].split("\n"))
+        if not (fenced and name.endswith(".md")) and _CONFLICT_END.search(text, start.end()):
             return line_of(text, start.start())
     return None

@@ -13,9 +13,9 @@ import yaml
 
 from memhooks.core.files import pretty, read_object, read_text
 from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.text import json_edit
 from memsetup import git
 from memsetup.catalog import RUNTIME, Catalog
-from memsetup.install import json_text
 from memsetup.install.entries import ALLOW_RULES, Settings, at, is_wired
 from memsetup.install.installation import Installation
 from memsetup.install.plan import Plan
@@ -30,7 +30,7 @@ PERSONAL_NOTES = "shared-files.json"
 def read_settings(file: Path, may_have_comments: bool) -> Settings:
     if may_have_comments:
         with suppress(ValueError):  # The strict reader says what is wrong, and where.
-            if isinstance(value := json_text.value_of(read_text(str(file))), dict):
+            if isinstance(value := json_edit.value_of(read_text(str(file))), dict):
                 return value
     return read_object(str(file))
 

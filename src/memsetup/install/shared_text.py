@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
+from memhooks.text import json_edit
 from memsetup.catalog import Catalog
-from memsetup.install import json_text
 from memsetup.install.entries import Settings, at, is_wired, keys_of, unmarked_entries, without_ours
 
 # {"entries": {place: [entry]}, "empty": {place: its text}}
@@ -22,7 +22,7 @@ def rewritten(
     path: str, text: str, wanted: Settings, had: Had, catalog: Catalog
 ) -> tuple[str | None, Had]:
     """The new text, or None if only we had put anything in the file; and the new note."""
-    old = json_text.value_of(text)
+    old = json_edit.value_of(text)
     entries, empty = _still_there(path, old, had, catalog)
     stays_wired = is_wired(wanted, catalog)
     new = deepcopy(wanted) if stays_wired else without_ours(wanted, catalog, path)
@@ -32,10 +32,10 @@ def rewritten(
         _made(new, old, place)
     if not new and old:
         return empty.get(""), {}
-    result = json_text.edited(text, new, {keys_of(place): empty[place] for place in empty})
+    result = json_edit.edited(text, new, {keys_of(place): empty[place] for place in empty})
     for place in _empty_places(old):
         if at(new, place):
-            empty[place] = json_text.text_at(text, keys_of(place)) if place else text
+            empty[place] = json_edit.text_at(text, keys_of(place)) if place else text
     note = {"entries": entries, "empty": empty} if stays_wired else {}
     return result, {kind: places for kind, places in note.items() if places}
 
@@ -58,7 +58,7 @@ def _spells_empty(text: Any, place: str, container: Any) -> bool:
     """The note may come from the answers file, which any branch can change."""
     if container is None or not isinstance(text, str):
         return False
-    bare = json_text.without_comments(text)
+    bare = json_edit.without_comments(text)
     if not place:
         return bool(EMPTY_FILE.fullmatch(bare))
     return re.sub(r"[ \t\r\n]", "", bare) == ("[]" if isinstance(container, list) else "{}")

@@ -21,12 +21,13 @@ from copier.errors import CopierAnswersInterrupt, CopierError
 from plumbum import ProcessExecutionError, local
 
 from memhooks.core.errors import MemError
+from memhooks.core.git import INHERITED_VARIABLES
+from memhooks.text.json_edit import without_comments
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.errors import SetupError
-from memsetup.git import NO_HOME, REPOSITORY_VARIABLES, SCRATCH, commit_everything, git
+from memsetup.git import NO_HOME, SCRATCH, commit_everything, git
 from memsetup.install.ci_job import located
 from memsetup.install.installation import Installation, is_as_written, recorded_hashes
-from memsetup.install.json_text import without_comments
 from memsetup.install.place import Place
 from memsetup.install.shared_files import read_settings
 from memsetup.install.source import Source
@@ -173,7 +174,7 @@ class Stage:
             with local.env(**variables, **NO_HOME), warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 os.environ.update(variables)
-                for name in set(REPOSITORY_VARIABLES) & original.keys():
+                for name in set(INHERITED_VARIABLES) & original.keys():
                     del os.environ[name], local.env[name]
                 yield
         except CopierAnswersInterrupt:
