@@ -12,6 +12,7 @@ from memhooks.documents.names import name_of
 from memhooks.documents.outline import Outline, Section, labelled
 from memhooks.documents.status import Standing
 from memhooks.text.secrets import mask
+from memhooks.text.sentences import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +31,6 @@ PAPERWORK = (
 )
 PAPERWORK_LABELS = {*DATE_FIELDS, "status", "author", "authors", "deciders", "tags", "revision"}
 SHORTEST_INDEX = 3
-SENTENCE_END = r"(?<=[.!?])\s+|(?<=[。！？])|\n(?![a-z])"
 LINK = r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]|\]\(([^()#:\s]{1,300}\.md)[)#]"
 
 
@@ -137,7 +137,7 @@ def _packed(blocks: Iterable[str]) -> Iterator[str]:
     """Short paragraphs joined and long ones divided, at a sentence's or an item's end."""
     piece = ""
     for block in blocks:
-        for part in re.split(SENTENCE_END, block):
+        for part in sentences(block):
             if piece and len(piece) + len(part) > PASSAGE_LENGTH:
                 yield piece
                 piece = ""
