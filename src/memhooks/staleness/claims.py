@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from memhooks.staleness import departures, prose
+from memhooks.text.sentences import sentences as split_sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def cited_path(text: str) -> str:
 
 def _cited(paragraphs: list[str]) -> tuple[list[str], list[str]]:
     """The paths, and the names."""
-    sentences = [sentence for each in paragraphs for sentence in prose.sentences(each)]
+    sentences = [sentence for each in paragraphs for sentence in split_sentences(each)]
     spans = (span for sentence in sentences for span in CODE_SPAN.findall(sentence))
     paths = [path for sentence in sentences for path in _paths(sentence)]
     return paths, [name for span in spans for name in _names(span)]

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from memhooks.staleness import prose
+from memhooks.text.sentences import sentences as split_sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,9 +76,9 @@ def said_to_go(paragraphs: list[str]) -> Iterator[str]:
     lead_in = ""
     for paragraph in prose.outside_sections(paragraphs, NOT_CHOSEN_OR_PAST):
         if item := LIST_ITEM.match(paragraph):
-            sentences = prose.sentences(lead_in + paragraph[item.end() :])
+            sentences = split_sentences(lead_in + paragraph[item.end() :])
         else:
-            sentences = prose.sentences(paragraph)
+            sentences = split_sentences(paragraph)
             lead_in = _lead_in(_plain(sentences[-1]))
         for sentence in sentences:
             for things in THINGS.finditer(sentence):

@@ -1,4 +1,4 @@
-"""A memory's text as paragraphs and sentences. A code block is an example, and is left out."""
+"""A memory's text as paragraphs. A code block is an example, and is left out."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import re
 from memhooks.text import markdown
 
 ADDRESS = re.compile(r"\b[a-z]{2,10}://\S+")
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
 NEW_BLOCK = re.compile(r"\s*(?:$|[#|]|[-*+]\s|\d+[.)]\s)")
 
 
@@ -22,10 +21,6 @@ def paragraphs(text: str) -> list[str]:
             if markdown.heading(line)[0]:
                 blocks.append([])
     return [joined for block in blocks if (joined := ADDRESS.sub(" ", " ".join(block)).strip())]
-
-
-def sentences(paragraph: str) -> list[str]:
-    return SENTENCE_END.split(paragraph)
 
 
 def outside_sections(all_paragraphs: list[str], titles: re.Pattern[str]) -> list[str]:
