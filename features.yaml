@@ -163,13 +163,17 @@ features:
       - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
       - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
 
+  transcripts:
+    needs: [access]
+
   sessions:
     code: [sessions/]
-    needs: [access]
+    needs: [access, transcripts]
 
   checkpoints:
     help: Working State, checkpoint files, and the graph
-    needs: [access, sessions]
+    code: [checkpoints/]
+    needs: [access, transcripts, sessions]
     allow: ["Skill(checkpoint)"]
     paths:
       - .claude/commands/checkpoint.md
@@ -189,7 +193,7 @@ features:
 
   summaries:
     help: /summarize, /synthesize, /recall and /prime
-    needs: [access]
+    needs: [access, transcripts]
     paths:
       - .claude/agents/summarize.md
       - .claude/agents/synthesize.md
@@ -233,7 +237,7 @@ features:
 
   triage:
     help: Notices what is worth keeping, and has the model draft it
-    needs: [access, sessions, search, store, capture]
+    needs: [access, transcripts, sessions, search, store, capture]
     paths:
       - .claude/agents/memory-drafter.md
       - .claude/agents/memory-verifier.md

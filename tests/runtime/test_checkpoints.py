@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import drafts
-from memhooks.features.checkpoints.checkpoint import label_of
-from memhooks.features.checkpoints.working_state import MemoryFile
+from memhooks.checkpoints.checkpoint import label_of
+from memhooks.checkpoints.working_state import MemoryFile
 from memhooks.text.file_notes import path_in
 from real_programs import node_program
 from repos import Repo

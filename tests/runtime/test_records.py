@@ -10,9 +10,9 @@ from jsonschema import Draft202012Validator
 
 import drafts
 from drafts import create
+from memhooks.checkpoints.checkpoint import DRAFT as CHECKPOINT_DRAFT
 from memhooks.core import schema
 from memhooks.core.project import Project
-from memhooks.features.checkpoints.checkpoint import DRAFT as CHECKPOINT_DRAFT
 from memhooks.features.summaries.summary import DRAFT as SUMMARY_DRAFT
 from memhooks.records import lifecycle
 from memhooks.records.store import Store

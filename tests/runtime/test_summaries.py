@@ -7,7 +7,7 @@ import pytest
 import drafts
 from drafts import line, said, tool_call
 from memhooks.features.capture.stream import exchanges_of
-from memhooks.features.summaries import conversation
+from memhooks.features.transcripts.commands import page
 from memhooks.hosts.claude import ClaudeCode
 
 MASTER = "_memory/master.md"
@@ -166,8 +166,8 @@ def test_a_transcript_is_the_conversation_alone(repo, transcript):
         + said(f"Fixed with {drafts.TOKEN}")
         + said("Half")[:30]
     )
-    page = json.loads(transcript(text, "--json").stdout)["text"]
-    assert page == "USER: Fix it\n\n(edited a.py)\n\nASSISTANT: Fixed with [masked]\n\n"
+    shown = json.loads(transcript(text, "--json").stdout)["text"]
+    assert shown == "USER: Fix it\n\n(edited a.py)\n\nASSISTANT: Fixed with [masked]\n\n"
 
 
 def test_pages_fit_and_add_up(repo, transcript):
@@ -201,7 +201,7 @@ def test_any_damage_costs_only_its_own_line(tmp_path):
         prompts = [each.prompt[:8] for each in exchanges_of(messages) if "Prompt" in each.prompt]
         assert prompts == [f"Prompt {number}" for number in range(5)]
         assert end == path.stat().st_size
-        assert "USER: Prompt 0" in conversation.page(ClaudeCode().all_messages(str(path)), 1)[0]
+        assert "USER: Prompt 0" in page(ClaudeCode().all_messages(str(path)), 1)[0]
 
 
 def test_a_note_on_a_sessions_line_and_a_stray_crlf_survive_a_synthesis(repo):

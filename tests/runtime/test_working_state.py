@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import drafts
+from memhooks.checkpoints.backup import SKELETON
 from memhooks.core import files
-from memhooks.features.checkpoints.backup import SKELETON
 from repos import CHECKOUT, PERSONAL, run
 
 MEMORY = "_memory/local/MEMORY.md"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from memhooks.checkpoints.working_state import STATE_LINES, WARN_FROM_LINES, MemoryFile
 from memhooks.core import budget
 from memhooks.core.files import TEXT_LIMIT
-from memhooks.features.checkpoints.working_state import STATE_LINES, WARN_FROM_LINES, MemoryFile
 from memhooks.text import secrets
 from memsetup.checks.readers.repo import PERSONAL_MEMORY, Repo
 from memsetup.checks.readers.runtime_view import has_feature, is_set_up, personal_folders

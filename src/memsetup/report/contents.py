@@ -4,9 +4,9 @@ import os
 from collections import Counter
 from typing import Any
 
+from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
 from memhooks.core import activity_log
 from memhooks.core.project import Project
-from memhooks.features.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
 from memhooks.features.store import review
 from memhooks.records.record import Record
 from memhooks.records.store import Store

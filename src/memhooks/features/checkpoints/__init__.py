@@ -1,1 +1,1 @@
-"""Checkpoints in three tiers: Working State, checkpoint files, and the graph."""
+"""The hooks, commands and tools of checkpoints."""

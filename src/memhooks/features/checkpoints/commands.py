@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
+from memhooks.checkpoints.service import CheckpointService
 from memhooks.cli import Call, Commands
 from memhooks.core import files
-from memhooks.features.checkpoints.service import CheckpointService
 from memhooks.text.wording import age, one_line, seconds_of
 
 TYPE_CHECKING = False

@@ -17,8 +17,8 @@ KEEP_IN_SUMMARY = (
 
 
 def on_session_start(event: Event) -> Outputs:
-    from memhooks.features.checkpoints import backup, working_state
-    from memhooks.features.checkpoints.opening import Opening
+    from memhooks.checkpoints import backup, working_state
+    from memhooks.checkpoints.opening import Opening
 
     opening = Opening(event.project)
     if event.start != "new":
@@ -47,7 +47,7 @@ def on_session_end(event: Event) -> None:
 
 
 def _keep_memory_file(event: Event) -> Outputs:
-    from memhooks.features.checkpoints import backup
+    from memhooks.checkpoints import backup
 
     if backup.keep(event.project):
         yield Notice(backup.RESTORED)
@@ -59,8 +59,8 @@ def on_compact(event: Event) -> Outputs:
 
 
 def save_position(event: Event) -> None:
+    from memhooks.checkpoints import working_state
     from memhooks.core.git import NONE, Git
-    from memhooks.features.checkpoints import working_state
     from memhooks.text.wording import some, timestamp
 
     git = Git(event.project.root, GIT_SECONDS)
@@ -77,7 +77,7 @@ def save_position(event: Event) -> None:
 
 
 def on_work(event: Event) -> Outputs:
-    from memhooks.features.checkpoints import counter
+    from memhooks.checkpoints import counter
 
     if "mem checkpoint save " in event.tool.command:
         counter.reset(event.project, event.session.id)

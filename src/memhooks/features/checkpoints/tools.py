@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhooks.features.checkpoints.service import CheckpointService
+from memhooks.checkpoints.service import CheckpointService
 from memhooks.mcp.tool import Tool, answer, parameter, parameters
 from memhooks.text import secrets
 

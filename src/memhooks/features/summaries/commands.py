@@ -1,4 +1,4 @@
-"""`mem summary`, `synthesis`, `transcript`, `recall` and `prime`."""
+"""`mem summary`, `synthesis`, `recall` and `prime`."""
 
 from __future__ import annotations
 
@@ -32,8 +32,6 @@ def register(commands: Commands) -> None:
         "status", status, "List the new summaries and reversals, and the files that are gone."
     )
     group.add("save", save_synthesis, "Rewrite master.md from a draft. Hand edits stay.", "draft")
-    parser = commands.add("transcript", transcript, "Print a session's conversation.", "id?")
-    parser.add_argument("--page", type=int, default=1, help="from 1")
     commands.add("recall", recall, "Print master.md, and the summaries that it lacks.")
     commands.add("prime", prime, "Print a compact view of the project today.")
 
@@ -89,21 +87,6 @@ def save_synthesis(call: Call) -> None:
     call.warn([*synthesis.problems, *secrets.warnings(draft.written)])
     text = "Rewrote _memory/master.md. Review it with `git diff`."
     call.show({"path": synthesis.master.path}, text)
-
-
-def transcript(call: Call) -> None:
-    from memhooks.features.summaries import conversation
-
-    session_id = _session_id(call)
-    path = call.host.find_transcript(call.project, session_id)
-    if path is None:
-        raise MemError(f"this project has no transcript of the session {session_id}")
-    text, has_more = conversation.page(call.host.all_messages(path), max(call.page, 1))
-    if call.page < 1 or (call.page > 1 and not text):
-        raise MemError(f"the transcript has no page {call.page}")
-    call.show_stored({"text": text, "has_more": has_more}, text.rstrip(), "Nothing was said.")
-    if not call.json:
-        print(f"More follows: add --page {call.page + 1}" if has_more else "That is the last page.")
 
 
 def recall(call: Call) -> None:

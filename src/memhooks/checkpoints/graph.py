@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from memhooks.checkpoints.checkpoint import Checkpoint
     from memhooks.core.project import Project
-    from memhooks.features.checkpoints.checkpoint import Checkpoint
 
 GRAPH_LIMIT = 100_000_000
 

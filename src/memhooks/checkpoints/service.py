@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from memhooks.core import files, schema
-from memhooks.core.drafts import refuse
-from memhooks.core.errors import MemError
-from memhooks.core.git import Git
-from memhooks.core.reversals import reversals_of
-from memhooks.features.checkpoints import (
+from memhooks.checkpoints import (
     backup,
     blockers,
     briefing,
     checkpoint,
     counter,
     key_files,
-    sessions,
+    usage,
     working_state,
 )
-from memhooks.features.checkpoints.checkpoint import Checkpoint
-from memhooks.features.checkpoints.graph import Graph
+from memhooks.checkpoints.checkpoint import Checkpoint
+from memhooks.checkpoints.graph import Graph
+from memhooks.core import files, schema
+from memhooks.core.drafts import refuse
+from memhooks.core.errors import MemError
+from memhooks.core.git import Git
+from memhooks.core.reversals import reversals_of
 from memhooks.text import secrets
 from memhooks.text.wording import one_line, slug, timestamp
 
@@ -63,7 +63,7 @@ class CheckpointService:
             still_open = list(blockers.still_open([*earlier, saved], graph, saved.branch))
             position = {"Branch": saved.branch, "Saved": "", "Modified": ""}
             working_state.update(project, position | working_state.fields_of(saved, still_open))
-            sessions.note(project, self.session_id, saved.name, "saved")
+            usage.note(project, self.session_id, saved.name, "saved")
         with suppress(OSError):  # In a sandbox, the hook that follows this command does it.
             counter.reset(project, self.session_id)
         return {"label": label, "path": saved.path, "open_blockers": still_open}
@@ -84,12 +84,12 @@ class CheckpointService:
             if not matching:
                 raise MemError(f"no checkpoint is called {label}. See `mem checkpoint list`.")
         else:
-            own = sessions.Sessions(self.project).own(self.session_id)
+            own = usage.Usage(self.project).own(self.session_id)
             matching = [each for each in here if each.name == own] or here
         chosen = matching[-1] if matching else None
         if chosen and self.session_id:
             with suppress(OSError):  # Reading must work where nothing can be written.
-                sessions.note(self.project, self.session_id, chosen.name, "resumed")
+                usage.note(self.project, self.session_id, chosen.name, "resumed")
         graph = Graph(self.project)
         still_open = blockers.still_open(everything, graph, chosen.branch if chosen else branch)
         return briefing.resume(self.project, chosen, still_open)

@@ -9,8 +9,8 @@ from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.checkpoints.checkpoint import Checkpoint
-    from memhooks.features.checkpoints.graph import Graph
+    from memhooks.checkpoints.checkpoint import Checkpoint
+    from memhooks.checkpoints.graph import Graph
 
 PREFIX = r"(?i)^blocker\s*:\s*"
 RESOLVED = r"(?i)\W*(?:(?:status|state)\W+)?(?:resolved|closed|fixed)\b"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memhooks.features.checkpoints import backup
+from memhooks.checkpoints import backup
 from memhooks.text import markdown, secrets
 from memhooks.text.wording import one_line, slug
 
@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from memhooks.checkpoints.checkpoint import Checkpoint
     from memhooks.core.project import Project
-    from memhooks.features.checkpoints.checkpoint import Checkpoint
 
 CHECKPOINT_FIELDS = ("Task", "Phase", "Progress", "Approach", "Blockers", "Next", "Checkpoint")
 TASK_FIELDS = (*CHECKPOINT_FIELDS, "Resume")

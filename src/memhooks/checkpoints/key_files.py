@@ -10,7 +10,7 @@ from memhooks.text.file_notes import path_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.checkpoints.checkpoint import Checkpoint
+    from memhooks.checkpoints.checkpoint import Checkpoint
 
 
 def paths_of(items: list[str], root: str) -> list[str]:

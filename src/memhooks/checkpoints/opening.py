@@ -6,11 +6,11 @@ import os
 import re
 from itertools import islice
 
+from memhooks.checkpoints import backup, blockers, checkpoint, working_state
+from memhooks.checkpoints.usage import Usage
+from memhooks.checkpoints.working_state import MemoryFile
 from memhooks.core.git import Git
 from memhooks.core.reversals import reversals_of
-from memhooks.features.checkpoints import backup, blockers, checkpoint, working_state
-from memhooks.features.checkpoints.sessions import Sessions
-from memhooks.features.checkpoints.working_state import MemoryFile
 from memhooks.text import secrets
 from memhooks.text.wording import age, one_line, seconds_of
 
@@ -18,8 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from memhooks.checkpoints.checkpoint import Checkpoint
     from memhooks.core.project import Project
-    from memhooks.features.checkpoints.checkpoint import Checkpoint
 
 DECISIONS_SHOWN = 8
 OTHERS_SHOWN = 3
@@ -33,7 +33,7 @@ class Opening:
         self.project = project
         self.memory = working_state.load(project)
         self.branch = Git(project.root, timeout=1).branch()
-        self.sessions = Sessions(project)
+        self.usage = Usage(project)
         label, _, rest = self.memory.fields().get("Checkpoint", "").partition(", ")
         self.checkpoint = checkpoint.saved_at(project, label, rest.partition(",")[0])
 
@@ -43,9 +43,9 @@ class Opening:
 
     def return_to_own(self, session_id: str, given_at_start: str) -> None:
         """A session that goes on keeps its task, whatever another has saved in the meantime."""
-        if own := self.sessions.own(session_id):
+        if own := self.usage.own(session_id):
             self.turn_to(own)
-        elif self.sessions.last_save_was_by_another(session_id):
+        elif self.usage.last_save_was_by_another(session_id):
             self.turn_to(given_at_start)
 
     def turn_to(self, name: str) -> None:
@@ -111,7 +111,7 @@ class Opening:
     def _other_tasks(self) -> Iterator[Checkpoint]:
         """A task that was saved again, by whichever session, counts once."""
         seen = {self.checkpoint.task} if self.checkpoint else set()
-        for name in self.sessions.recent()[:OTHERS_READ]:
+        for name in self.usage.recent()[:OTHERS_READ]:
             other = checkpoint.named(self.project, name)
             if other and other.task not in seen:
                 seen.add(other.task)

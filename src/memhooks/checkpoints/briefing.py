@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 import re
 
+from memhooks.checkpoints import key_files, working_state
+from memhooks.checkpoints.opening import Opening
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git
 from memhooks.core.reversals import reversals_of
-from memhooks.features.checkpoints import key_files, working_state
-from memhooks.features.checkpoints.opening import Opening
 from memhooks.text import secrets
 from memhooks.text.wording import age, some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from memhooks.checkpoints.checkpoint import Checkpoint
     from memhooks.core.project import Project
-    from memhooks.features.checkpoints.checkpoint import Checkpoint
 
 PIPELINE_FILE = "pipeline_state.json"
 PIPELINE_SHOWN = 3000

@@ -1,7 +1,10 @@
-"""A session's conversation, for a summariser: no tool noise, no secrets, a page at a time."""
+"""`mem transcript`: a session's conversation with no tool noise or secrets, a page at a time."""
 
 from __future__ import annotations
 
+from memhooks.cli import Call, Commands
+from memhooks.core.errors import MemError
+from memhooks.core.session import is_session_id
 from memhooks.text import secrets
 
 TYPE_CHECKING = False
@@ -13,6 +16,26 @@ if TYPE_CHECKING:
 # Under the 30,000 characters that a client's shell tool passes on whole.
 PAGE_SIZE = 24_000
 MESSAGE_LIMIT = 100_000
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add("transcript", transcript, "Print a session's conversation.", "id?")
+    parser.add_argument("--page", type=int, default=1, help="from 1")
+
+
+def transcript(call: Call) -> None:
+    session_id = call.id or call.session_id
+    if not is_session_id(session_id):
+        raise MemError("give a session id, which has only letters, digits and hyphens")
+    path = call.host.find_transcript(call.project, session_id)
+    if path is None:
+        raise MemError(f"this project has no transcript of the session {session_id}")
+    text, has_more = page(call.host.all_messages(path), max(call.page, 1))
+    if call.page < 1 or (call.page > 1 and not text):
+        raise MemError(f"the transcript has no page {call.page}")
+    call.show_stored({"text": text, "has_more": has_more}, text.rstrip(), "Nothing was said.")
+    if not call.json:
+        print(f"More follows: add --page {call.page + 1}" if has_more else "That is the last page.")
 
 
 def page(messages: Iterator[Message], wanted: int) -> tuple[str, bool]:

@@ -30,7 +30,7 @@ def note(project: Project, session_id: str, name: str, verb: str) -> None:
         log.write(json.dumps(entry) + "\n")
 
 
-class Sessions:
+class Usage:
     def __init__(self, project: Project) -> None:
         # By session, the most recent last.
         self._latest: dict[str, dict[str, Any]] = {}

@@ -1,0 +1,1 @@
+"""Checkpoints in three tiers: Working State, checkpoint files, and the graph."""

@@ -1,0 +1,1 @@
+"""Prints what was said in a session."""
