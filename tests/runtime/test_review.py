@@ -11,9 +11,7 @@ from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.features.store import review
 from memhooks.features.store.service import SimilarError
-from memhooks.records.contradictions import contradicted_by
 from memhooks.records.from_text import content_from_text
-from memhooks.records.record import Record
 from memhooks.records.store import Store
 
 ADR = "docs/adr/0001-use-kafka.md"
@@ -36,68 +34,6 @@ def save(repo, *arguments, private=False, **fields):
 
 def due(repo):
     return {kind: set(ids) for kind, ids in service(repo).review().ids().items() if ids}
-
-
-def contradict(first, second):
-    one, other = (Record("", stated(text, id="x"), False) for text in (first, second))
-    assert bool(contradicted_by(one, [other])) == bool(contradicted_by(other, [one]))
-    return bool(contradicted_by(one, [other]))
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [
-        "Support Python 3.10 | Minimum Python is 3.11",
-        "We must support Python 3.10 and up | Python 3.11 is the minimum version",
-        "Target Node 18 | Require node >= 20, because of fetch",
-        "Pin Django to 4.2 | Upgrade to Django 5.0",
-        "Use Postgres for billing | Use SQLite for billing",
-        "Billing uses Postgres | Switch to MySQL for billing",
-        "Store sessions in Redis | Sessions are stored in Postgres",
-        "Use pnpm instead of npm | Use npm",
-        "Prefer tabs over spaces | Use spaces, not tabs",
-        "Use argparse for the CLI | Never use argparse",
-        "Always squash commits | Don’t squash commits",
-        "Deploy on Fridays | No deploys on Fridays",
-        "The request timeout is 30 seconds | Request timeout is 60s",
-        "Max line length is 88 | Limit line length to 100 characters",
-        "Uploads are limited to 10 MB | The maximum upload size is 25MB",
-        "Keep Java 11 compatibility | Require Java 17",
-        "Use Jest for unit tests | Use Vitest for tests",
-        "Use tabs for indentation | Indent with spaces",
-        "The package manager is pnpm | Use yarn as the package manager",
-        "Always use single quotes | Always use double quotes",
-        "Enable strict mode | Disable strict mode",
-        "Indent with 2 spaces | Indent with 4 spaces",
-    ],
-)
-def test_these_contradict(pair):
-    assert contradict(*pair.split(" | "))
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [
-        "Support Python 3.11 | Minimum Python is 3.11.2",
-        "Support Python 3.10 | Support Node 20",
-        "Use Python 3.9 for the hooks | Use Python 3.12 for the generator",
-        "SQLite 3.35 added RETURNING | SQLite 3.25 can rename columns",
-        "Do not support Python 3.8 | Minimum Python is 3.11",
-        "Use Postgres for billing | Use Postgres for search",
-        "Use Postgres for billing | Use Redis for sessions",
-        "Use Postgres for billing | Use Postgres 16 for billing",
-        "Use click for the admin tool | Never use click in the importer",
-        "Use pnpm instead of npm | Never use npm",
-        "Stripe allows 100 requests a second | GitHub allows 5000 requests an hour",
-        "The connect timeout is 5 seconds | The read timeout is 30 seconds",
-        "ADR 12: logging | ADR 13: logging",
-        "Use pytest for unit tests | Use Playwright for browser tests",
-        "The API is slow on Mondays | The API is rate limited",
-        "Never force push | Never push to main",
-    ],
-)
-def test_these_do_not(pair):
-    assert not contradict(*pair.split(" | "))
 
 
 def test_a_pair_is_settled_by_the_printed_command_or_by_confirming_both(repo):

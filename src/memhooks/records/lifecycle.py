@@ -12,6 +12,7 @@ from memhooks.core.errors import MemError
 from memhooks.records.listening import announce
 from memhooks.records.record import CONFIRMED, Record, title_key
 from memhooks.records.store import PERSONAL_ONLY, Store
+from memhooks.records.validation import DRAFT_FIELDS
 from memhooks.text.wording import DAY, one_line, timestamp
 
 TYPE_CHECKING = False
@@ -33,8 +34,8 @@ MOVES = {
 }
 
 
-def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) -> Record:
-    """`draft` is valid. `marks` are fields that only the runtime sets."""
+def create(store: Store, draft: dict[str, Any], private: bool) -> Record:
+    """`draft` is valid."""
     category, now = draft["category"], timestamp()
     if not store.settings[f"categories.{category}.enabled"]:
         raise MemError(f"categories.{category}.enabled is off, so nothing was saved")
@@ -53,7 +54,7 @@ def create(store: Store, draft: dict[str, Any], private: bool, **marks: object) 
         data = {"schema_version": "1.0", "category": category, "id": record_id}
         data |= {"title": draft["title"], "created_at": now, "updated_at": now}
         data |= {key: value for key, value in draft.items() if value is not None}
-        whole = {**data, "record_status": "active", "changes": [], "times_updated": 0, **marks}
+        whole = {**data, "record_status": "active", "changes": [], "times_updated": 0}
         record = Record(
             os.path.join(store.folder(category, private), f"{record_id}.json"), whole, private
         )
@@ -70,13 +71,14 @@ def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> 
     changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
     if not changed:
         return read
+    edits = [name for name in changed if name.partition(".")[0] in DRAFT_FIELDS]
     if "supersedes" in changed and fields["supersedes"]:
         _require_replaceable(store, read.id, fields["supersedes"])
-    read.change(**fields)
-    for name in changed:
+    read.change(**fields, updated_at=timestamp())
+    for name in edits:
         _log(read, summary or f"Changed {name}", **logged(name, old.get(name), new.get(name)))
-    read.change(times_updated=read.times_updated + 1)
-    if read.is_capture:
+    read.change(times_updated=read.times_updated + bool(edits))
+    if read.is_raw_capture and edits:
         _drop(read, UNREVIEWED_FIELDS)
     store.write(read)
     if "supersedes" in changed:
@@ -98,6 +100,8 @@ def move(store: Store, record_id: str, verb: str, reason: str = "") -> Record:
                 )
             if result == "active" and (record.seconds("expires_at") or time.time()) < time.time():
                 _drop(record, ("expires_at",))  # Or the next session would retire it again.
+            if record.is_lesson and record.private:
+                record.change(lesson={**record.lesson, "dismissed": result != "active"})
             set_status(store, record, result, reason)
     return record
 
@@ -132,7 +136,7 @@ def confirm(store: Store, record: Record, related_files: list[str]) -> None:
     store.write(record)
 
 
-def set_status(store: Store, record: Record, status: str, reason: str, **marks: str) -> None:
+def set_status(store: Store, record: Record, status: str, reason: str, **fields: object) -> None:
     """The caller has the lock."""
     from memhooks.text.secrets import mask
 
@@ -144,7 +148,7 @@ def set_status(store: Store, record: Record, status: str, reason: str, **marks: 
     if reason == EXPIRED:
         record.change(updated_at=was_updated_at)  # Retention counts from it.
     _drop(record, STATUS_FIELDS)
-    record.change(record_status=status, **marks)
+    record.change(record_status=status, **fields)
     if status != "active":
         why = reason or "No reason given"
         record.change(**{f"{status}_at": timestamp(), f"{status}_reason": why})

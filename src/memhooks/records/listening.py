@@ -28,15 +28,22 @@ class PendingSave:
     """A save that is about to happen. `fields` are valid, and `target` is the record to update."""
 
     def __init__(
-        self, fields: dict[str, Any], draft_name: str, private: bool, target: Record | None = None
+        self,
+        fields: dict[str, Any],
+        system_fields: dict[str, Any],
+        draft_name: str,
+        private: bool,
+        target: Record | None = None,
     ) -> None:
         self.fields = fields
+        # Those that only the runtime sets, such as `origin`.
+        self.system_fields = system_fields
         self.draft_name = draft_name
         self.private = private
         self.target = target
-        # For a new record: fields that only the runtime sets, and lines to tell the model.
-        self.marks: dict[str, Any] = {}
+        # Lines to tell the model about a new record.
         self.remarks: list[str] = []
+        self.warnings: list[str] = []
 
 
 def vet(store: Store, saving: PendingSave) -> None:

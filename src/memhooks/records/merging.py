@@ -20,7 +20,7 @@ STATUS = "record_status"
 # The order of these means nothing, and no item is a rewording of another.
 SETS = ("tags", "related_files", "commands")
 # Both sides change these with each update, and neither meant anything by it.
-BOOKKEEPING = ("created_at", "updated_at", "changes", "times_updated")
+BOOKKEEPING = ("created_at", "updated_at", "changes", "times_updated", "verified")
 
 
 class Merge:
@@ -95,7 +95,7 @@ def _bookkeeping(base: Values, ours: Values, theirs: Values) -> Values:
     def values(key: str, kind: type) -> list[Any]:
         return [side[key] for side in (ours, theirs) if isinstance(side.get(key), kind)]
 
-    merged: Values = {key: ours[key] for key in BOOKKEEPING if key in ours}
+    merged: Values = {key: item for key, item in {**theirs, **ours}.items() if key in BOOKKEEPING}
     if times := values("created_at", str):
         merged["created_at"] = min(times, key=_time)
     if times := values("updated_at", str):

@@ -23,6 +23,7 @@ FILE_LIMIT = 1_000_000
 IN_CONFLICT = "in_conflict"
 UNREVIEWED_WEIGHT = 0.5
 CONFIRMED = "Confirmed"
+LEARNED = "learned"
 # What a capture says where the format wants more than its excerpt.
 NOT_STATED = "Not stated."
 # Content that files a record, and says nothing about its subject.
@@ -221,8 +222,29 @@ class Record:
 
     @property
     def is_capture(self) -> bool:
-        """An excerpt that a hook saved and nobody has reviewed."""
+        """An excerpt or a lesson that was saved automatically, and that nobody has reviewed."""
         return bool(self.fact)
+
+    @property
+    def is_raw_capture(self) -> bool:
+        return self.is_capture and not self.is_lesson
+
+    @property
+    def is_lesson(self) -> bool:
+        """It stays one after a person has kept or shared it."""
+        return self.origin == LEARNED
+
+    @property
+    def is_dismissed(self) -> bool:
+        return self.status != "active" and self.lesson.get("dismissed") is True
+
+    @property
+    def successor(self) -> str:
+        """The id of the record that holds in its place, if one does."""
+        # Version 0.2.0 and older could name it in the reason alone.
+        reason = self.retired_reason or self.archived_reason
+        named = reason.partition("Superseded by ")[2] or reason.rpartition(" holds instead")[0]
+        return self.superseded_by or named.rpartition(" ")[2]
 
     @property
     def version(self) -> str:

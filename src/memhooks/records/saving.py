@@ -1,4 +1,4 @@
-"""From a draft's fields to a record: masking, validation and the listeners."""
+"""The one way to save a record, by hand or automatically: masking, validation, the listeners."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from memhooks.records import lifecycle, listening
 from memhooks.records.listening import PendingSave
 from memhooks.records.record import Record, texts, with_plain_labels
 from memhooks.records.store import PERSONAL_ONLY, Store
-from memhooks.records.validation import DRAFT_FIELDS, draft_faults
+from memhooks.records.validation import DRAFT_FIELDS, draft_faults, system_faults
 from memhooks.text import secrets
 from memhooks.text.wording import some
 
@@ -37,9 +37,12 @@ def described(record: Memory) -> dict[str, Any]:
 
 
 class RecordWriter:
-    """One save. `draft` is the file that the fields came from, if there is one."""
+    """One save. `draft` is the file that the fields came from, if there is one.
 
-    def __init__(self, store: Store, given: dict[str, Any], draft: str) -> None:
+    `system_fields` are those that no draft may give, such as `origin`. None removes one.
+    """
+
+    def __init__(self, store: Store, given: dict[str, Any], draft: str = "") -> None:
         self.store = store
         self.given = given
         self.draft = draft
@@ -63,14 +66,12 @@ class RecordWriter:
         refuse(self.draft, draft_faults(fields))
         return fields
 
-    def create(self, fields: dict[str, Any], private: bool) -> Record:
-        saving = PendingSave(fields, self.draft_name, private)
-        listening.vet(self.store, saving)
-        marks, self.remarks = saving.marks, saving.remarks
-        if fields["category"] == PERSONAL_ONLY:
+    def create(self, private: bool, **system_fields: object) -> Record:
+        saving = PendingSave(self.new_fields(), system_fields, self.draft_name, private)
+        if saving.fields["category"] == PERSONAL_ONLY:
             # Progress on one branch misleads on another.
-            marks["branch"] = Git(self.store.project.root).branch()
-        record = lifecycle.create(self.store, fields, saving.private, **marks)
+            system_fields["branch"] = Git(self.store.project.root).branch()
+        record = lifecycle.create(self.store, self._vetted(saving), saving.private)
         trigger = record.origin or "manual"
         activity_log.note(
             self.store.project, "capture", category=record.category, trigger=trigger, id=record.id
@@ -78,16 +79,31 @@ class RecordWriter:
         listening.announce(self.store, "on_record_saved", record, self.draft_name)
         return record
 
-    def update(self, record_id: str, if_version: str | None, summary: str) -> Record:
+    def update(
+        self,
+        record_id: str,
+        if_version: str | None = None,
+        summary: str = "",
+        **system_fields: object,
+    ) -> Record:
+        """Change the given fields only. Inside `content`, None removes a field."""
         with self.store.lock():
             record = self.store.find(record_id, to_mend=True)
             record.require_merged()
             fields = self._changed_fields(record, if_version)
-            listening.vet(self.store, PendingSave(fields, self.draft_name, record.private, record))
+            saving = PendingSave(fields, system_fields, self.draft_name, record.private, record)
             summary = self.masked(summary, "the summary")[:SUMMARY_LIMIT]
-            lifecycle.update(self.store, record, fields, summary)
+            lifecycle.update(self.store, record, self._vetted(saving), summary)
         listening.announce(self.store, "on_record_saved", record, self.draft_name)
         return record
+
+    def _vetted(self, saving: PendingSave) -> dict[str, Any]:
+        """All the fields to write, once the listeners have had their say."""
+        listening.vet(self.store, saving)
+        self.remarks = saving.remarks
+        self.store.problems += saving.warnings
+        refuse(self.draft, system_faults(saving.system_fields))
+        return {**saving.fields, **saving.system_fields}
 
     def _changed_fields(self, record: Record, if_version: str | None) -> dict[str, Any]:
         # The fields may be the output of `mem show --json`, edited.

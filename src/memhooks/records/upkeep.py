@@ -50,7 +50,7 @@ def collect_garbage(store: Store) -> dict[str, list[str]]:
                 outcome = "restored" if record.status == "active" else "expired"
             elif record.status != "retired" or not _is_before(record, deadline):
                 continue
-            elif archive and not (record.is_capture and record.private):
+            elif record.is_dismissed or (archive and not (record.is_capture and record.private)):
                 set_status(store, record, "archived", record.retired_reason)
                 outcome = "archived"
             else:

@@ -72,6 +72,12 @@ def draft_faults(draft: dict[str, Any]) -> list[str]:
     return faults or check_faults(draft.get("check"))
 
 
+def system_faults(fields: dict[str, Any]) -> list[str]:
+    """What is wrong with the fields that only the runtime sets."""
+    whole = record_schema()
+    return schema.faults(fields, {"properties": {**whole["properties"], **whole["$defs"]}})
+
+
 def file_faults(path: str, data: dict[str, Any]) -> list[str]:
     """What keeps the store from reading a record. `data` has its labels made plain."""
     return (

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
-from memhooks.records.record import GIST_FIELDS, texts
+from memhooks.records.record import texts
+from memhooks.records.stances import TURNED_DOWN
 from memhooks.search.terms import pieces, words_of
 from memhooks.search.vocabulary import is_everyday
 
@@ -12,13 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.records.record import Record
 
-# Up to the clause's end, or the next phrase: "Postgres instead of SQLite for jobs" keeps "jobs".
-TURNED_DOWN = re.compile(
-    r"(?i)\b(?:instead of|rather than|in place of|no longer|not|never|don't|stop|over|off|away from"
-    r"|from(?= \S+ to )|replac(?:es?|ed|ing)(?! (?:by|with))"
-    r"|drop(?:s|ped)?|remov(?:es?|ed)|reject(?:s|ed)?)\b"
-    r"(?:(?! (?:for|in|to|with|as|because|since|and) |[,;:(]|\.(?:\s|$)).){1,60}"
-)
 SHARE_OF_TITLE = 0.6
 SHARE_OF_LINE = 0.5
 
@@ -32,7 +24,7 @@ class Change:
     """The words that tell a record from its successor."""
 
     def __init__(self, old: Record, new: Record) -> None:
-        before, after = (chosen_terms(f"{each.title}. {_statement(each)}") for each in (old, new))
+        before, after = (chosen_terms(f"{each.title}. {each.statement()}") for each in (old, new))
         self._title = _telling(chosen_terms(old.title))
         self._everything = before | _terms(" ".join(texts(old.content)))
         # A title names the choice as a rule. Elsewhere, words also differ by chance.
@@ -49,12 +41,6 @@ class Change:
         has_title = len(terms & self._title) >= max(2, SHARE_OF_TITLE * len(self._title))
         is_mostly_shared = len(shared) >= max(2, SHARE_OF_LINE * len(terms))
         return has_title or is_mostly_shared or shared == terms
-
-
-def _statement(record: Record) -> str:
-    """What the record holds, without its reasons."""
-    field = next(iter(GIST_FIELDS[record.category]))
-    return ". ".join(texts(record.content.get(field)))
 
 
 def _terms(text: str) -> set[str]:

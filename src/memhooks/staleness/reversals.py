@@ -78,7 +78,7 @@ class RecordReversals(Reversals):
     def _latest(self, record: Record) -> Record:
         """The end of the chain of its successors; the record itself if it has none."""
         seen = {record.id}
-        while record.status != "active" and (successor := self._read(_successor_id(record))):
+        while record.status != "active" and (successor := self._read(record.successor)):
             if successor.id in seen:
                 break
             record = successor
@@ -90,16 +90,6 @@ class RecordReversals(Reversals):
             return self._store.find(record_id, to_change=False)
         except (OSError, MemError):
             return None
-
-
-def _successor_id(record: Record) -> str:
-    """Archiving keeps only the reason for which the record was retired.
-
-    The loser of two rivals is retired with the reason that `mem review` suggests.
-    """
-    winner = re.search(r"([\w-]+) holds instead", record.retired_reason or record.archived_reason)
-    archived = record.archived_reason.partition("Superseded by ")[2]
-    return record.superseded_by or archived or (winner[1] if winner else "")
 
 
 def _superseded_by(record: Record) -> str:

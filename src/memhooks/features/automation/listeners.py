@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memhooks.features.capture.known import nearest, settle
-from memhooks.features.capture.sameness import says
 from memhooks.graphiti import outbox
+from memhooks.records.captures import nearest, settle
+from memhooks.records.comparison import SAME, relation
 from memhooks.records.record import Record, texts
 
 TYPE_CHECKING = False
@@ -14,11 +14,13 @@ if TYPE_CHECKING:
 
 
 def on_record_saved(store: Store, record: Record, draft_name: str) -> None:
-    if not record.private:
+    if not record.private or record.is_raw_capture:
         outbox.queue(store.project, record, record.origin or "manual")
+    if record.is_capture:
+        return
     text = " ".join([record.title, *texts(record.content)])
-    captures = [other for other in nearest(store, text) if other.is_capture]
-    keys = [c.fact for c in captures if says(record, c.gist())]
+    captures = [other for other in nearest(store, text) if other.is_raw_capture]
+    keys = [c.fact for c in captures if relation(c, record) == SAME]
     if keys:
         settle(store, keys)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memhooks.core import files
 from memhooks.features.store.showing import checked
 from memhooks.recall.by_prompt import line_of, still_holds
-from memhooks.records.contradictions import Contradictions
+from memhooks.records.comparison import Contradictions
 from memhooks.records.record import Record
 from memhooks.search.duplicates import near_duplicates
 from memhooks.staleness.checking import current_marks

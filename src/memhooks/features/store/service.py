@@ -66,10 +66,9 @@ class StoreService:
         self, fields: Values, private: bool = False, draft: str = "", unless_similar: bool = False
     ) -> Values:
         save = RecordWriter(self._store, fields, draft)
-        valid = save.new_fields()
-        if unless_similar and (rivals := self._rivals(valid)):
+        if unless_similar and (rivals := self._rivals(save.new_fields())):
             raise SimilarError([rival.id for rival in rivals], self._found(rivals)["text"])
-        record = save.create(valid, private)
+        record = save.create(private)
         self._warnings += upkeep.crowding(self._store) + save.warnings
         self.remarks = save.remarks
         return described(record)
@@ -215,12 +214,13 @@ class StoreService:
 
     def _contradicted(self, fields: Values) -> list[Record]:
         """A reversal can share as little as one word with the record that it reverses."""
-        from memhooks.records.contradictions import contradicted_by
+        from memhooks.records.comparison import OPPOSED, relation
 
         hits = self._store.index().search(fields["title"], 4 * CANDIDATES, gate=False).hits
         near = self._store.read_hits([hit.path for hit in hits])
         own = [each for each in near if still_holds(each) and not (each.is_capture or each.source)]
-        return contradicted_by(Record("", {**fields, "id": ""}, private=False), own)
+        new = Record("", {**fields, "id": ""}, private=False)
+        return [old for old in own if relation(new, old) == OPPOSED]
 
     def _found(self, records: Sequence[Memory]) -> Values:
         text = listing(self._store, records, LINE_BUDGET * len(records))

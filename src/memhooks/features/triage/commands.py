@@ -8,8 +8,8 @@ import re
 from memhooks.cli import Call, Commands
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.features.capture.known import settle
 from memhooks.features.triage.batches import files_of
+from memhooks.records.captures import settle
 from memhooks.records.store import Store
 from memhooks.text.wording import counted
 

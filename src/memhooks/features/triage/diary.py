@@ -48,17 +48,15 @@ class Diary:
         is_closing = bool(work and earlier) and self._event.name == "SessionEnd"
         if not (self._is_due() or is_closing):
             return
-        from memhooks.core.git import Git
         from memhooks.records import lifecycle
+        from memhooks.records.saving import RecordWriter
         from memhooks.records.store import Store
 
         store, fields = Store(self._event.project), self._fields()
         if earlier and store.paths_of(earlier) and store.find(earlier).status == "active":
-            with store.lock():
-                lifecycle.update(store, store.find(earlier), fields, "The session went on")
+            RecordWriter(store, fields).update(earlier, summary="The session went on")
         elif not lifecycle.just_retired(store, fields):
-            branch = Git(store.project.root).branch()
-            record = lifecycle.create(store, fields, True, origin="session", branch=branch)
+            record = RecordWriter(store, fields).create(private=True, origin="session")
             self._session.set("summary", record.id)
         self._session.set("work", 0)
 

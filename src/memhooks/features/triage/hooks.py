@@ -55,9 +55,9 @@ def _with_surroundings(turns: list[Turn]) -> list[Fact]:
 
 
 def _interrupt(event: Event, waiting: Waiting, facts: list[Fact]) -> Outputs:
-    from memhooks.features.capture.known import is_known
     from memhooks.features.capture.turns import is_captured
     from memhooks.features.triage.request import request
+    from memhooks.records.captures import is_known
     from memhooks.records.store import Store
 
     def on_sent() -> None:

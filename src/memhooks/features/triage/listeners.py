@@ -6,9 +6,9 @@ import re
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.features.capture.known import settle
-from memhooks.features.capture.sameness import share_in
 from memhooks.features.triage.batches import files_of
+from memhooks.records.captures import settle
+from memhooks.records.comparison import share_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +41,6 @@ def before_save(store: Store, saving: PendingSave) -> None:
     switch = f"categories.{saving.fields['category']}.auto_capture"
     if not store.settings[switch]:
         raise MemError(f"{switch} is off; nothing was saved")
-    saving.marks["origin"] = "triage"
+    saving.system_fields["origin"] = "triage"
     if keep_personal:
-        saving.private = saving.marks["unreviewed"] = True
+        saving.private = saving.system_fields["unreviewed"] = True

@@ -1,13 +1,8 @@
-"""Finding records that seem to disagree, from their wording. A person has the last word.
-
-A record takes stances: it gives a subject a value, within a scope. Two stances clash if they give
-one subject different values, and the scope of one includes that of the other.
-"""
+"""What a record's wording chooses and turns down. A stance gives a subject a value, in a scope."""
 
 from __future__ import annotations
 
 import re
-from itertools import groupby
 
 from memhooks.records.record import NOT_STATED
 from memhooks.search.terms import terms_of
@@ -23,8 +18,6 @@ if TYPE_CHECKING:
 
 # Steps, debts and sessions tell of events, and those do not contradict each other.
 RULING = ("decision", "constraint", "preference")
-# Each stance is compared with this many before it, which keeps the time linear.
-NEIGHBOURS = 20
 SENTENCE_LIMIT = 200
 # Words that turn a subject into a rule, and say nothing about which subject it is.
 FRAME = frozenset(
@@ -37,9 +30,22 @@ FRAME = frozenset(
     ).split()
 )
 REASON = re.compile(r"[.;!](?:\s|$)|,? (?:because|since|so that|so|as it|which) | [(—–-] ?")
-INSTEAD = re.compile(r",? (?:instead of|rather than|in place of|and not|but not) |, (?:not|never) ")
-DENIAL = re.compile(
-    r"\b(?:never|not|no|cannot|avoid|stop|drop|disabled?|ban(?:ned)?|forbid(?:den)?)\b|n['’]t\b"
+# Words that set one option against another, and words that say no.
+CONTRASTS = r"instead of|rather than|in place of|away from|from(?= (?:\S+ ){1,4}to )"
+DENIALS = (
+    r"never|not|no(?: longer)?|cannot|\w+n['’]t|dont|avoid|stop|drop(?:s|ped)?|disabled?"
+    r"|ban(?:ned)?|forbid(?:den)?|nicht|nie(?:mals)?|kein\w*|nunca|jamais|pas|não|не|никогда"
+)
+INSTEAD = re.compile(rf",? (?:{CONTRASTS}|and not|but not) |, (?:not|never) ")
+DENIAL = re.compile(rf"\b(?:{DENIALS})\b")
+# Up to the clause's end, or the next phrase: "Postgres instead of SQLite for jobs" keeps "jobs".
+# The last two forms follow what they turn down, or stand in a script without spaces.
+TURNED_DOWN = re.compile(
+    rf"(?i)\b(?:{CONTRASTS}|{DENIALS}|over|off|without|replac(?:es?|ed|ing)(?! (?:by|with))"
+    r"|remov(?:es?|ed)|reject(?:s|ed)?)\b"
+    r"(?:(?! (?:for|in|to|with|as|because|since|and) |[,;:(]|\.(?:\s|$)).){1,60}"
+    r"|\b[\w -]{1,60} (?:is|are) (?:forbidden|banned|disabled)\b"
+    r"|\w{1,20}(?:ない|ません|禁止|않|말)|(?:不|禁止)\w{1,20}"
 )
 VERSION_RULE = re.compile(
     r"\b(?:min|minimum|least|oldest|support|require|need|target|pin|use|run|stay|upgrade|version"
@@ -73,88 +79,48 @@ CHOICES = [
 YES, NO = "yes", "no"
 
 
-class Contradictions:
-    """`add` each record under a key of the caller's, then ask for the `pairs`."""
-
-    def __init__(self) -> None:
-        # One text a stance: tuples of sets would take five times the room.
-        self._rows: list[str] = []
-
-    def add(self, key: int, record: Record) -> None:
-        if record.category in RULING:
-            self._rows += {
-                f"{subject}\t{key:09}\t{value}\t{' '.join(sorted(scope))}"
-                for subject, value, scope in _stances(record)
-            }
-
-    def pairs(self) -> Iterator[tuple[int, int]]:
-        """(earlier key, later key). A pair can come more than once."""
-        self._rows.sort()
-        rows = (row.split("\t") for row in self._rows)
-        for _, group in groupby(rows, key=lambda row: row[0]):
-            earlier: list[tuple[str, set[str], set[str]]] = []
-            for _, key, value, scope in group:
-                values, terms = set(value.split()), set(scope.split())
-                for other, other_values, other_terms in earlier:
-                    differs = other != key and not _nested(values, other_values)
-                    if differs and _nested(terms, other_terms):
-                        yield int(other), int(key)
-                        break
-                earlier = [(key, values, terms), *earlier[: NEIGHBOURS - 1]]
-
-
-def contradicted_by(new: Record, records: list[Record]) -> list[Record]:
-    def clashes(old: Record) -> bool:
-        both = Contradictions()
-        both.add(0, old)
-        both.add(1, new)
-        return any(both.pairs())
-
-    return list(filter(clashes, records))
-
-
-def _nested(first: set[str], second: set[str]) -> bool:
-    return first <= second or second <= first
-
-
-def _stances(record: Record) -> Iterator[Stance]:
+def stances_of(record: Record) -> Iterator[Stance]:
+    if record.category not in RULING:
+        return
     content = record.content
     for text in {_claim(record.title), _claim(record.statement())}:
         claim, *refused = INSTEAD.split(re.sub(r"(\bprefer .+) over ", r"\1 instead of ", text))
         # In "use A instead of B for C", the purpose holds for both.
         option, *purpose = re.split(PLACE, refused[0], maxsplit=1) if refused else [""]
-        claim = " for ".join([claim, *purpose])
+        claim = (" to " if f"{claim} from " in text else " for ").join([claim, *purpose])
         is_denied = bool(DENIAL.search(claim))
-        if terms := _terms(claim):
+        if terms := subject_terms(claim):
             yield f"whether {_name(terms)}", NO if is_denied else YES, ()
         yield from _choices(claim, is_denied, option)
         if not is_denied:
             yield from _numbers(claim)
     for alternative in content.get("alternatives") or ():
-        if option_terms := _terms(_claim(alternative["option"])):
+        if option_terms := subject_terms(_claim(alternative["option"])):
             chosen = (match for each in CHOICES if (match := each.search(_claim(record.title))))
             match = next(chosen, None)
-            scope = _terms(match["purpose"] or "") if match else _terms(record.title)
+            scope = subject_terms(match["purpose"] or "") if match else subject_terms(record.title)
             yield f"use of {_name(option_terms)}", NO, scope
-    if content.get("topic", NOT_STATED) != NOT_STATED and (topic := _terms(content["topic"])):
-        value = _terms(INSTEAD.split(_claim(content["value"]))[0]) - topic
+    if content.get("topic", NOT_STATED) != NOT_STATED and (
+        topic := subject_terms(content["topic"])
+    ):
+        value = subject_terms(INSTEAD.split(_claim(content["value"]))[0]) - topic
         yield f"topic {_name(topic)}", _name(value), ()
 
 
 def _choices(claim: str, is_denied: bool, refused: str) -> Iterator[Stance]:
     match = next(filter(None, (pattern.search(claim) for pattern in CHOICES)), None)
-    if not match or not (value := _terms(match["value"])):
+    if not match or not (value := subject_terms(match["value"])):
         return
-    purpose = _terms(match["purpose"] or "")
+    purpose = subject_terms(match["purpose"] or "")
     yield f"use of {_name(value)}", NO if is_denied else YES, purpose
     if not is_denied:
         if purpose:
             yield f"choice for {_name(purpose)}", _name(value), ()
             # What is chosen for tests is at odds with another choice for unit tests.
             yield f"choice among {terms_of(match['purpose']).split()[-1]}", _name(value), purpose
-        elif len(words := match["value"].split()) == 2 and _terms(words[1]):
-            yield f"choice for {_name(_terms(words[1]))}", _name(_terms(words[0])), ()
-        if option := _terms(refused):
+        elif len(words := match["value"].split()) == 2 and subject_terms(words[1]):
+            yield f"choice for {_name(subject_terms(words[1]))}", _name(subject_terms(words[0])), ()
+        if option := subject_terms(refused):
             yield f"use of {_name(option)}", NO, purpose
 
 
@@ -164,13 +130,17 @@ def _numbers(claim: str) -> Iterator[Stance]:
     numbers = NUMBER.findall(claim)
     versions = VERSION.findall(claim) if VERSION_RULE.search(claim) else []
     for name, version in versions:
-        if subject := _terms(name):
+        if subject := subject_terms(name):
             # As its beginnings, 3.11 lies within 3.11.2, and is at odds with 3.10.
             parts = version.split(".")
             beginnings = (".".join(parts[: end + 1]) for end in range(len(parts)))
             _, *place = re.split(r" (?:for|in) ", claim, maxsplit=1)
-            yield f"version of {_name(subject)}", " ".join(beginnings), _terms(" ".join(place))
-    if not versions and len(numbers) == 1 and (subject := _terms(NUMBER.sub(" ", claim))):
+            yield (
+                f"version of {_name(subject)}",
+                " ".join(beginnings),
+                subject_terms(" ".join(place)),
+            )
+    if not versions and len(numbers) == 1 and (subject := subject_terms(NUMBER.sub(" ", claim))):
         amount = numbers[0][0].replace(",", "")
         # Without one of its words, a subject is still found: "upload size" is like "upload".
         for left_out in ["", *subject] if 1 < len(subject) <= 5 else [""]:
@@ -182,7 +152,7 @@ def _claim(text: str) -> str:
     return REASON.split(" ".join(text[:SENTENCE_LIMIT].lower().replace("`", "").split()))[0]
 
 
-def _terms(text: str) -> set[str]:
+def subject_terms(text: str) -> set[str]:
     return set(terms_of(text).split()) - FRAME
 
 

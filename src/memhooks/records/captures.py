@@ -1,16 +1,17 @@
-"""Whether the store already holds a fact, so that none is stored twice."""
+"""Which noticed facts the store holds already or has had rejected, so that none comes twice."""
 
 from __future__ import annotations
 
 import os
 
 from memhooks.core import files
-from memhooks.features.capture.sameness import SAME_FACT_SHARE, says
+from memhooks.records.comparison import SAME, SAME_FACT_SHARE, relation
 from memhooks.records.record import capture_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.capture.turns import Fact
+    from typing import Any
+
     from memhooks.records.record import Record
     from memhooks.records.store import Store
 
@@ -21,14 +22,15 @@ SETTLED_FILE = "settled-facts.txt"
 SETTLED_KEPT = 5000
 
 
-def is_known(store: Store, fact: Fact, captures_count: bool) -> bool:
+def is_known(store: Store, fact: dict[str, Any], captures_count: bool) -> bool:
     if fact["key"] in _settled(store):
         return True
     if captures_count and store.index().with_key(capture_key(fact["key"])):
         return True
     share = JUST_SAVED_SHARE if fact.get("turn_saved") else SAME_FACT_SHARE
     return any(
-        (captures_count or not record.is_capture) and says(record, fact["excerpt"], share)
+        (captures_count or not record.is_raw_capture)
+        and relation(fact["excerpt"], record, share) == SAME
         for record in nearest(store, fact["excerpt"])
     )
 
@@ -41,7 +43,7 @@ def settle(store: Store, keys: list[str]) -> None:
         files.write_text(store.project.personal_path(SETTLED_FILE), text, durable=False)
         for key in keys:
             for capture in store.read_hits(store.index().with_key(capture_key(key))):
-                if capture.private:
+                if capture.private and not capture.is_lesson:
                     store.delete(capture)
 
 
