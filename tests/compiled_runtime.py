@@ -4,16 +4,15 @@ Compiling it anew would take most of each test's time. `test_launcher.py` covers
 """
 
 import os
+from pathlib import Path
 
-from memhooks.loader import Importer
+from memhooks.loader import Importer, cache_of
 
 RUNTIME = ".claude/hooks/memhooks/runtime.txt"
 
 
 def _cache_of(repo):
-    file = (repo / RUNTIME).stat()
-    name = f"{file.st_size}-{file.st_mtime_ns}-{file.st_ctime_ns}"
-    return (repo / RUNTIME).parent / "__pycache__" / name
+    return Path(cache_of(str(repo / RUNTIME)))
 
 
 def build(repo, folder):

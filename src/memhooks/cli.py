@@ -8,75 +8,18 @@ import json
 import os
 import sys
 
-from memhooks.core import files, switch
-from memhooks.core.budget import fenced
-from memhooks.core.drafts import Draft
+from memhooks.core import switch
+from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.core.migration import move_personal_data
-from memhooks.core.project import Project, feature_module
+from memhooks.core.project import Project, feature_modules
 from memhooks.hosts import host_of_shell
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from memhooks.hosts.host import Host
+__all__ = ["Call", "Commands"]
 
 # The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
 AGENT_FLAG = "--agent"
 PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "not-secret", "graphiti-headers")
-
-
-class Call(argparse.Namespace):
-    """One run of a command: its arguments as attributes, and its project."""
-
-    project: Project
-    host: Host
-    by_agent: bool
-    json: bool
-
-    def show(self, value: object, text: str) -> None:
-        print(files.pretty(value).rstrip() if self.json else text)
-
-    def show_stored(self, value: object, text: str, when_empty: str = "") -> None:
-        """The model gets stored text fenced as data."""
-        self.show(value, fenced(text) if text and self.by_agent else text or when_empty)
-
-    def read_draft(self) -> Draft:
-        """The draft that this command was given."""
-        return Draft(self.project, self.draft, self.by_agent)
-
-    def warn(self, problems: list[str]) -> None:
-        for problem in problems:
-            print(f"mem: warning: {problem}", file=sys.stderr)
-
-    @property
-    def session_id(self) -> str:
-        return self.host.shell_session_id()
-
-
-class Commands:
-    def __init__(self, parser: argparse.ArgumentParser) -> None:
-        self._choices = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    def add(
-        self, name: str, action: Callable[[Call], None], summary: str, *positionals: str
-    ) -> argparse.ArgumentParser:
-        """A positional's name may end in ? (optional) or + (one or more)."""
-        parser = self._parser(name, summary)
-        parser.set_defaults(action=action)
-        parser.add_argument("--json", action="store_true", help="print JSON")
-        for positional in positionals:
-            bare = positional.rstrip("?+")
-            parser.add_argument(bare, metavar=bare.upper(), nargs=positional[len(bare) :] or None)
-        return parser
-
-    def group(self, name: str, summary: str) -> Commands:
-        return Commands(self._parser(name, summary))
-
-    def _parser(self, name: str, summary: str) -> argparse.ArgumentParser:
-        return self._choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
 
 def build_parser(features: list[str]) -> argparse.ArgumentParser:
@@ -88,20 +31,9 @@ def build_parser(features: list[str]) -> argparse.ArgumentParser:
     commands.add("on", _on, "Undo `off`.")
     commands.add("config", _config, "Show each setting, its value and its origin.", "prefix?")
     commands.add("where", _where, "Print the folders of the team's memory and of your own.")
-    for module in command_modules(features):
+    for module in feature_modules(features, "commands"):
         module.register(commands)
     return parser
-
-
-def command_modules(features: list[str]) -> list[Any]:
-    from importlib.util import find_spec
-
-    return [
-        feature_module(feature, "commands")
-        for feature in features
-        if find_spec(f"memhooks.features.{feature}")
-        and find_spec(f"memhooks.features.{feature}.commands")
-    ]
 
 
 def run(project: Project, arguments: list[str]) -> int:

@@ -34,6 +34,13 @@ def start(runtime: str, cache: str, arguments: list[str]) -> None:
     main(os.path.dirname(os.path.dirname(runtime)), arguments)
 
 
+def cache_of(runtime: str) -> str:
+    """The folder of a runtime file's bytecode, as the launcher names it too."""
+    file = os.stat(runtime)
+    name = f"{file.st_size}-{file.st_mtime_ns}-{file.st_ctime_ns}"
+    return os.path.join(os.path.dirname(runtime), "__pycache__", name)
+
+
 def sections_of(text: str) -> dict[str, str]:
     """Each source file's text, by its path. A merge conflict counts as its second side."""
     if "\n" + "<" * 7 in text:

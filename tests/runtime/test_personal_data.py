@@ -10,7 +10,7 @@ import pytest
 import drafts
 from memhooks.core import files
 from memhooks.core.migration import move_personal_data
-from memhooks.core.project import Project
+from memhooks.core.project import SETUP, Project
 from repos import CHECKOUT, PERSONAL, Repo, run
 
 OLD = "_memory/local"
@@ -72,6 +72,62 @@ def test_the_packages_of_a_monorepo_keep_separate_data(make_repo, tmp_path):
     Repo(tmp_path / "mono").git("init", "-q")
     save_personal_things(packages[0])
     assert list(map(holds_personal_things, packages)) == [True, False]
+
+
+@pytest.fixture
+def mono(make_repo, tmp_path):
+    """A repository whose package `packages/api` has personal data."""
+    package = make_repo("full", folder="mono/packages/api")
+    shutil.rmtree(package / ".git")
+    mono = Repo(tmp_path / "mono")
+    mono.git("init", "-q")
+    mono.commit()
+    save_personal_things(package)
+    return mono
+
+
+@pytest.mark.parametrize("has_owner", [True, False], ids=["now", "from 0.2.0"])
+def test_it_follows_a_package_that_moves_and_moves_back(mono, has_owner):
+    if not has_owner:
+        (mono / PERSONAL / "packages/packages%2Fapi/.project").unlink()
+    mono.git("switch", "-qc", "rename")
+    mono.git("mv", "packages/api", "packages/backend")
+    assert holds_personal_things(Repo(mono / "packages/backend"))
+    mono.commit()
+    mono.git("switch", "-q", "main")
+    assert holds_personal_things(Repo(mono / "packages/api"))
+
+
+def test_a_copy_a_hidden_namesake_and_a_successor_inherit_nothing(mono):
+    copy = Repo(shutil.copytree(mono / "packages/api", mono / "copy"))
+    assert not holds_personal_things(copy)
+    namesake = Repo(shutil.copytree(mono / "packages/api", mono / "namesake"))
+    mono.commit()
+    mono.git("sparse-checkout", "set", "namesake")
+    assert not holds_personal_things(namesake)
+    mono.git("sparse-checkout", "disable")
+    mono.git("mv", "packages/api", "packages/web")
+    successor = Repo(mono / "packages/web")
+    successor.replace(SETUP, '"project_name": "shop"', '"project_name": "web"')
+    assert not holds_personal_things(successor)
+
+
+def test_it_follows_a_project_into_a_repository_of_its_own(mono):
+    package = Repo(mono / "packages/api")
+    package.git("init", "-q")
+    assert holds_personal_things(package)
+
+
+def test_a_new_worktree_with_a_removed_ones_name_starts_afresh(make_repo, tmp_path):
+    repo, tree = make_repo("full"), Repo(tmp_path / "tree")
+    repo.git("worktree", "add", "-q", "--detach", tree.root)
+    tree.write(f"{OLD}/MEMORY.md", "# Memory\n\n## Stable Notes\n\nPort the importer\n")
+    tree.prompt()
+    assert "Port the importer" in tree.hook("SessionStart").context
+    repo.git("worktree", "remove", "--force", tree.root)
+    repo.git("worktree", "add", "-q", "--detach", tree.root)
+    assert "Port the importer" not in tree.hook("SessionStart").context
+    assert any(b"Port the importer" in text for text in moved(repo).values())
 
 
 def test_outside_git_it_stays_in_the_tree(make_repo):

@@ -9,6 +9,7 @@ import time
 
 from memhooks.core import quick_json
 from memhooks.core.errors import MemError
+from memhooks.core.repository import Checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,14 +108,11 @@ def write_bytes(path: str, content: bytes, durable: bool = True) -> None:
     """
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
-    if durable:
-        from memhooks.core.repository import Checkout
-
-        if git_folder := Checkout(os.path.abspath(folder)).common:
-            try:
-                return _write_through(git_folder, path, content, durable)
-            except OSError:
-                pass  # It is read-only, or on another disk.
+    if durable and (git_folder := Checkout(os.path.abspath(folder)).common):
+        try:
+            return _write_through(git_folder, path, content, durable)
+        except OSError:
+            pass  # It is read-only, or on another disk.
     return _write_through(folder, path, content, durable)
 
 
@@ -139,7 +137,7 @@ def replace(source: str, target: str) -> None:
 
 def _despite_readers(change: Callable[[], None]) -> None:
     """Windows refuses to replace or delete a file for as long as anyone has it open."""
-    deadline = time.monotonic() + seconds_left() * (sys.platform == "win32")
+    deadline = time.monotonic() + (seconds_left() if sys.platform == "win32" else 0)
     while True:
         try:
             return change()

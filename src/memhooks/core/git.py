@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import subprocess
-from contextlib import contextmanager
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
+from memhooks.core.repository import REFTABLE_HEAD, Checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
+    from contextlib import AbstractContextManager
     from typing import IO
 
 # None of the programs that a repository's own config can name.
@@ -27,6 +27,7 @@ INHERITED_VARIABLES = (
 # No lock that could outlive a kill, no patterns in paths, no fetching of what a clone lacks.
 READING = {"GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "GIT_ALLOW_PROTOCOL": "none"}
 NONE = "(none)"
+DETACHED = "(detached)"
 DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
 
 
@@ -43,11 +44,17 @@ class Git:
         self.root = root
         self.timeout = timeout
         self._command = (*GIT, "-C", root)
+        self._variables = variables
+
+    @property
+    def _environment(self) -> dict[str, str]:
         own = {name: os.environ[name] for name in os.environ if name not in INHERITED_VARIABLES}
-        self._environment = {**own, **variables, "GIT_TERMINAL_PROMPT": "0"}
+        return {**own, **self._variables, "GIT_TERMINAL_PROMPT": "0"}
 
     def run(self, *arguments: str) -> bytes:
         """What git prints. A failure is a GitError, in git's own words."""
+        import subprocess  # It takes as long as Python's start, and `branch` and `tip` need none.
+
         timeout = files.seconds_left() if files.has_deadline() else self.timeout
         if timeout and self.timeout:
             timeout = min(timeout, self.timeout)
@@ -75,12 +82,19 @@ class Git:
         except (GitError, OSError):
             return None
 
-    @contextmanager
-    def stream(self, *arguments: str, given: Iterable[str] = ()) -> Iterator[IO[bytes]]:
+    def stream(
+        self, *arguments: str, given: Iterable[str] = ()
+    ) -> AbstractContextManager[IO[bytes]]:
         """A long answer, to be read as it comes, with no time limit. `given` are lines of input.
 
         Leaving by an exception or a closed generator ends git. If git fails, that is an error.
         """
+        from contextlib import contextmanager
+
+        return contextmanager(self._streamed)(arguments, given)
+
+    def _streamed(self, arguments: tuple[str, ...], given: Iterable[str]) -> Iterator[IO[bytes]]:
+        import subprocess
         from tempfile import TemporaryFile
 
         # Files, not pipes: git must never wait for us to write or read anything but its answer.
@@ -106,11 +120,23 @@ class Git:
                 raise GitError(f"git {arguments[0]} failed in {self.root}: {cause}")
 
     def branch(self) -> str:
-        name = self.ask("branch", "--show-current")
-        return NONE if name is None else name or "(detached)"
+        head = Checkout(os.path.abspath(self.root)).head
+        if head == REFTABLE_HEAD:
+            name = self.ask("branch", "--show-current")
+            return NONE if name is None else name or DETACHED
+        if head.startswith("ref: "):
+            return head.removeprefix("ref: ").removeprefix("refs/heads/")
+        return DETACHED if head else NONE
+
+    def tip(self, ref: str = "HEAD") -> str:
+        """The commit of HEAD or of a ref's full name; empty if there is none."""
+        checkout = Checkout(os.path.abspath(self.root))
+        if checkout.head == REFTABLE_HEAD:
+            return self.ask("rev-parse", "-q", "--verify", ref) or ""
+        return checkout.tip(ref)
 
     def sha(self) -> str:
-        return self.ask("rev-parse", "-q", "--verify", "--short=10", "HEAD") or NONE
+        return self.tip()[:10] or NONE
 
     def paths(self, *arguments: str) -> list[str]:
         return (self.ask(arguments[0], "-z", *arguments[1:]) or "").split("\0")[:-1]
@@ -120,14 +146,14 @@ class Git:
         status = self.ask("status", "--porcelain", "-z", "--no-renames", ".")
         if status is None:
             return None
-        prefix = self.ask("rev-parse", "--show-prefix") or ""
+        prefix = f"{Checkout(os.path.realpath(self.root)).prefix}/"
         return [entry[3:].removeprefix(prefix) or "./" for entry in status.split("\0")[:-1]]
 
     def branch_files(self) -> list[str]:
         """What is being worked on: uncommitted files, then those that this branch has changed."""
-        bases = (self.ask("for-each-ref", "--format=%(refname)", *DEFAULT_BRANCHES) or "").split()
+        base = next(filter(None, map(self.tip, DEFAULT_BRANCHES)), "")
         committed = []
-        if base := next((name for name in DEFAULT_BRANCHES if name in bases), ""):
+        if base and base != self.tip():
             options = ("--name-only", "--no-renames", "--relative")
             committed = self.paths("diff", *options, f"{base}...HEAD", "--")
         return list(dict.fromkeys([*(self.modified() or []), *committed]))

@@ -6,22 +6,22 @@ import os
 import subprocess
 import sys
 
-from memhooks.core import files
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.project import Project
 
+# A program that takes the runtime file and `mem`'s arguments. The loader is the first section.
+RUN_MEM = r"""import sys
+with open(sys.argv[1], encoding="utf-8") as file:
+    exec(file.read().split("\n#### ")[1].partition("\n")[2])
+start(sys.argv[1], cache_of(sys.argv[1]), sys.argv[2:])"""
+
 
 def start_mem(project: Project, *arguments: str) -> None:
-    start_detached(mem_command(project.hooks_folder, *arguments), project.root)
-
-
-def mem_command(hooks_folder: str, *arguments: str) -> list[str]:
-    """What the launcher would run with this Python. Windows may have no `sh` to run it with."""
-    launcher = "\n".join(files.read_lines(os.path.join(hooks_folder, "mem")))
-    code = launcher.partition("-X utf8 -c '")[2].partition("'")[0]
-    return [sys.executable, "-IS", "-X", "utf8", "-c", code, hooks_folder, *arguments]
+    """With this Python, and not through the launcher: Windows may have no `sh` to run that."""
+    runtime = os.path.join(project.hooks_folder, "memhooks", "runtime.txt")
+    python = [sys.executable, "-IS", "-X", "utf8", "-c", RUN_MEM]
+    start_detached([*python, runtime, *arguments], project.root)
 
 
 def start_detached(command: list[str], folder: str) -> None:

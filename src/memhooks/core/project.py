@@ -47,7 +47,9 @@ class Project:
         self.main_root = self.checkout.in_main
         # The generator also opens projects whose hooks are still those of version 0.1.0.
         self.is_first_format = "features" in self.setup and "format" not in self.setup
-        self.personal_folder = "" if self.is_first_format else _personal_folder(self.checkout)
+        self.personal_folder = (
+            "" if self.is_first_format else personal_folder_in(self.checkout, self.checkout.prefix)
+        )
         self.home = self._home()
         if self.home != self.root:
             self.outside_rules = (os.path.join(self.home, RULES_FILE),)
@@ -133,7 +135,8 @@ class Project:
         """A personal path of this worktree alone: its sessions' state, and its index."""
         if not self.personal_folder:
             return _hidden_from_git(self.root, parts)
-        linked = ("worktrees", os.path.basename(self.checkout.own)) * self.checkout.is_linked
+        name = os.path.basename(self.checkout.own)
+        linked = ["worktrees", name] if self.checkout.is_linked else []
         return os.path.join(self.personal_folder, *linked, *parts)
 
     def missing(self, paths: list[str]) -> list[str]:
@@ -156,6 +159,15 @@ def feature_module(feature: str, name: str) -> Any:
     return sys.modules[module]
 
 
+def feature_modules(features: list[str], name: str) -> list[Any]:
+    """The module of this name from each feature that has one."""
+    from importlib.util import find_spec
+
+    packages = (each for each in features if find_spec(f"memhooks.features.{each}"))
+    offering = (each for each in packages if find_spec(f"memhooks.features.{each}.{name}"))
+    return [feature_module(feature, name) for feature in offering]
+
+
 def _is_set_up(root: str) -> bool:
     """Where git ignores `.claude/`, only the answers file shows it in a new worktree."""
     answers = (os.path.join(root, f".copier-answers{name}.yml") for name in ("", ".memsetup"))
@@ -166,11 +178,11 @@ def _is_set_up(root: str) -> bool:
     )
 
 
-def _personal_folder(checkout: Checkout) -> str:
+def personal_folder_in(checkout: Checkout, prefix: str) -> str:
     """In the git folder, with a place of its own for each package of a monorepo."""
     if not checkout.common:
         return ""
-    package = checkout.prefix.replace("%", "%25").replace("/", "%2F")
+    package = prefix.replace("%", "%25").replace("/", "%2F")
     return os.path.join(checkout.common, "memsetup", *(("packages", package) if package else ()))
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core import files
-from memhooks.core.errors import MemError
+# What HEAD names where the refs are in a reftable, which only git can read.
+REFTABLE_HEAD = "ref: refs/heads/.invalid"
 
 
 class Checkout:
@@ -26,13 +26,32 @@ class Checkout:
     def is_linked(self) -> bool:
         return self.own != self.common
 
+    @property
+    def head(self) -> str:
+        """The text of HEAD: `ref: NAME`, or a commit. Empty outside git."""
+        return _text(self.own, "HEAD") if self.own else ""
+
+    def tip(self, ref: str) -> str:
+        """The commit of HEAD or of a ref's full name; empty if the files hold none."""
+        value = self.head if ref == "HEAD" else f"ref: {ref}"
+        for _ in range(5):  # As git does, so that a loop of symbolic refs ends.
+            if not value.startswith("ref: "):
+                return value
+            name = value.removeprefix("ref: ")
+            value = self.common and (_text(self.common, name) or self._packed(name))
+        return ""
+
+    def _packed(self, name: str) -> str:
+        before, found, _ = f"{_text(self.common, 'packed-refs')}\n".partition(f" {name}\n")
+        return before.rpartition("\n")[2] if found else ""
+
     def _follow(self, entry: str) -> None:
         if not os.path.isdir(entry):
-            entry = _pointed_at(self.top, entry)
+            entry = _pointed_at(self.top, ".git")
         if not entry or not os.path.isfile(os.path.join(entry, "HEAD")):
             return  # Its repository is gone, or this is not git's at all.
         self.own = entry
-        self.common = _pointed_at(entry, os.path.join(entry, "commondir")) or entry
+        self.common = _pointed_at(entry, "commondir") or entry
         main, name = os.path.split(self.common)
         if self.is_linked and name == ".git":
             self.in_main = os.path.normpath(os.path.join(main, self.prefix))
@@ -46,9 +65,14 @@ def git_root(folder: str) -> str | None:
     return folder
 
 
-def _pointed_at(base: str, pointer_file: str) -> str:
+def _pointed_at(folder: str, name: str) -> str:
+    path = _text(folder, name).partition("\n")[0].removeprefix("gitdir: ")
+    return path and os.path.realpath(os.path.join(folder, path))
+
+
+def _text(folder: str, name: str) -> str:
     try:
-        line = files.read_lines(pointer_file)[0]
-    except (OSError, MemError):
+        with open(os.path.join(folder, name), encoding="utf-8", errors="replace") as file:
+            return file.read().strip()
+    except OSError:
         return ""
-    return os.path.realpath(os.path.join(base, line.removeprefix("gitdir: ")))

@@ -7,6 +7,7 @@ import time
 
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
+from memhooks.text.wording import DAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from memhooks.core.project import Project
 
-KEPT_SECONDS = 30 * 86400
+KEPT_SECONDS = 30 * DAY
 ALWAYS_KEPT = 300
 
 
@@ -70,7 +71,11 @@ class Session:
 
 
 def forget_old_sessions(project: Project) -> None:
-    """The newest always stay: a clock that is wrong for one start must not cost what they hold."""
+    """Once a day. The newest always stay, so that a wrong clock cannot cost what they hold."""
+    stamp = project.worktree_path(".swept")
+    if os.path.exists(stamp) and abs(time.time() - _modified(stamp)) < DAY:
+        return
+    files.write_text(stamp, "", durable=False)
     paths = sorted(files.listing(project.worktree_path("state"), ""), key=_modified)
     for path in paths[:-ALWAYS_KEPT]:
         if time.time() - _modified(path) > KEPT_SECONDS:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import gc
 import json
 import traceback
-from importlib.util import find_spec
 
 from memhooks.core.drafts import DRAFT_LIMIT
 from memhooks.core.errors import MemError
-from memhooks.core.project import Project, feature_module
+from memhooks.core.project import Project, feature_modules
 from memhooks.mcp import messages
 from memhooks.mcp.messages import INVALID_PARAMS, INVALID_REQUEST, UNKNOWN_METHOD, RequestError
 from memhooks.mcp.tool import Tool, answer
@@ -35,7 +34,8 @@ INSTRUCTIONS = (
 class Server:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._tools = {tool.name: tool for tool in _tools_of(project.features)}
+        modules = feature_modules(project.features, "tools")
+        self._tools = {tool.name: tool for module in modules for tool in module.TOOLS}
 
     def run(self, requests: BinaryIO, replies: BinaryIO) -> None:
         """Answer one message after the other, until the client closes its end."""
@@ -102,12 +102,6 @@ class Server:
             traceback.print_exc()
             text = f"The server failed with {type(error).__name__}. Ask the user to restart it."
         return {"content": [{"type": "text", "text": text}], "isError": failed}
-
-
-def _tools_of(features: list[str]) -> list[Tool]:
-    packages = (name for name in features if find_spec(f"memhooks.features.{name}"))
-    offering = (name for name in packages if find_spec(f"memhooks.features.{name}.tools"))
-    return [tool for name in offering for tool in feature_module(name, "tools").TOOLS]
 
 
 def _object(fields: Values, key: str) -> Values:

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import os
+import sys
 
-from memhooks.cli import Call, Commands, command_modules
+from memhooks.core.commands import Call, Commands
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
-from memhooks.features.access import not_secret
-from memhooks.mcp import commands as mcp
+from memhooks.core.project import feature_modules
+from memhooks.text import false_alarms, secrets
 
 
 def register(commands: Commands) -> None:
     commands.add("draft", draft, "Print a new draft's path, and its format.", "kind")
-    not_secret.register(commands)
-    mcp.register(commands)
+    summary = "Stop masking a value that is no secret. Give the value, or the line that holds it."
+    parser = commands.add("not-secret", not_secret, summary, "value")
+    parser.add_argument("--undo", action="store_true", help="mask the value again")
+    commands.add("serve", serve, "Offer the memory to an MCP client, on standard input and output.")
 
 
 def draft(call: Call) -> None:
     schemas = {}
-    for module in command_modules(call.project.features):
+    for module in feature_modules(call.project.features, "commands"):
         if hasattr(module, "draft_schemas"):
             schemas.update(module.draft_schemas())
     if call.kind not in schemas:
@@ -31,3 +34,27 @@ def draft(call: Call) -> None:
         f"With the Write tool, write JSON to: {path}\n"
         f"Format (? marks an optional key): {outline(schemas[call.kind])}",
     )
+
+
+def not_secret(call: Call) -> None:
+    text = call.value.strip()
+    if not text or secrets.MASK in text:
+        raise MemError(f"give the value as it was before it became {secrets.MASK}")
+    values = [text[each.start : each.end] for each in secrets.suspects(text)] or [text]
+    false_alarms.mark(values, is_false_alarm=not call.undo)
+    outcome = "is masked again" if call.undo else "is no longer masked"
+    call.show(
+        {"values": values, "masked": call.undo, "file": false_alarms.FILE},
+        "".join(f"{value} {outcome}.\n" for value in values)
+        + f"Commit {false_alarms.FILE}, so that this holds for the whole team.",
+    )
+
+
+def serve(call: Call) -> None:
+    from contextlib import redirect_stdout
+
+    from memhooks.mcp.server import Server
+
+    replies = sys.stdout.buffer
+    with redirect_stdout(sys.stderr):  # A stray line among the replies would end the connection.
+        Server(call.project).run(sys.stdin.buffer, replies)
