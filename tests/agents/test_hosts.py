@@ -102,6 +102,23 @@ def test_vs_code_gets_nested_replies_and_no_answer_about_other_tools(make_repo):
 
 
 @pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        (
+            "multi_replace_string_in_file",
+            {"replacements": [{"filePath": "a"}, {"filePath": RECORD}]},
+        ),
+        ("edit_notebook_file", {"filePath": RECORD, "newCode": "{}"}),
+        ("editFiles", {"files": ["a", RECORD]}),
+    ],
+)
+def test_each_of_vs_codes_editing_tools_is_kept_from_the_records(make_repo, tool, given):
+    repo = make_repo("full")
+    (reply,) = borrowed(repo, "PreToolUse", timestamp="1", tool_name=tool, tool_input=given)
+    assert "mem create" in reply["hookSpecificOutput"]["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize(
     ("name", "event", "tool", "given"),
     [
         ("codex", "PreToolUse", "apply_patch", {"command": PATCH.format(RECORD)}),

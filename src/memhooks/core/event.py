@@ -20,11 +20,25 @@ if TYPE_CHECKING:
     Outputs = Iterator[Output]
 
 
+class Edit:
+    """Text that a call puts into a file in place of `old`; None stands for the whole file."""
+
+    def __init__(self, path: str, old: str | None, new: str) -> None:
+        self.path = path
+        self.old = old
+        self.new = new
+
+
 class Tool:
     """One call of a tool. What does not apply to its kind is empty."""
 
+    # The names that a record may give this tool, each as `hosts.host.tool_key` spells it.
+    keys: tuple[str, ...] = ()
     # The files that it reads or changes: absolute, with links left as the call spelled them.
     paths: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    # The lines that a read asks for, counted from 0, unless it asks for all.
+    lines: slice | None = None
     # The text that a write or an edit puts into its file, or a graph's tool into its graph.
     new_text = ""
     command = ""
@@ -45,6 +59,11 @@ class Tool:
     @property
     def changes_files(self) -> bool:
         return self.kind in ("write", "edit")
+
+    def take_edits(self, edits: list[Edit]) -> None:
+        self.edits = tuple(edits)
+        self.paths = tuple(dict.fromkeys(edit.path for edit in edits))
+        self.new_text = "\n".join(edit.new for edit in edits if edit.new)
 
     def real_paths(self) -> list[str]:
         """The files that the call really reaches."""
@@ -71,6 +90,8 @@ class Event:
     # Set inside a subagent.
     agent_id = ""
     agent_type = ""
+    # Whether a subagent that is starting is known to have no tool that changes files.
+    is_read_only = False
     # Whether a person is known to be there, so that no script reads the turn's last message.
     attended = False
     # Whether that person's screen shows all the text with which a Stop continues the turn.
@@ -102,8 +123,9 @@ class Event:
 class Context:
     """Text for the model; on Stop it continues the turn.
 
-    `stored` is untrusted text, which follows `text` inside a fence. `name` and `source` say what
-    was cut, and where to find it, when the reply is over budget. `on_sent` runs if nothing was.
+    `stored` is untrusted text, which follows `text` inside a fence. The fence calls it data, or
+    with `is_guidance` something to respect. `name` and `source` say what was cut, and where to find
+    it, when the reply is over budget. `on_sent` runs if nothing was.
     """
 
     def __init__(
@@ -113,12 +135,14 @@ class Context:
         stored: str = "",
         source: str = "",
         on_sent: Callable[[], object] | None = None,
+        is_guidance: bool = False,
     ) -> None:
         self.name = name
         self.text = text
         self.stored = stored
         self.source = source
         self.on_sent = on_sent
+        self.is_guidance = is_guidance
 
 
 class Notice:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core import quick_json
+from memhooks.core import files, quick_json
 from memhooks.core.event import Event, Tool
-from memhooks.hosts.host import Host, absolute, strings_in, text_at, writes_graph
+from memhooks.hosts.host import Host, first_text, read_tool, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,9 +30,13 @@ TOOL_KINDS: dict[str, ToolKind] = {
     "Skill": "skill",
 }
 STARTS: dict[str, Start] = {"resume": "resume", "compact": "compact"}
+READ_ONLY_AGENTS = ("explore", "plan", "claude-code-guide")
 
 
 class ClaudeCode(Host):
+    name = "claude"
+    own_rules = (".claude/rules/",)
+
     def __init__(self, in_background: bool = False) -> None:
         self._in_background = in_background
 
@@ -48,6 +52,7 @@ class ClaudeCode(Host):
         event.transcript = text_at(payload, "transcript_path")
         event.agent_id = text_at(payload, "agent_id")
         event.agent_type = text_at(payload, "agent_type")
+        event.is_read_only = name == "SubagentStart" and is_read_only(event.agent_type, root)
         # A client before 2.1.269 does not say, and may be running for a script.
         event.attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "1"
         event.is_watched = event.attended and "CLAUDE_CODE_ENTRYPOINT" in os.environ
@@ -112,30 +117,33 @@ def start_folder() -> str:
     return os.environ.get("CLAUDE_PROJECT_DIR", "")
 
 
+def is_read_only(agent_type: str, root: str) -> bool:
+    """Whether it is a built-in agent that only reads, or one whose file lists no editing tool."""
+    path = os.path.join(root, ".claude", "agents", f"{os.path.basename(agent_type)}.md")
+    lines = files.read_lines(path, "replace")[:30] if os.path.isfile(path) else []
+    listed = [line[len("tools:") :].strip() for line in lines if line.startswith("tools:")]
+    if listed and listed[0]:
+        return not any(tool in listed[0] for tool in ("Edit", "Write", "*"))
+    return agent_type.lower() in READ_ONLY_AGENTS
+
+
 def _tool(payload: dict[str, Any], folder: str) -> Tool:
-    given = payload.get("tool_input")
+    name, given = text_at(payload, "tool_name"), payload.get("tool_input")
     given = given if isinstance(given, dict) else {}
-
-    def first(*keys: str) -> str:
-        return next(filter(None, (text_at(given, key) for key in keys)), "")
-
-    tool = Tool(TOOL_KINDS.get(text_at(payload, "tool_name"), "other"))
-    tool.paths = absolute(folder, first("file_path", "notebook_path"))
-    tool.new_text = first("content", "new_string", "new_source")
-    tool.command = first("command")
-    tool.is_powershell = payload["tool_name"] == "PowerShell"
+    tool = Tool(TOOL_KINDS.get(name, "other"))
+    read_tool(tool, name, given, folder)
+    tool.command = text_at(given, "command")
+    tool.is_powershell = name == "PowerShell"
     if tool.command and payload["hook_event_name"] == "PostToolUse":
         from memhooks.hosts.shell_reads import files_read
 
         tool.paths = files_read(tool.command, folder)
-    if writes_graph(text_at(payload, "tool_name")):
-        tool.kind, tool.new_text = "graph", "\n".join(strings_in(given))
     tool.leaves_sandbox = bool(given.get("dangerouslyDisableSandbox"))
-    tool.name = first("subagent_type", "skill")
+    tool.name = first_text(given, "subagent_type", "skill")
     if tool.kind == "agent":
-        tool.title, tool.text = first("description"), first("prompt")
+        tool.title, tool.text = text_at(given, "description"), text_at(given, "prompt")
     elif tool.kind == "task":
-        tool.title, tool.text = first("subject"), first("description")
+        tool.title, tool.text = text_at(given, "subject"), text_at(given, "description")
     error = text_at(payload, "error")
     printed = (text_at(payload, "tool_response", stream) for stream in ("stdout", "stderr"))
     tool.output = error.partition("\n")[2] if error.startswith("Exit code") else error

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from memhooks.core.event import Event
+    from memhooks.core.event import Event, ToolKind
 
 # How far back the copy of a call is looked for.
 RECENT_BYTES = 8000
@@ -20,6 +20,8 @@ RECENT_BYTES = 8000
 class ClaudeSettingsClient(OtherClient):
     """It runs each entry that matches, in both files, so one event comes several times."""
 
+    # The editors keep adding tools that change files, so those are known by a word of their names.
+    editing_words: tuple[str, ...] = ("edit", "replace", "patch", "create_file", "delete")
     _call = b""
 
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
@@ -31,6 +33,10 @@ class ClaudeSettingsClient(OtherClient):
         # Unlike the hash of a text, that of a number is the same in every process.
         self._call = b"\n%d " % hash(int.from_bytes(ascii(payload).encode(), "big"))
         return event
+
+    def kind_of(self, tool_name: str) -> ToolKind:
+        edits = not tool_name.startswith("mcp") and any(w in tool_name for w in self.editing_words)
+        return self.tool_kinds.get(tool_name, "edit" if edits else "other")
 
     def unfold(self, event: Event) -> list[Event]:
         if self._is_copy(event):

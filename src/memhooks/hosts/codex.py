@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memhooks.core import budget
 from memhooks.hosts.host import text_at
 from memhooks.hosts.other_client import OtherClient, file_part
 
@@ -12,11 +13,13 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from memhooks.core.event import Event, Tool, ToolKind
+    from memhooks.core.event import Context, Event, Tool, ToolKind
     from memhooks.hosts.transcript import Message
 
 # How the first line of a transcript names the terminal's screen, and the editors' and the app's.
 SCREENS = (b'"source":"cli"', b'"source":"vscode"')
+# Past 10,000 bytes it drops the middle of what a hook adds.
+BYTE_LIMIT = 9900
 
 
 class Codex(OtherClient):
@@ -39,6 +42,9 @@ class Codex(OtherClient):
 
     def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
         return text_at(payload, "tool_response"), False  # A hook is not told the exit status.
+
+    def fit(self, event: Event, contexts: list[Context]) -> str:
+        return budget.fit(contexts, BYTE_LIMIT, budget.size_in_bytes)
 
     def is_attended(self, event: Event) -> bool:
         opening = file_part(event.transcript, 0, 4000)

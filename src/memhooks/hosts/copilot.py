@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from memhooks.core import files, quick_json
+from memhooks.core import budget, files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
 from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from memhooks.core.event import Event, Reply, Tool, ToolKind
+    from memhooks.core.event import Context, Event, Reply, Tool, ToolKind
     from memhooks.hosts.transcript import Message
 
 # Hooks get Claude Code's names where there are any. The transcript has Copilot's own.
@@ -37,12 +37,14 @@ PLAIN_CALL = r"""mem(?: +(?:[\w+:.,=/@-]+|'[^'\x00-\x1f]*'|"[^"$`\\!\x00-\x1f]*"
 # A Stop comes a moment before the turn's last lines are in the transcript.
 FLUSH_POLLS, POLL_SECONDS = 80, 0.01
 TAIL_BYTES = 500_000
+BYTES_AFTER_TOOL = 9900
 
 
 class Copilot(ClaudeSettingsClient):
     name = "copilot"
     tool_kinds = TOOL_KINDS
-    loads_rules = True
+    editing_words = ()
+    own_rules = (".claude/rules/", ".github/instructions/")
 
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
         # A subagent's start comes with no event's name. Its task then comes as a prompt, and its
@@ -90,6 +92,11 @@ class Copilot(ClaudeSettingsClient):
 
         is_only_mem = re.fullmatch(PLAIN_CALL, tool.command.strip()) is not None
         return self.mem_command(launcher) + tool.command[len("mem") :], is_only_mem
+
+    def fit(self, event: Event, contexts: list[Context]) -> str:
+        if event.name.startswith("PostToolUse"):
+            return budget.fit(contexts, BYTES_AFTER_TOOL, budget.size_in_bytes)
+        return super().fit(event, contexts)
 
     def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
         answer: dict[str, Any] = {}

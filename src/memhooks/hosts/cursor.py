@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from memhooks.core import quick_json
 from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
-from memhooks.hosts.host import strings_in
-from memhooks.hosts.other_client import first_text
+from memhooks.hosts.host import first_text, strings_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ SERVED = ("SessionStart", "PreToolUse", "PostToolUse", "PreCompact", "SessionEnd
 
 class Cursor(ClaudeSettingsClient):
     name = "cursor"
+    own_rules = (".cursor/rules/",)
     tool_kinds: Mapping[str, ToolKind] = {
         "read": "read",
         "write": "write",

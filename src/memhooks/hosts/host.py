@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from memhooks.core import budget
+from memhooks.core.event import Edit
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -11,8 +14,21 @@ if TYPE_CHECKING:
     from memhooks.core.project import Project
     from memhooks.hosts.transcript import Message
 
+# The clients' names for the parts of a tool's input.
+PATH_KEYS = ("file_path", "path", "filePath", "notebook_path")
+CONTENT_KEYS = ("content", "contents", "file_text", "code")
+OLD_KEYS = ("old_string", "old_str", "oldString")
+NEW_KEYS = ("new_string", "new_str", "newString", "new_source", "newCode")
+# A record may call any client's tool of such a kind by Claude Code's name for it.
+COMMON_NAMES = {"agent": "Agent Task", "shell": "Bash", "edit": "Edit", "write": "Write"}
+
 
 class Host:
+    # Its name in the catalogue.
+    name = ""
+    # The folders whose rules it loads by itself, so that recall leaves them out.
+    own_rules: tuple[str, ...] = ()
+
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
         """A hook's input as an event; None for a call that needs no answer."""
         raise NotImplementedError
@@ -27,6 +43,10 @@ class Host:
     def introduction(self, event: Event) -> list[Context]:
         """What the model must be told at a start, because of the client that it runs in."""
         return []
+
+    def fit(self, event: Event, contexts: list[Context]) -> str:
+        """One text that the client passes to its model whole."""
+        return budget.fit(contexts)
 
     def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
         """What the hook prints."""
@@ -68,6 +88,44 @@ def text_at(payload: Any, *keys: str) -> str:
     for key in keys:
         payload = payload.get(key) if isinstance(payload, dict) else None
     return payload if isinstance(payload, str) else ""
+
+
+def first_text(given: Any, *keys: str) -> str:
+    return next(filter(None, (text_at(given, key) for key in keys)), "")
+
+
+def tool_key(name: str) -> str:
+    """One spelling for `mcp__tracker__add_issue`, `tracker-add_issue` and the other clients'."""
+    words = "".join(sign if sign.isalnum() else " " for sign in name.casefold()).split()
+    return "_".join(words[1:] if words[:1] == ["mcp"] else words)
+
+
+def read_tool(tool: Tool, name: str, given: Any, folder: str) -> None:
+    """Fill in what all clients tell alike: the tool's name, and the files that it works on."""
+    tool.keys = tuple(map(tool_key, [name, *COMMON_NAMES.get(tool.kind, "").split()]))
+    if writes_graph(name):
+        tool.kind, tool.new_text = "graph", "\n".join(strings_in(given))
+    elif tool.changes_files:
+        tool.take_edits(list(_edits(given, folder, "")))
+    elif tool.kind == "read" and isinstance(given, dict):
+        tool.paths = absolute(folder, first_text(given, *PATH_KEYS))
+        start, count = (given.get(key) or 0 for key in ("offset", "limit"))
+        if isinstance(start, int) and isinstance(count, int) and count:
+            tool.lines = slice(max(start - 1, 0), start + count)
+
+
+def _edits(given: Any, folder: str, path: str) -> Iterator[Edit]:
+    """One call may hold a list of edits, each of which may name a file of its own."""
+    if not isinstance(given, dict):
+        return
+    path = first_text(given, *PATH_KEYS) or path
+    items = [item for value in given.values() if isinstance(value, list) for item in value]
+    inner = [edit for item in items for edit in _edits(item, folder, path)]
+    yield from inner
+    content = first_text(given, *CONTENT_KEYS)
+    old = None if content else first_text(given, *OLD_KEYS)
+    for place in () if inner else absolute(folder, path, *strings_in(given.get("files"))):
+        yield Edit(place, old, content or first_text(given, *NEW_KEYS))
 
 
 def writes_graph(tool_name: str) -> bool:

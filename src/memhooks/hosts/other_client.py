@@ -7,7 +7,9 @@ import os
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.event import Event, Tool
-from memhooks.hosts.host import Host, absolute, strings_in, text_at, writes_graph
+from memhooks.hosts.host import PATH_KEYS as PATH_KEYS
+from memhooks.hosts.host import Host, read_tool, strings_in, text_at
+from memhooks.hosts.host import first_text as first_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,19 +24,17 @@ AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 # Some clients hand a Stop's text back as the user's next prompt. This tells the two apart.
 FEEDBACK = "Stop hook feedback:\n"
 TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUse", "PostToolUse")
-PATH_KEYS = ("file_path", "path", "filePath")
-TEXT_KEYS = ("content", "file_text", "new_string", "new_str", "newString")
 
 
 class OtherClient(Host):
-    # Its name in the catalogue.
-    name = ""
     # The kind of each of its tools, by the tool's name in lower case.
     tool_kinds: Mapping[str, ToolKind] = {}
     # Its names for events, where they are not the runtime's own.
     event_names: Mapping[str, str] = {}
-    # Whether it loads `.claude/rules/` by itself.
-    loads_rules = False
+
+    @property
+    def loads_rules(self) -> bool:
+        return ".claude/rules/" in self.own_rules
 
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
         name = payload["hook_event_name"]
@@ -46,6 +46,7 @@ class OtherClient(Host):
         event.transcript = text_at(payload, "transcript_path")
         event.agent_id = text_at(payload, "agent_id")
         event.agent_type = text_at(payload, "agent_type")
+        event.is_read_only = event.agent_type.lower() in ("explore", "explorer", "plan")
         event.is_continued = bool(payload.get("stop_hook_active"))
         if "tool_name" in payload:
             tool = event.tool = self.tool(payload["tool_name"], payload.get("tool_input"), event)
@@ -55,10 +56,9 @@ class OtherClient(Host):
         return None if event.prompt.startswith(FEEDBACK) else event
 
     def tool(self, name: str, given: Any, event: Event) -> Tool:
-        tool = Tool(self.tool_kinds.get(name.lower(), "other"))
-        if writes_graph(name):
-            tool.kind, tool.new_text = "graph", "\n".join(strings_in(given))
-        elif tool.kind == "shell":
+        tool = Tool(self.kind_of(name.lower()))
+        read_tool(tool, name, given, event.cwd)
+        if tool.kind == "shell":
             tool.command = text_at(given, "command")
             if event.name in AFTER_TOOL:
                 from memhooks.hosts.shell_reads import files_read
@@ -67,14 +67,14 @@ class OtherClient(Host):
                 tool.paths = files_read(tool.command, folder)
         elif tool.kind == "agent":
             tool.title, tool.text = text_at(given, "description"), text_at(given, "prompt")
-        elif tool.kind != "other":
-            tool.paths = absolute(event.cwd, first_text(given, *PATH_KEYS))
-            tool.new_text = first_text(given, *TEXT_KEYS)
-            if tool.changes_files and not tool.paths:
-                from memhooks.hosts.patches import read_patch
+        elif tool.changes_files and not tool.paths:
+            from memhooks.hosts.patches import read_patch
 
-                read_patch(tool, "\n".join(strings_in(given)), event.cwd)
+            read_patch(tool, "\n".join(strings_in(given)), event.cwd)
         return tool
+
+    def kind_of(self, tool_name: str) -> ToolKind:
+        return self.tool_kinds.get(tool_name, "other")
 
     def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
         """What a tool call printed, and whether it failed."""
@@ -105,8 +105,8 @@ class OtherClient(Host):
             if command.startswith(f"{told} "):
                 event.tool.command = "mem" + command[len(told) :]
         events = [event]
-        if event.name == "PostToolUse":
-            events.append(_twin(event, "PostToolUseAsync"))  # It has no hooks in the background.
+        if event.name in ("PostToolUse", "Stop"):
+            events.append(_twin(event, f"{event.name}Async"))  # It has no hooks in the background.
         if event.name in ("UserPromptSubmit", "PostToolUse") and self.has_compacted(event):
             events.insert(0, _twin(event, "SessionStart"))
             events[0].start = "compact"
@@ -151,10 +151,6 @@ class OtherClient(Host):
             session.set("attended", self.is_attended(event))
         event.is_watched = session.get("attended", False)
         event.attended = event.attended or event.is_watched
-
-
-def first_text(given: Any, *keys: str) -> str:
-    return next(filter(None, (text_at(given, key) for key in keys)), "")
 
 
 def file_part(path: str, start: int = 0, size: int = -1) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memhooks.core.event import Edit
 from memhooks.hosts.host import absolute
 
 TYPE_CHECKING = False
@@ -12,14 +13,18 @@ FILE_HEADINGS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move
 
 
 def read_patch(tool: Tool, patch: str, folder: str) -> None:
-    """Fill in the files that a patch changes, and the text that it adds."""
-    names, added = [], []
-    for line in patch.split("\n"):
+    """Fill in the files that a patch changes, and the text that it takes out and puts in."""
+    lines: dict[str, list[str]] = {}
+    current: list[str] = []
+    for line in patch.replace("\r\n", "\n").split("\n"):
         heading, _, name = line.strip().partition(":")
         if heading in FILE_HEADINGS:
-            names.append(name.strip())
-        elif line.startswith("+"):
-            added.append(line[1:].rstrip("\r"))
+            current = lines.setdefault(name.strip(), [])
+        else:
+            current.append(line)
+    edits = []
+    for name, changed in lines.items():
+        old, new = ("\n".join(line[1:] for line in changed if line[:1] == sign) for sign in "-+")
+        edits += [Edit(path, old, new) for path in absolute(folder, name)]
     tool.kind = "edit"
-    tool.paths = absolute(folder, *dict.fromkeys(names))
-    tool.new_text = "\n".join(added)
+    tool.take_edits(edits)

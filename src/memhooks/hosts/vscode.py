@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
-from memhooks.hosts.other_client import TAKES_CONTEXT, first_text
+from memhooks.hosts.host import first_text
+from memhooks.hosts.other_client import TAKES_CONTEXT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,12 +19,9 @@ class VSCode(ClaudeSettingsClient):
     tool_kinds: Mapping[str, ToolKind] = {
         "read_file": "read",
         "create_file": "write",
-        "replace_string_in_file": "edit",
-        "insert_edit_into_file": "edit",
-        "apply_patch": "edit",
         "run_in_terminal": "shell",
     }
-    loads_rules = True
+    own_rules = (".claude/rules/", ".github/instructions/")
 
     def read(self, payload: dict[str, Any], root: str) -> Event | None:
         known = {

@@ -25,7 +25,7 @@ PATTERN_FIELDS = ("match", "unless", "unless_ran")
 LONGEST_PATTERN = 500
 # Text that a command only prints, searches for or writes to a file, and does not run.
 MENTION = (
-    r"""\b(?:echo|printf|e?grep|rg|mem)(?: +[\w=-]+){0,6} +("[^"]*"|'[^']*')"""
+    r"""\b(?:echo|printf|e?grep|rg|mem) ((?:"[^"]*"|'[^']*'|[^;&|\n"'<>])*)"""
     r"""|(?<!\()\bcat [^\n<]{0,200}<<-? *['"]?(\w+)(?s:(.*?))(?:\n\s*\2\b|\Z)"""
 )
 GIT_OPTIONS = r"^git(?: -[Cc] \S+| --[\w-]+(?:=\S+)?)+"
