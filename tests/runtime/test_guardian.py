@@ -3,7 +3,7 @@ import random
 import pytest
 
 from drafts import Conversation
-from memhooks.features.guardian.core import RulesFile
+from memhooks.rules.rules_file import RulesFile
 from repos import SIGNAL
 
 RECOVERY = "Audit your last response"

@@ -64,6 +64,18 @@ def test_no_python_gives_one_plain_message(make_repo, tmp_path):
     assert "needs Python 3.9" in repo.mem("core", env=env, status=1).stderr
 
 
+def test_a_missing_python_is_looked_for_only_when_a_session_starts(make_repo, tmp_path):
+    repo, calls = make_repo(), tmp_path / "calls"
+    env = path_with(tmp_path, python3=f'echo x >> "{calls}"; exit 1')
+    for _ in range(3):
+        assert repo.prompt(env=env).stdout == ""
+    assert calls.read_text() == "x\n"
+    assert "needs Python 3.9" in repo.hook("SessionStart", env=env).notice
+    (tmp_path / "bin/python").symlink_to(sys.executable)
+    assert RULE in repo.hook("SessionStart", source="compact", env=env).context
+    assert RULE in repo.prompt(env=env).context
+
+
 def test_the_repos_own_modules_are_never_imported(make_repo):
     repo = make_repo()
     for path in ("json.py", ".claude/hooks/json.py"):
@@ -197,11 +209,11 @@ def test_each_branch_runs_its_own_runtime_and_old_caches_go(make_repo):
 
 def test_a_failure_names_the_module_and_its_line(make_repo):
     repo = make_repo()
-    source = (CHECKOUT / "src/memhooks/features/guardian/rules.py").read_text("utf-8")
+    source = (CHECKOUT / "src/memhooks/rules.project_rules.py").read_text("utf-8")
     line = source[: source.index("self.project = project")].count("\n") + 1
-    repo.edit_runtime("features/guardian/rules.py", "self.project = project", "1 / 0")
-    assert f"memhooks/features/guardian/rules.py:{line}" in repo.prompt().notice
-    assert f'guardian/rules.py", line {line}' in repo.mem("core", status=1).stderr
+    repo.edit_runtime("rules.project_rules.py", "self.project = project", "1 / 0")
+    assert f"memhooks/rules.project_rules.py:{line}" in repo.prompt().notice
+    assert f'rules/project_rules.py", line {line}' in repo.mem("core", status=1).stderr
 
 
 def test_a_conflict_in_the_runtime_is_named_and_its_newer_side_runs(make_repo):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memhooks.core import budget
 from memhooks.core.project import RULES_FILE
-from memhooks.features.guardian.rules import ENTRY_FILES, resolve_import
+from memhooks.rules.project_rules import ENTRY_FILES, resolve_import
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import (
     has_feature,

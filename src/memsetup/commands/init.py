@@ -6,8 +6,8 @@ from typing import Any
 
 from memhooks.core.project import Project
 from memhooks.documents.library import Library
-from memhooks.features.guardian.core import without_signal
-from memhooks.features.guardian.rules import Rules
+from memhooks.rules.project_rules import Rules
+from memhooks.rules.rules_file import without_signal
 from memsetup.git import ignored, top_level
 from memsetup.install.installation import find_installation, require_installation
 from memsetup.install.scaffold import carry_out, plan_init

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memhooks.core.project import Project
 from memhooks.core.repository import git_root
-from memhooks.features.guardian.core import RulesFile, without_signal
+from memhooks.rules.rules_file import RulesFile, without_signal
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import is_set_up, project_of, rules_of
 from memsetup.doctor.entries import Entries

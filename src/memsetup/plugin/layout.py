@@ -9,8 +9,8 @@ from pathlib import PurePosixPath
 from memhooks.core.files import pretty
 from memhooks.core.project import RULES_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
-from memhooks.features.guardian.core import RulesFile
 from memhooks.features.plugin import CORE_RULES, NAME, OTHER_RULES
+from memhooks.rules.rules_file import RulesFile
 from memsetup.plugin.wiring import wire
 
 DESCRIPTOR = ".claude-plugin/plugin.json"

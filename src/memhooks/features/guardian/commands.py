@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memhooks.cli import Call, Commands
+from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
-from memhooks.features.guardian.rules import Rules
+from memhooks.rules.project_rules import Rules
 
 
 def register(commands: Commands) -> None:

@@ -8,7 +8,7 @@ from memhooks.core.event import Context, Event, Notice
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
-    from memhooks.features.guardian.rules import Rules
+    from memhooks.rules.project_rules import Rules
 
 RECOVERIES_IN_A_ROW = 3
 # Leaves room in the same reply for what other features say at Stop.
@@ -69,7 +69,7 @@ def on_stop(event: Event) -> Outputs:
 
 
 def _rules(event: Event) -> Rules:
-    from memhooks.features.guardian.rules import Rules
+    from memhooks.rules.project_rules import Rules
 
     return Rules(event.project)
 

@@ -45,7 +45,7 @@ def find_project(start: str, hooks_folder: str) -> PluginProject | None:
         return PluginProject(root, hooks_folder)
     if not ships("guardian"):
         return None
-    from memhooks.features.guardian.rules import Rules
+    from memhooks.rules.project_rules import Rules
 
     for folder in _upwards(start):
         if Rules(Project(folder, hooks_folder)).core():

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import cache, lru_cache
 
 from memhooks.core.project import RULES_FILE, Project
-from memhooks.features.guardian.core import RulesFile
-from memhooks.features.guardian.rules import ENTRY_FILES, Rules
+from memhooks.rules.project_rules import ENTRY_FILES, Rules
+from memhooks.rules.rules_file import RulesFile
 from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE, Catalog
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import PERSONAL_MEMORY, SHARED_SETTINGS, Repo

@@ -8,7 +8,7 @@ from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.core.repository import git_root
-from memhooks.features.guardian.core import RulesFile, without_signal
+from memhooks.rules.rules_file import RulesFile, without_signal
 from memhooks.text import markdown
 
 ENTRY_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
