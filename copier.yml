@@ -35,6 +35,12 @@ found:
   when: false
   default: "{% include 'jinja/found.jinja' %}"
 
+first_rules:
+  help: The file that gets the first CORE rules, unless the destination has its own
+  type: str
+  when: false
+  default: "{% include 'jinja/first_rules.jinja' %}"
+
 recorded:
   help: The destination's earlier answers
   type: json
@@ -93,10 +99,10 @@ project_name:
   validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('project_name', project_name) }}"
 
 core_rules:
-  help: Rules for the new CLAUDE.md, as a YAML list. You can edit them there later
+  help: "The first rules, as a YAML list. You can edit them later, in {{ first_rules }}"
   type: yaml
   multiline: true
-  ask: "{{ not found.rules }}"
+  ask: "{{ first_rules != '' }}"
   default:
     - Never commit secrets or credentials.
     - Ask before you delete data or do anything that cannot be undone.

@@ -32,14 +32,16 @@ merged_files:
 # Those of them whose client allows comments.
 commented_files: [.gemini/settings.json]
 mcp_servers: {memory_mcp: memsetup-memory, graphiti_url: memsetup-graphiti, agents: memsetup}
-# Our list items in those files that carry neither the marker nor a server's name.
-own_entries:
+# List items that an earlier version put in those files, and that an update takes out. With this
+# one, Gemini refuses every other shell command.
+retired_entries:
   .gemini/settings.json:
     tools.allowed: ["run_shell_command(sh .claude/hooks/mem --agent)"]
 
 # Created if missing. After that Copier never changes or deletes them.
 user_files:
   - CLAUDE.md
+  - .claude/rules/core-rules.md
   - .claude/memory-config.json
   - _memory/.gitattributes
   - _memory/master.md

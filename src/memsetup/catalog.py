@@ -41,6 +41,7 @@ class Catalog:
         self.merged_files: list[str] = self.data["merged_files"]
         self.user_files: list[str] = self.data["user_files"]
         self.commented_files: list[str] = self.data.get("commented_files", [])
+        self.retired_entries: dict[str, dict[str, list[str]]] = self.data.get("retired_entries", {})
         self.agents: dict[str, dict[str, Any]] = self.data.get("agents", {})
 
     @property

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from memhooks.text import json_edit
-from memsetup.agents import toml_block
+from memsetup.agents import toml_server
 from memsetup.catalog import Catalog
 from memsetup.checks import check_repo
 from memsetup.install.installation import edited_files
@@ -72,7 +72,7 @@ def test_each_command_is_in_a_form_that_its_client_reads(team):
     for path in filter(lambda path: "/commands/" in path or "/skills/" in path, files):
         is_toml = path.endswith(".toml")
         front = "" if is_toml else files[path].split("---\n")[1]
-        fields = toml_block.value_of(files[path]) if is_toml else yaml.safe_load(front)
+        fields = toml_server.value_of(files[path]) if is_toml else yaml.safe_load(front)
         assert fields["description"], path
         assert "!`" not in files[path] and "CLAUDE_SESSION_ID" not in files[path], path
         assert "$ARGUMENTS" not in files[path] or path.startswith(".opencode"), path
@@ -160,34 +160,73 @@ def test_an_unknown_agent_is_refused(empty_repo, template):
     assert empty_repo.files() == {}
 
 
-BLOCK = '# memsetup: start\n[mcp_servers.memsetup]\ncommand = "sh"\n# memsetup: end\n'
+OUR_TABLE = f'[mcp_servers.memsetup]\ncommand = "sh"\nargs = ["{toml_server.OUR_ARGUMENT}"]\n'
+BLOCK = f"# memsetup: start\n{OUR_TABLE}# memsetup: end\n"
+TOOL_TABLE = '[mcp_servers."memsetup".tools.retire]\napproval_mode = "approve"\n'
+THEIR_SERVER = "[mcp_servers.memsetup]\ncommand = 'mine'\n"
+
+
+def servers_in(text):
+    return toml_server.value_of(text).get("mcp_servers", {})
 
 
 @pytest.mark.parametrize("text", ["", "\n", "a = 1", "a = 1\r\n", "\ufeff[b]\nc = 'é'\n\n", "# x"])
-def test_a_toml_block_comes_and_goes_without_a_trace(text):
-    with_ours = toml_block.with_block(text, BLOCK)
-    assert toml_block.value_of(with_ours)["mcp_servers"] == {"memsetup": {"command": "sh"}}
-    assert toml_block.with_block(with_ours, BLOCK) == with_ours
-    assert toml_block.with_block(with_ours, "") == text
+def test_a_toml_server_comes_and_goes_without_a_trace(text):
+    with_ours = toml_server.with_server(text, BLOCK)
+    assert servers_in(with_ours) == servers_in(BLOCK)
+    assert toml_server.with_server(with_ours, BLOCK) == with_ours
+    assert toml_server.with_server(with_ours, "") == text
+
+
+def test_our_server_goes_whole_from_among_any_tables_and_all_else_stays():
+    chance = random.Random(19)
+    ours = [OUR_TABLE, "[mcp_servers.memsetup.env]\nA = '1'\n", TOOL_TABLE]
+    theirs = [
+        "# The database\n[mcp_servers.db]\ncommand = 'db' # Mine\n",
+        "[mcp_servers.memsetup-2]\ncommand = 'other'\n",
+        "# Careful\n[profiles.a]\nnote = '''\n[mcp_servers.memsetup]\n'''\n",
+        "[[skills.config]]\npath = 'a'\n",
+    ]
+    for _ in range(100):
+        parts = [*chance.sample(ours, chance.randint(1, 3)), *chance.sample(theirs, 3)]
+        parts += chance.choice([[], ["# memsetup: start\n", "# memsetup: end\n"]])
+        chance.shuffle(parts)
+        newline = chance.choice(["\n", "\r\n"])
+        text = "".join(parts).replace("\n", newline)
+        rest = "".join(part for part in parts if part in theirs).replace("\n", newline)
+        assert toml_server.with_server(text, "").rstrip() == rest.rstrip()
+        server = servers_in(toml_server.with_server(text, BLOCK))["memsetup"]
+        assert server == {**servers_in(text)["memsetup"], **servers_in(BLOCK)["memsetup"]}
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "mcp_servers = {db = {command = 'db'}}\n",
-        "[mcp_servers.memsetup]\ncommand = 'mine'\n",
-        "not toml",
-        BLOCK.replace("# memsetup: end", "[mine]\na = 1\n# memsetup: end"),
+        "mcp_servers.db.command = 'db'\n",
+        "[mcp_servers]\ndb = {command = 'db'}\nmemsetup.enabled = false\n",
+        "[mcp_servers.db]\ncommand = 'db'\n" + BLOCK.replace('"sh"', '"bash"') + TOOL_TABLE,
     ],
 )
-def test_toml_that_our_block_would_break_or_lose_is_refused(text):
+def test_servers_may_be_spelled_in_any_way(text):
+    with_ours = toml_server.with_server(text, BLOCK)
+    assert servers_in(with_ours)["memsetup"]["command"] == "sh"
+    assert servers_in(toml_server.with_server(with_ours, "")) == {"db": {"command": "db"}}
+
+
+@pytest.mark.parametrize("text", [THEIR_SERVER, "mcp_servers = 1", "not toml"])
+def test_toml_that_has_no_place_for_our_server_is_refused(text):
     with pytest.raises(ValueError):
-        toml_block.with_block(text, BLOCK)
+        toml_server.with_server(text, BLOCK)
+
+
+def test_the_users_own_server_of_our_name_stays():
+    assert toml_server.with_server(THEIR_SERVER, "") == THEIR_SERVER
 
 
 def test_a_block_as_first_written_is_still_found():
     sample = (CHECKOUT / "tests/samples/codex-config.toml").read_text("utf-8")
-    assert toml_block.with_block(sample, "") == 'model = "o3"\n'
+    assert toml_server.with_server(sample, "") == 'model = "o3"\n'
 
 
 def test_comments_anywhere_in_json_outlast_an_addition_and_its_removal():

@@ -153,14 +153,6 @@ def test_copilot_is_served_though_nobody_chose_it(make_repo, start):
     assert "MEMSETUP_DISABLE" not in repo.json(".claude/settings.local.json").get("env", {})
 
 
-def test_gemini_approves_no_other_form_of_mem(team, start):
-    gemini = start("gemini")
-    commands = ["sh .claude/hooks/mem off", "sh .claude/hooks/mem --agent where; touch chained"]
-    gemini.run(team.root, "Hello", [gemini.shell(command) for command in commands])
-    assert "env" not in team.json(".claude/settings.local.json")
-    assert not (team / "chained").exists()
-
-
 def test_memories_and_checkpoints_cross_between_claude_code_and_codex(team, start):
     claude, codex = start("claude"), start("codex")
     record, checkpoint = (team / f"_memory/local/drafts/{name}.json" for name in ("a", "b"))

@@ -9,12 +9,14 @@ import pytest
 
 import drafts
 from memsetup.catalog import RUNTIME
+from memsetup.checks import check_repo
 from memsetup.install.bundling import snapshot
 from repos import CHECKOUT, PERSONAL, Repo, copier, memsetup
 
-RELEASES = {"0.1.0": "d930970"}
+RELEASES = {"0.1.0": "d930970", "0.2.0": "6aa8124"}
 PROFILES = ("minimal", "checkpoint", "full")
 LOCAL = ".claude/settings.local.json"
+GEMINI = ".gemini/settings.json"
 RULE = "Never commit secrets or credentials."
 
 
@@ -28,6 +30,8 @@ def release(request, once):
             source.git("reset", "-q", "--hard", RELEASES[request.param])
             for profile in PROFILES:
                 make_with_old_code(source, Repo.create(folder / profile), profile)
+            if request.param == "0.2.0":
+                make_with_agents(source, Repo.create(folder / "agents"))
             (folder / "today").mkdir()
             today = snapshot(CHECKOUT, folder / "today")
             source.git("fetch", "-q", today, "HEAD")
@@ -36,9 +40,13 @@ def release(request, once):
         return folder
 
 
-def make_with_old_code(source, repo, profile):
+def init_with_old_code(source, repo, *options):
     packages = {"PYTHONPATH": f"{source / 'src'}:{source / 'template/.claude/hooks'}"}
-    memsetup("init", repo.root, "--template", source.root, "-p", profile, env=packages)
+    memsetup("init", repo.root, "--template", source.root, *options, env=packages)
+
+
+def make_with_old_code(source, repo, profile):
+    init_with_old_code(source, repo, "-p", profile)
     repo.hook("SessionStart", source="startup")
     if profile != "minimal":
         repo.agent("checkpoint", "save", repo.draft(drafts.checkpoint()))
@@ -47,6 +55,15 @@ def make_with_old_code(source, repo, profile):
         drafts.create(repo)
         drafts.create(repo, "preference", "Double quotes", flags=["--private"])
     assert RULE in repo.prompt().context
+    repo.commit()
+
+
+def make_with_agents(source, repo):
+    repo.write("AGENTS.md", "Be brief.\n")
+    repo.write("packages/api/AGENTS.md", "Prices are in cents.\n")
+    repo.write(GEMINI, {"tools": {"allowed": ["read_file"]}})
+    init_with_old_code(source, repo, "-p", "checkpoint", "-d", "agents=codex,gemini")
+    assert len(repo.json(GEMINI)["tools"]["allowed"]) == 2
     repo.commit()
 
 
@@ -91,6 +108,19 @@ def test_an_update_keeps_the_data_and_leaves_no_old_module(release, profile, too
     assert not [*repo.root.rglob("*.py"), *repo.root.rglob("*.pyc"), *repo.root.rglob("*.rej")]
     assert repo.errors() == ""
     memsetup("check", "--strict", repo.root)
+
+
+@pytest.mark.parametrize("release", ["0.2.0"], indirect=True)
+@pytest.mark.parametrize("tool", ["memsetup", "copier"])
+def test_an_update_gives_the_other_clients_back_what_was_taken(release, tool, tmp_path):
+    repo = project(release, "agents", tmp_path)
+    update(tool, repo)
+    assert repo.json(GEMINI)["tools"] == {"allowed": ["read_file"]}
+    assert repo.prompt().context.count(RULE) == 1
+    # Plain Copier can neither read nor delete a file of the user's.
+    assert (repo / "CLAUDE.md").exists() == (tool == "copier")
+    named = [found.id for found in check_repo(repo.root)]
+    assert named == (["agents-md-hidden"] if tool == "copier" else [])
 
 
 def test_an_edited_runtime_file_is_saved_and_named(release, tmp_path):

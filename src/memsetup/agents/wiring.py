@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from memhooks.text import json_edit
-from memsetup.agents import toml_block
+from memsetup.agents import toml_server
 from memsetup.catalog import Catalog
-from memsetup.install.entries import is_wired
+from memsetup.install.entries import at, is_wired
 
 # A file's text by its path from the root; None if it is missing.
 Read = Callable[[str], str | None]
@@ -33,7 +33,7 @@ def gaps(setup: Any, read: Read) -> Iterator[Gap]:
     for agent, files in entries_in(setup).items():
         for path, entries in files.items():
             is_toml = isinstance(entries, str)
-            value_of = toml_block.value_of if is_toml else json_edit.value_of
+            value_of = toml_server.value_of if is_toml else json_edit.value_of
             text, cause = read(path), "lacks memsetup's entries"
             try:
                 missing = _missing(value_of(entries) if is_toml else entries, value_of(text or ""))
@@ -45,21 +45,21 @@ def gaps(setup: Any, read: Read) -> Iterator[Gap]:
                 yield Gap(agent, path, "is missing" if text is None else cause, addition)
 
 
-def left_over(setup: Any, read: Read, catalog: Catalog) -> Iterator[str]:
-    """The agents' own files that hold entries of ours, though the answers ask for none there."""
+def left_over(setup: Any, read: Read, catalog: Catalog) -> Iterator[tuple[str, str]]:
+    """The agents' own files that hold something of ours which no answer asks for, and what."""
     wanted = {path for files in entries_in(setup).values() for path in files}
-    for path in sorted(catalog.agent_configs - wanted):
+    for path in sorted(catalog.agent_configs):
         text = read(path) or ""
         try:
-            if toml_block.BLOCK.search(text) or is_wired(json_edit.value_of(text), catalog):
-                yield path
+            value = json_edit.value_of(text) if path in catalog.merged_files else {}
+            is_ours = is_wired(value, catalog) if value else toml_server.our_server(text)
         except (ValueError, RecursionError):
-            continue  # Not JSON, and not ours.
-
-
-def holds_block(text: str, block: str) -> bool:
-    """Whether a TOML file says all that a block does, with or without its comments."""
-    return _missing(toml_block.value_of(block), toml_block.value_of(text)) is None
+            continue
+        if is_ours and path not in wanted:
+            yield path, "entries of memsetup's"
+        for place, items in catalog.retired_entries.get(path, {}).items():
+            present = at(value, place) or []
+            yield from ((path, f"`{item}` in `{place}`") for item in items if item in present)
 
 
 def _missing(wanted: Any, present: Any) -> Any:

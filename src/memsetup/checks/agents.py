@@ -19,7 +19,7 @@ def agent_unwired(repo: Repo) -> Iterator[Problem]:
 
 @check("agent-left-over", "warning")
 def agent_left_over(repo: Repo) -> Iterator[Problem]:
-    """Run `memsetup init`, which takes them out and keeps the rest of the file."""
+    """Run `memsetup update`, which takes that out and keeps the rest of the file."""
     if setup := setup_of(repo):
-        for name in left_over(setup.value, repo.text, catalog()):
-            yield Problem(name, 1, "The file has entries of memsetup's that no answer asks for.")
+        for name, what in left_over(setup.value, repo.text, catalog()):
+            yield Problem(name, 1, f"The file has {what}, which no answer asks for.")

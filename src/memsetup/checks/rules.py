@@ -1,12 +1,14 @@
 """Rules"""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 
 from memhooks.core import budget
 from memhooks.core.project import RULES_FILE
 from memhooks.rules.project_rules import ENTRY_FILES, resolve_import
+from memhooks.rules.rules_file import RulesFile
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import (
     has_feature,
@@ -15,6 +17,8 @@ from memsetup.checks.readers.runtime_view import (
     rules_of,
 )
 from memsetup.checks.registry import Problem, check
+from memsetup.install.first_rules import AGENTS_MD, hidden_by_claude_md
+from memsetup.install.place import Place
 
 # `@alice` and `@types/node` are imports to the client too, but their writers meant none.
 _MEANT_AS_IMPORT = re.compile(r"\.\.?/.+|[\w.].*\.(md|mdc|txt|rst|json|ya?ml|toml)", re.IGNORECASE)
@@ -33,16 +37,20 @@ def import_dead(repo: Repo) -> Iterator[Problem]:
 
 @check("agents-md-hidden", "warning")
 def agents_md_hidden(repo: Repo) -> Iterator[Problem]:
-    """Add the line `@AGENTS.md` to CLAUDE.md (`@../AGENTS.md` in .claude/CLAUDE.md)."""
-    hiders = [name for name in ENTRY_FILES if (repo.text(name) or "").strip()]
-    if not hiders or not (instructions := (repo.text("AGENTS.md") or "").strip()):
+    """Move the text of the hiding file to one in .claude/rules/, which hides nothing. Or put a
+    CLAUDE.md with the line `@AGENTS.md` beside each AGENTS.md."""
+    if not (hiders := _claude_files(repo, "")):
         return
-    imported = any(name == "AGENTS.md" for _, _, name in _imports(repo))
-    # A link, in either direction, reads as a copy.
-    copied = any(instructions in (repo.text(name) or "") for name in hiders)
-    only_points_back = len(instructions.splitlines()) <= 5 and "CLAUDE.md" in instructions
-    if not (imported or copied or only_points_back):
-        yield Problem(hiders[0], 1, "While this file exists, Claude Code does not load AGENTS.md.")
+    top = Place(repo.root).top
+    names = [name for name in hidden_by_claude_md(repo.root) if name.endswith(AGENTS_MD)]
+    imported = {name for _, _, name in _imports(repo)}
+    for name in sorted(set(names) - imported - set(repo.ignored(names))):
+        folder = posixpath.dirname(name).removesuffix(".claude")
+        beside = _claude_files(repo, folder)
+        is_in_repo = (repo.root / folder).resolve().is_relative_to(top)
+        if is_in_repo and not _is_passed_on(repo, name, beside):
+            cause = f"While this file exists, Claude Code does not load {name}."
+            yield Problem((beside or hiders)[0], 1, cause)
 
 
 @check("core-tag-unpaired", "error")
@@ -82,6 +90,29 @@ def signal_untagged(repo: Repo) -> Iterator[Problem]:
     if has_feature(repo, "guardian") and signal and signal not in rules_of(repo).core():
         cause = f"The guardian expects `{signal}` in each reply, but no CORE text asks for it."
         yield Problem(RULES_FILE, 1, cause)
+
+
+def _claude_files(repo: Repo, folder: str) -> list[str]:
+    names = (posixpath.join(folder, name) for name in ENTRY_FILES)
+    return [name for name in names if (repo.text(name) or "").strip()]
+
+
+def _is_passed_on(repo: Repo, name: str, beside: list[str]) -> bool:
+    """Whether the CLAUDE.md beside an AGENTS.md has all that it says. A link reads as a copy."""
+    instructions = (repo.text(name) or "").strip()
+    texts = [repo.text(other) or "" for other in beside]
+    only_points_back = len(instructions.splitlines()) <= 5 and "CLAUDE.md" in instructions
+    imports = (
+        os.path.normpath(resolve_import(str(repo.root / other), target))
+        for other, text in zip(beside, texts, strict=True)
+        for _, target in RulesFile(other, text.split("\n")).imports
+    )
+    return (
+        not instructions
+        or only_points_back
+        or any(instructions in text for text in texts)
+        or os.path.normpath(repo.root / name) in imports
+    )
 
 
 def _imports(repo: Repo) -> Iterator[tuple[str, int, str]]:

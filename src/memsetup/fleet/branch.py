@@ -20,9 +20,8 @@ from memsetup.install import ci_job
 from memsetup.install.installation import find_installation, require_installation
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import is_ignored
-from memsetup.install.transfer import PERSONAL_RULES
 
-PERSONAL = (LOCAL_SETTINGS, PERSONAL_FILE, PERSONAL_RULES, "_memory/local/")
+PERSONAL = (LOCAL_SETTINGS, PERSONAL_FILE, "_memory/local/")
 SCRATCH_PREFIX = "memsetup-scratch-worktree-"
 
 

@@ -12,6 +12,13 @@ SETTINGS = {
     "privacy": {"usageStatisticsEnabled": False},
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
 }
+# What a person's "always allow" stores, at the first `mem` in the shell.
+APPROVAL = """[[rule]]
+toolName = "run_shell_command"
+commandPrefix = "sh .claude/hooks/mem --agent"
+decision = "allow"
+priority = 100
+"""
 TRUSTED_FOLDERS = ".gemini/trustedFolders.json"
 
 
@@ -29,6 +36,7 @@ class Gemini(OneShotAgent):
 
     def prepare(self, root: Path, url: str, trusted: bool) -> dict[str, str]:
         self.put(".gemini/settings.json", SETTINGS)
+        self.put(".gemini/policies/mem.toml", APPROVAL)
         self.put(TRUSTED_FOLDERS, {str(root): "TRUST_FOLDER"} if trusted else {})
         return {
             **self.environment(url),

@@ -25,7 +25,7 @@ def at(settings: Any, place: str) -> Any:
 
 def unmarked_entries(catalog: Catalog, path: str = "") -> dict[str, list[Any]]:
     """What we may add to a file that a user could as well have written, by its place."""
-    return {ALLOW_RULES: catalog.allow_rules, **catalog.data.get("own_entries", {}).get(path, {})}
+    return {ALLOW_RULES: catalog.allow_rules, **catalog.retired_entries.get(path, {})}
 
 
 def is_wired(settings: Settings, catalog: Catalog) -> bool:

@@ -6,10 +6,11 @@ from pathlib import Path
 from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import DISABLE, LOCAL_SETTINGS, switched_on
-from memsetup.agents.planning import plan_blocks
+from memsetup.agents.planning import plan_servers
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.install import ci_job, personal_hooks
 from memsetup.install.entries import without_ours
+from memsetup.install.first_rules import FIRST_RULES, stop_hiding
 from memsetup.install.installation import (
     MANIFEST,
     edited_files,
@@ -29,7 +30,9 @@ IGNORE_FILE = ".claude/.gitignore"
 def plan_removal(root: Path) -> Plan:
     catalog, plan, installed = Catalog(), Plan(root), find_installation(root)
     _strip_shared_files(SharedFiles(plan, catalog, installed))
-    plan_blocks(plan, catalog, None)
+    plan_servers(plan, catalog, None)
+    if installed:
+        stop_hiding(plan, catalog, installed)
     hashes = recorded_hashes(root)
     ours = {*hashes, *(installed.managed_files if installed else [])}
     if installed and not hashes:
@@ -51,8 +54,8 @@ def plan_removal(root: Path) -> Plan:
                 plan.save_copy(path)
     records = [MANIFEST, *([installed.answers_file] if installed else [])]
     plan.removed += [path for path in records if (root / path).is_file()]
-    theirs = ("CLAUDE.md", ".claude/memory-config.json", "_memory")
-    plan.kept += [path for path in theirs if (root / path).exists()]
+    theirs = (*FIRST_RULES, ".claude/memory-config.json", "_memory")
+    plan.kept += [path for path in theirs if (root / path).exists() and path not in plan.removed]
     if folders := _personal_data(plan.place):
         plan.notes.append(
             f"Your personal data stays in {' and '.join(folders)}. "

@@ -14,6 +14,7 @@ from memsetup import git
 from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
 from memsetup.errors import SetupError
 from memsetup.install import answers, ci_job, excludes
+from memsetup.install.first_rules import CLAUDE_MD, FIRST_RULES, personal_name, stop_hiding
 from memsetup.install.installation import (
     SECOND_ANSWERS,
     USUAL_ANSWERS,
@@ -25,7 +26,7 @@ from memsetup.install.installation import (
 from memsetup.install.plan import Plan
 from memsetup.install.source import open_source
 from memsetup.install.stage import Stage
-from memsetup.install.transfer import PERSONAL_RULES, plan_of
+from memsetup.install.transfer import plan_of
 
 CONFLICT_SUFFIX = ".conflict"
 CONFLICT_MARKER = re.compile(rb"^<<<<<<< before updating", re.MULTILINE)
@@ -54,7 +55,8 @@ def plan_init(
         plan = plan_of(stage, name)
     for path in set(edited_files(root)) & set(plan.changed):
         plan.save_copy(path)
-    if "core_rules" in data and not {"CLAUDE.md", PERSONAL_RULES} & set(plan.created):
+    seeded = {*FIRST_RULES, *map(personal_name, FIRST_RULES)} & set(plan.created)
+    if "core_rules" in data and not seeded:
         plan.notes.append(
             "core_rules only seed a new CLAUDE.md. Add them to yours, or use team_rules."
         )
@@ -95,6 +97,7 @@ def plan_update(
                 )
                 (stage.folder / path).write_bytes(new_version)
         plan = plan_of(stage, installed.answers_file)
+        stop_hiding(plan, stage.catalog, installed)
     for path in conflicts:
         beside = path + CONFLICT_SUFFIX
         if beside in plan.writes:
@@ -181,8 +184,8 @@ def _stage(stage: Stage, local: bool) -> Stage:
         stage.facts["record"]["ignored_by_git"] = True
     if local:
         stage.facts["record"]["local"] = True
-        if os.path.lexists(stage.root / PERSONAL_RULES):
-            stage.put("CLAUDE.md", b"")
+        if any(os.path.lexists(stage.root / personal_name(path)) for path in FIRST_RULES):
+            stage.put(CLAUDE_MD, b"")
     return stage
 
 

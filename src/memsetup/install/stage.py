@@ -27,14 +27,12 @@ from memsetup.catalog import RUNTIME, Catalog
 from memsetup.errors import SetupError
 from memsetup.git import NO_HOME, SCRATCH, commit_everything, git
 from memsetup.install.ci_job import located
+from memsetup.install.first_rules import hidden_by_claude_md
 from memsetup.install.installation import Installation, is_as_written, recorded_hashes
 from memsetup.install.place import Place
 from memsetup.install.shared_files import read_settings
 from memsetup.install.source import Source
 from memsetup.limits import read_bytes
-
-# The template asks only whether these exist.
-OTHER_RULES_FILES = (".claude/CLAUDE.md", "AGENTS.md")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> None:
@@ -57,7 +55,9 @@ class Stage:
         self.folder.mkdir(parents=True)
         self.facts: dict[str, Any] = {"json": {}, "unreadable": {}, "commented": [], "record": {}}
         self.before: dict[str, bytes] = {}
-        for path in [*self.catalog.user_files, *OTHER_RULES_FILES]:
+        self.facts["has_other_instructions"] = bool(hidden_by_claude_md(root))
+        # The template asks only whether these exist.
+        for path in [*self.catalog.user_files, ".claude/CLAUDE.md"]:
             if os.path.lexists(root / path):
                 self.put(path, b"")
         for path in self.catalog.merged_files:

@@ -12,11 +12,12 @@ import yaml
 from memhooks.core.project import SETUP
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup import git
-from memsetup.agents.planning import plan_blocks
+from memsetup.agents.planning import plan_servers
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
 from memsetup.install import ci_job, ignore_lines, personal_hooks
 from memsetup.install.entries import joined, only_ours
+from memsetup.install.first_rules import FIRST_RULES, personal_name
 from memsetup.install.installation import MANIFEST, is_as_written, recorded_hashes
 from memsetup.install.plan import Plan
 from memsetup.install.shared_files import SharedFiles
@@ -24,7 +25,6 @@ from memsetup.install.shared_files import SharedFiles
 if TYPE_CHECKING:  # `status` reads the notes below, and should not wait for Copier.
     from memsetup.install.stage import Stage
 
-PERSONAL_RULES = "CLAUDE.local.md"
 SHARED_SETTINGS = ".claude/settings.json"
 IGNORED_SET_UP = (
     "Git ignores files in .claude/, so each clone needs `memsetup init`. "
@@ -43,7 +43,7 @@ def plan_of(stage: Stage, answers_file: str, only_restore: bool = False) -> Plan
     answers = plan.answers = yaml.safe_load(after[answers_file])
     _own_files(plan, stage, after, answers_file, only_restore)
     _shared_files(plan, stage, after, answers_file)
-    plan_blocks(plan, stage.catalog, json.loads(after[SETUP]))
+    plan_servers(plan, stage.catalog, json.loads(after[SETUP]))
     if answers.get("local"):
         inside = [path for path in plan.writes if not path.startswith("../")]
         if shared := git.tracked(stage.root, inside or [answers_file]):
@@ -94,9 +94,8 @@ def _own_files(
         # An unedited file may still be wrong: git changed its line ends, or brought no update.
         if only_restore and (root / old).is_file() and path != MANIFEST and not is_unedited(path):
             continue
-        # A pull overwrites an ignored file, and the team may yet add a CLAUDE.md.
-        if path == "CLAUDE.md" and stage.facts["record"].get("local"):
-            new = PERSONAL_RULES
+        if path in FIRST_RULES and stage.facts["record"].get("local"):
+            new = personal_name(path)
         elif old != new and path in stage.before:
             plan.removed.append(old)
             if (root / new).is_file():
