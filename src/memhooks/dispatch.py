@@ -111,12 +111,13 @@ def _reply(event: Event, outputs: list[Output]) -> Reply:
     reply = Reply()
     contexts = list({(o.text, o.stored): o for o in outputs if isinstance(o, Context)}.values())
     if contexts and (event.name != "Stop" or event.may_continue):
-        reply.context = budget.fit(contexts)
+        reply.context = event.host.fit(event, contexts)
         if event.name == "Stop":
             event.session.set("continued", True)
     permissions = [output for output in outputs if isinstance(output, Permission)]
-    # A refusal wins.
-    reply.permission = min(permissions, key=lambda permission: permission.allow, default=None)
+    # A refusal wins, with all its reasons.
+    refusals = "\n\n".join(dict.fromkeys(each.reason for each in permissions if not each.allow))
+    reply.permission = Permission(False, refusals) if refusals else next(iter(permissions), None)
     reply.briefing = "\n\n".join(output.text for output in outputs if isinstance(output, Briefing))
     reply.command = next((output.text for output in outputs if isinstance(output, Command)), "")
     notices = _fresh_notices(event, [output for output in outputs if isinstance(output, Notice)])

@@ -191,6 +191,14 @@ def test_codex_continues_a_turn_only_where_a_person_started_it(team, tmp_path):
         assert reply.get("decision") == answer
 
 
+def test_codex_gets_no_more_bytes_than_it_passes_on_and_is_told_of_the_cut(team):
+    rules = "".join(f"- 規則{number}：{'変更の前に必ず確認する。' * 7}\n" for number in range(45))
+    team.write("CLAUDE.md", f"<!-- CORE -->\n{rules}<!-- /CORE -->\n")
+    reply = call(team, "codex", "UserPromptSubmit", prompt="Hi")
+    context = reply["hookSpecificOutput"]["additionalContext"]
+    assert 9000 < len(context.encode()) <= 10_000 and "[Cut for length: CORE rules" in context
+
+
 def test_mem_off_silences_the_other_agents_too(team):
     team.mem("off")
     assert call(team, "codex", "UserPromptSubmit", prompt="Hi") == {}
