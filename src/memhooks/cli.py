@@ -50,6 +50,9 @@ def run(project: Project, arguments: list[str]) -> int:
         build_parser(project.features).parse_args(arguments, call)
         call.warn(project.problems)
         move_personal_data(project)
+        for module in feature_modules(project.features, "commands"):
+            if hasattr(module, "prepare"):  # A feature's own migrations.
+                module.prepare(project)
         call.action(call)
         sys.stdout.flush()  # Here, where a reader that has gone is no error.
     except (MemError, OSError) as error:

@@ -209,10 +209,10 @@ def test_each_branch_runs_its_own_runtime_and_old_caches_go(make_repo):
 
 def test_a_failure_names_the_module_and_its_line(make_repo):
     repo = make_repo()
-    source = (CHECKOUT / "src/memhooks/rules.project_rules.py").read_text("utf-8")
+    source = (CHECKOUT / "src/memhooks/rules/project_rules.py").read_text("utf-8")
     line = source[: source.index("self.project = project")].count("\n") + 1
-    repo.edit_runtime("rules.project_rules.py", "self.project = project", "1 / 0")
-    assert f"memhooks/rules.project_rules.py:{line}" in repo.prompt().notice
+    repo.edit_runtime("rules/project_rules.py", "self.project = project", "1 / 0")
+    assert f"memhooks/rules/project_rules.py:{line}" in repo.prompt().notice
     assert f'rules/project_rules.py", line {line}' in repo.mem("core", status=1).stderr
 
 

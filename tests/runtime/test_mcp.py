@@ -159,7 +159,26 @@ def test_a_bad_message_gets_an_error_and_the_server_goes_on(make_repo):
     ]
     unanswered = [b"", b"\r", b'{"jsonrpc": "2.0", "method": "x"}', b'{"id": 1, "result": {}}']
     replies = exchange(make_repo("full"), [case[0] for case in cases] + unanswered)
-    assert [(r["id"], r["error"]["code"]) for r in replies] == [case[1:] for case in cases]
+    assert [(r.get("id"), r["error"]["code"]) for r in replies] == [case[1:] for case in cases]
+    assert not [reply for reply in replies if reply.get("id", "") is None]
+
+
+def test_the_revision_without_a_handshake(make_repo):
+    from mcp_types import _v2026_07_28 as wire
+
+    def asked(method, version="2026-07-28", capabilities="clientCapabilities", **params):
+        meta = {"protocolVersion": version, capabilities: {}}
+        meta = {f"io.modelcontextprotocol/{key}": value for key, value in meta.items()}
+        return request(method, {"_meta": meta, **params})
+
+    lines = [asked("server/discover"), asked("tools/list"), asked("tools/call", name="resume")]
+    lines += [asked("tools/list", "3000"), asked("tools/list", capabilities="other"), asked("ping")]
+    offer, listed, called, *refused = exchange(make_repo("checkpoint"), lines)
+    assert "2026-07-28" in wire.DiscoverResult.model_validate(offer["result"]).supported_versions
+    assert len(wire.ListToolsResult.model_validate(listed["result"]).tools) >= 2
+    assert wire.CallToolResult.model_validate(called["result"]).result_type == "complete"
+    assert wire.UnsupportedProtocolVersionError.model_validate(refused[0]).id == 1
+    assert [reply["error"]["code"] for reply in refused[1:]] == [-32602, -32601]
 
 
 def test_the_handshake_a_batch_and_a_line_as_windows_writes_it(make_repo):

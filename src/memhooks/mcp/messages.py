@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MESSAGE_LIMIT = 1_000_000
 PARSE_ERROR, INVALID_REQUEST, UNKNOWN_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
+UNSUPPORTED_VERSION = -32022
 # Clients put a request's id before its parameters, or after them.
 EDGE = 300
 ID = rb'"id"\s*:\s*(-?\d{1,20}|"[\w .:-]*")\s*'
@@ -23,14 +24,17 @@ ID_LAST = ID + rb"(?:,\s*" + OTHER + rb")*\}\s*\Z"
 
 
 class RequestError(Exception):
-    def __init__(self, code: int, message: str, request_id: object = None) -> None:
+    def __init__(
+        self, code: int, message: str, request_id: object = None, data: object = None
+    ) -> None:
         super().__init__(message)
-        self.code = code
+        self.error = {"code": code, "message": message, **({"data": data} if data else {})}
         self.request_id = request_id
 
     def reply(self, request_id: object = None) -> dict[str, Any]:
+        """Where the request's id is not known, MCP leaves it out; it allows no null."""
         known = self.request_id if request_id is None else request_id
-        return {"jsonrpc": "2.0", "id": known, "error": {"code": self.code, "message": str(self)}}
+        return {"jsonrpc": "2.0", **({} if known is None else {"id": known}), "error": self.error}
 
 
 def read(stream: BinaryIO) -> Iterator[Any]:

@@ -92,7 +92,8 @@ def _secret_in(found: Match[str], name: str, promise: int) -> tuple[int, int] | 
     if text.endswith(("?", "&"), 0, found.start() - len(name)):
         value = value.partition("&")[0]
     is_variable = name.isupper() and ("_" in name or found["sign"] == "=")
-    if name.lower().endswith(("pass", "pwd", "pw")) and (is_variable or not value.isalpha()):
+    is_short_for_password = promise == names.KEY and name.lower().endswith(("pass", "pwd", "pw"))
+    if is_short_for_password and (is_variable or not value.isalpha()):
         promise = names.PASSWORD if name.lower() != "pass" or is_quoted else promise
     if found["prose"] or found["call"] or (found["space"] and not name.startswith("--")):
         # The name may be a mere word here, and what follows it another: "the password is v2-only".

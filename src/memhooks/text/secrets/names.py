@@ -46,6 +46,18 @@ PUBLIC_KEYS = word_set(
 PUBLIC_TOKENS = word_set("page next continuation design color colour cancellation sync resume")
 NOT_KEYS = ("monkey", "hotkey", "turkey", "donkey", "hockey", "whiskey", "pubkey", "nkey")
 NOT_PASSES = ("bypass", "compass", "surpass", "overpass", "encompass", "trespass", "askpass")
+# Before "pass", these make it a step of some work, a filter or a ticket, and no password.
+KINDS_OF_PASS = word_set(
+    "first second third fourth fifth st nd rd th last final initial early late next prev previous"
+    " current each per one two single double dual multi sub pre post extra inner outer full quick"
+    " fast slow forward backward reverse render rendering draw paint shadow light lighting depth z"
+    " stencil geometry gbuffer color colour alpha opaque transparent deferred compute blur bloom"
+    " ssao composite compositing tonemap resolve effect outline sky shader ui debug clear copy"
+    " compile compiler llvm mlir ir opt optimization optimisation optimizer lowering codegen"
+    " analysis transform rewrite inline loop function parse parser lint cleanup layout measure"
+    " merge sort scan sweep mark gc encode encoding decode training inference validation review"
+    " filter low high band fastcgi uwsgi scgi grpc boarding season day battle"
+)
 HINTS = word_set(
     "auth authorization authenticate authentication bearer cred login cookie sid sessid sessionid"
     " jsessionid phpsessid sig salt pepper psk pat dsn jwt hmac masterauth otp totp secure passe"
@@ -93,7 +105,10 @@ def word_promise(word: str, before: str) -> int:
     if word.endswith(PASSWORD_ENDINGS) or word == "senha":
         return PASSWORD
     if word.endswith(("pass", "pwd")) or word in ("pw", "rootpw", "bindpw"):
-        return NOTHING if word.endswith(NOT_PASSES) else KEY
+        if word.endswith(NOT_PASSES):
+            return NOTHING
+        is_step = word.endswith("pass") and (word[: -len("pass")] or before) in KINDS_OF_PASS
+        return HINT if is_step else KEY
     if word.endswith(KEY_ENDINGS):
         return NOTHING if word == "token" and before in PUBLIC_TOKENS else KEY
     if word.endswith("key"):
