@@ -20,6 +20,7 @@ DOCUMENTS = ""
 PASSAGE_END = b"\xff"
 _LOCK_WAIT_SECONDS = 5.0
 _MOST_POINTERS = 200
+_MOST_KEYS = 900
 
 
 class Entry:
@@ -127,6 +128,14 @@ class Database:
             "SELECT id, target FROM pointers WHERE key = ? AND kind = ? ORDER BY id DESC LIMIT ?"
         )
         rows = self.connection.execute(query, [as_blob(key), kind, _MOST_POINTERS])
+        return [(number, as_text(target)) for number, target in rows]
+
+    def all_pointers(self, keys: Collection[str], kind: str) -> list[tuple[int, str]]:
+        """The id and target of each pointer under any of the first few hundred keys."""
+        blobs = list(map(as_blob, keys))[:_MOST_KEYS]
+        marks = ",".join("?" * len(blobs))
+        query = f"SELECT id, target FROM pointers WHERE key IN ({marks}) AND kind = ?"
+        rows = self.connection.execute(query, [*blobs, kind])
         return [(number, as_text(target)) for number, target in rows]
 
     def linked_from(self, entry: Entry) -> list[int]:

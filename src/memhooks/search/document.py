@@ -13,6 +13,7 @@ class Document:
     `group` is its category, `key` an opaque string for exact look-up, and a `weight` below 1 ranks
     it under documents that are otherwise equal. `files` are the paths, folders and globs that it
     cites, `commands` those that bring it up, and `links` the names of the notes that it links to.
+    `triggers` are the keys, kinds and targets by which `Index.triggered` finds it.
     `passages` are searched like the body, and a hit gives back the best of them, with the `card`.
     """
 
@@ -28,6 +29,7 @@ class Document:
         *,
         files: Sequence[str] = (),
         commands: Sequence[str] = (),
+        triggers: Sequence[tuple[str, str, str]] = (),
         links: Sequence[str] = (),
         passages: Sequence[str] = (),
         card: str = "",
@@ -41,6 +43,7 @@ class Document:
         self.weight = weight
         self.files = files
         self.commands = commands
+        self.triggers = triggers
         self.links = links
         self.passages = passages
         self.card = card

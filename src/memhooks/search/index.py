@@ -97,6 +97,22 @@ class Index:
 
         return self._tied(lambda db: ties_to_command(db, line), "", limit, skip_groups)
 
+    def triggered(
+        self,
+        kind: str,
+        keys: Collection[str],
+        accepts: Callable[[str], bool],
+        skip_groups: Collection[str] = (),
+    ) -> list[Hit]:
+        """The memories with a trigger of this kind, under one of the keys, whose target fits."""
+
+        def find(database: Database) -> Result:
+            pointers = database.all_pointers(keys, kind)
+            numbers = sorted({number for number, target in pointers if accepts(target)})
+            return Result([Hit(entry, 1, []) for entry in database.entries(numbers, skip_groups)])
+
+        return self._verified(find).hits
+
     def similar(
         self, document: Document, limit: int, skip_groups: Collection[str] = ()
     ) -> list[Hit]:

@@ -40,6 +40,7 @@ def pointers_of(document: Document, own_path: str) -> set[tuple[str, str, str]]:
     for command in document.commands:
         if words := command.split():
             found.add((normal(words[0]).rpartition("/")[2], "command", " ".join(words)))
+    found.update(document.triggers)
     found.update((note_name(link), "link", "") for link in document.links)
     return found
 
