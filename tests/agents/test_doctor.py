@@ -2,9 +2,9 @@
 
 import pytest
 
-from memsetup.doctor.agents import agent_lines
-from memsetup.doctor.agents_live import PROMISES, agent_promise_lines
+from memsetup.doctor.agents import agent_lines, agent_promise_lines
 from memsetup.doctor.original import Original
+from memsetup.doctor.promises import PROMISES
 from memsetup.harness import Agent
 
 
@@ -61,7 +61,8 @@ def test_every_promise_is_proved_and_none_of_the_users_hooks_runs(team, agent):
     before = team.files()
     lines = list(agent_promise_lines(Original(team.root), type(agent), agent.binary))
     assert [str(line) for line in lines if line.status != "ok"] == []
-    assert len(lines) == len(PROMISES) and team.files() == before
+    assert len(lines) == sum(promise.for_any_agent for promise in PROMISES)
+    assert team.files() == before
 
 
 def test_a_broken_promise_fails(team, start):

@@ -8,6 +8,7 @@ from memsetup.doctor.live import promise_lines
 from memsetup.doctor.original import Original
 from memsetup.doctor.promises import PROMISES
 from memsetup.doctor.scratch import scratch_copy
+from memsetup.harness import Client
 
 
 class Output:
@@ -55,6 +56,7 @@ def prove(client):
     def lines(repo, *names):
         by_name = {promise.prepare.__name__: promise for promise in PROMISES}
         with scratch_copy(Original(repo.root)) as scratch:
-            return list(promise_lines(scratch, client.binary, [by_name[n] for n in names], []))
+            agent = Client(client.binary, scratch.home)
+            return list(promise_lines(scratch, agent, [by_name[name] for name in names]))
 
     return lines

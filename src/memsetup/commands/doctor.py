@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from memsetup.doctor.agents import agent_lines, chosen_agents, installed_agents
-from memsetup.doctor.agents_live import agent_promise_lines
+from memsetup.doctor.agents import agent_lines, agent_promise_lines, chosen_agents, installed_agents
 from memsetup.doctor.cost import cost_lines
 from memsetup.doctor.history import history_lines
 from memsetup.doctor.hooks import hook_lines, run_hooks
@@ -15,6 +14,7 @@ from memsetup.doctor.report import Report
 from memsetup.doctor.scratch import scratch_copy
 from memsetup.doctor.wiring import wiring_lines
 from memsetup.errors import SetupError
+from memsetup.harness import Client
 
 
 def run(folder: Path, live: bool, client: Path | None) -> int:
@@ -34,7 +34,7 @@ def run(folder: Path, live: bool, client: Path | None) -> int:
         report.section("In real sessions", history_lines(original))
         report.section("Added to the context", cost_lines(original, runs))
         if live and binary:
-            lines = promise_lines(scratch, binary, PROMISES, runs)
+            lines = promise_lines(scratch, Client(binary, scratch.home), PROMISES, runs)
             report.section("Promises, through Claude Code and a scripted model", lines)
     for agent, path in others.items() if live else ():
         lines = agent_promise_lines(original, agent, path)

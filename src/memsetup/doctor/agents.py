@@ -1,11 +1,16 @@
-"""The team's other agents: which are installed here, and what each still needs."""
+"""The team's other agents: which are installed here, what each still needs, and its promises."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
+from memhooks.core.files import pretty
 from memsetup.agents.wiring import entries_in, gaps
+from memsetup.checks.readers.runtime_view import catalog
+from memsetup.doctor.live import promise_lines
 from memsetup.doctor.original import Original
+from memsetup.doctor.promises import PROMISES
 from memsetup.doctor.report import Line
+from memsetup.doctor.scratch import Scratch, scratch_copy
 from memsetup.harness import AGENTS, Agent, HostError
 
 
@@ -41,3 +46,22 @@ def _trust_line(agent: Agent, root: Path) -> Line:
     if steps:
         return Line("warn", agent.title, f"installed, but it runs no hooks yet. {' '.join(steps)}")
     return Line("ok", agent.title, f"{agent.binary}; it needs no further step")
+
+
+def agent_promise_lines(original: Original, client: type[Agent], binary: Path) -> Iterator[Line]:
+    if unwired_files(original, client):
+        yield Line("skip", "Every promise", "its hooks are not wired")
+        return
+    with scratch_copy(original) as scratch:
+        _wire(scratch, client.name)
+        yield from promise_lines(scratch, client(binary, scratch.home), PROMISES)
+
+
+def _wire(scratch: Scratch, name: str) -> None:
+    """Only what is ours: the user's own hooks and servers must not run."""
+    original = scratch.original
+    for path, entries in entries_in(original.project.setup)[name].items():
+        scratch.write(path, entries if isinstance(entries, str) else pretty(entries))
+    for path in catalog().agents[name].get("files", {}):
+        if text := original.repo.text(path):
+            scratch.write(path, text)

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from pathlib import Path
 
 from memsetup.doctor.scratch import Scratch
 from memsetup.harness import Call, Client, Request, Say, Step
+from memsetup.harness.replies import blocks_of
 
 
 class Place(Enum):
@@ -33,7 +33,7 @@ class Turn:
     """A prompt and the model's steps. Promises that give the same prompt share one turn."""
 
     prompt: str
-    steps: Sequence[Say | Call] = field(default=(), compare=False)
+    steps: Sequence[Step] = field(default=(), compare=False)
     phase: Phase = Phase.WORK
     place: Place = Place.ROOT
     expects_refusal: bool = False
@@ -56,6 +56,7 @@ class Heard:
     whole_session: str = ""
     ran: set[str] = field(default_factory=set)
     errors: dict[str, str] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
     # The tools whose calls were refused, or would have asked the user.
     denied: list[str] = field(default_factory=list)
 
@@ -64,8 +65,36 @@ class Heard:
         return "\n".join(self.news)
 
 
-def play(scratch: Scratch, binary: Path, place: Place, turns: list[Turn]) -> dict[Turn, Heard]:
+def play(scratch: Scratch, place: Place, turns: list[Turn]) -> dict[Turn, Heard]:
     turns = sorted(turns, key=lambda turn: turn.phase)
+    if isinstance(scratch.agent, Client):
+        return _in_one_process(scratch, scratch.agent, place, turns)
+    return _a_process_for_each_prompt(scratch, turns)
+
+
+def _a_process_for_each_prompt(scratch: Scratch, turns: list[Turn]) -> dict[Turn, Heard]:
+    """Only a turn of work with no steps needs its own prompt. The other turns ride along: in the
+    first process, or in the last if they are to come in a new session.
+    """
+    spoken = [turn for turn in turns if turn.phase is Phase.WORK and not turn.steps]
+    early = [turn for turn in turns if turn.phase <= Phase.WORK and turn not in spoken]
+    later = [turn for turn in turns if turn.phase > Phase.WORK]
+    sessions = [spoken[:1] + early, *([turn] for turn in spoken[2:]), spoken[1:2] + later]
+    heard = {}
+    for session in filter(None, sessions):
+        steps = [step for turn in session for step in turn.steps]
+        requests = iter(scratch.agent.run(scratch.root, session[0].prompt, steps).main)
+        first = "".join(request.text for request in itertools.islice(requests, 1))
+        ran, errors = scratch.take_journal()
+        for turn in session:
+            answers = (request.latest for request in itertools.islice(requests, len(turn.steps)))
+            heard[turn] = Heard([first, *answers], ran=ran, errors=errors)
+    return heard
+
+
+def _in_one_process(
+    scratch: Scratch, client: Client, place: Place, turns: list[Turn]
+) -> dict[Turn, Heard]:
     prompts: list[str] = []
     for phase, group in itertools.groupby(turns, lambda turn: turn.phase):
         prompts += [_OPENED_BY[phase]] if phase in _OPENED_BY else []
@@ -74,7 +103,7 @@ def play(scratch: Scratch, binary: Path, place: Place, turns: list[Turn]) -> dic
     folder.mkdir(exist_ok=True)
     scratch.write_settings(personal=place is not Place.CLONE)
     model = _Model(turns, f"Done. {scratch.original.signal}".strip())
-    run = Client(binary, scratch.home).run(
+    run = client.run(
         folder,
         prompts,
         itertools.repeat(model.answer),
@@ -87,7 +116,7 @@ def play(scratch: Scratch, binary: Path, place: Place, turns: list[Turn]) -> dic
     compaction = "".join(each.latest for each in run.requests if each.kind == "compaction")
     whole_session = "".join(request.latest for request in run.main)
     for turn, heard in model.heard.items():
-        calls = [step for step in turn.steps if isinstance(step, Call) and not turn.expects_refusal]
+        calls = [] if turn.expects_refusal else heard.calls
         heard.ran, heard.errors = ran, errors
         heard.compaction, heard.whole_session = compaction, whole_session
         heard.denied = [
@@ -105,7 +134,7 @@ class _Model:
         self.heard = {turn: Heard() for turn in turns}
         self._coming = list(turns)
         self._current = Heard()
-        self._steps: list[Say | Call] = []
+        self._steps: list[Step] = []
         self._usual = Say(usual_reply)
 
     def answer(self, request: Request) -> Step:
@@ -113,7 +142,9 @@ class _Model:
             self._coming.remove(turn)
             self._current, self._steps = self.heard[turn], list(turn.steps)
         self._current.news.append(request.latest)
-        return self._steps.pop(0) if self._steps else self._usual
+        blocks = blocks_of(self._steps.pop(0) if self._steps else self._usual, request)
+        self._current.calls += [block for block in blocks if isinstance(block, Call)]
+        return blocks
 
     def answer_subagent(self, request: Request) -> Step:
         self._current.subagent += request.latest

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.conversation import Heard, Place, Turn, play
@@ -10,21 +9,23 @@ from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.promises.promise import Promise, SwitchedOff, Trial
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import Scratch
-from memsetup.harness import HostError
+from memsetup.harness import Agent, Client, HostError
 
 
 def promise_lines(
-    scratch: Scratch, binary: Path, promises: Sequence[Promise], runs: Sequence[HookRun]
+    scratch: Scratch, agent: Agent, promises: Sequence[Promise], runs: Sequence[HookRun] = ()
 ) -> Iterator[Line]:
     """`runs` are the hooks' plain runs, whose faults explain a broken promise."""
+    scratch.agent = agent
     scratch.reset_memory()
     trials: dict[Promise, Trial | SwitchedOff] = {}
     for promise in promises:
-        if promise.feature is None or scratch.original.has(promise.feature):
+        is_on = promise.feature is None or scratch.original.has(promise.feature)
+        if is_on and (promise.for_any_agent or isinstance(agent, Client)):
             trials[promise] = _prepared(scratch, promise)
     prepared = [trial for trial in trials.values() if isinstance(trial, Trial)]
     turns = list(dict.fromkeys(turn for trial in prepared for turn in trial.turns))
-    heard, failures = _play_all(scratch, binary, turns)
+    heard, failures = _play_all(scratch, turns)
     for promise, trial in trials.items():
         if isinstance(trial, SwitchedOff):
             yield Line("skip", promise.title, str(trial))
@@ -46,16 +47,16 @@ def _prepared(scratch: Scratch, promise: Promise) -> Trial | SwitchedOff:
         return reason
 
 
-def _play_all(
-    scratch: Scratch, binary: Path, turns: list[Turn]
-) -> tuple[dict[Turn, Heard], dict[Place, str]]:
+def _play_all(scratch: Scratch, turns: list[Turn]) -> tuple[dict[Turn, Heard], dict[Place, str]]:
     heard: dict[Turn, Heard] = {}
     failures: dict[Place, str] = {}
     for place in Place:
         if here := [turn for turn in turns if turn.place is place]:
-            print(f"  ...   starting Claude Code {place.value}", file=sys.stderr, flush=True)
+            print(
+                f"  ...   starting {scratch.agent.title} {place.value}", file=sys.stderr, flush=True
+            )
             try:
-                heard |= play(scratch, binary, place, here)
+                heard |= play(scratch, place, here)
             except HostError as error:
                 failures[place] = scratch.as_original(str(error))
     return heard, failures
@@ -76,7 +77,7 @@ def _likely_cause(
     events = [runtime_event(trigger) for trigger in triggers]
     denied = dict.fromkeys(tool for turn in heard for tool in turn.denied)
     causes = [
-        *map(original.entries.obstacle, triggers),
+        *(map(original.entries.obstacle, triggers) if isinstance(scratch.agent, Client) else ()),
         *(run.fault for run in runs if run.trigger in triggers),
         *(heard[-1].errors.get(event) for event in events),
         *(f"Claude Code refused {tool}, or would ask; see `permissions`" for tool in denied),

@@ -16,7 +16,8 @@ from memsetup.catalog import LAUNCHER, RUNTIME
 from memsetup.checks.readers.repo import LOCAL_SETTINGS
 from memsetup.doctor.original import Original
 from memsetup.errors import SetupError
-from memsetup.git import commit_everything
+from memsetup.git import commit_everything, git
+from memsetup.harness import Agent
 
 PYTHON_CACHE = f"{RUNTIME}/__pycache__/python"
 MASTER = "_memory/master.md"
@@ -24,6 +25,9 @@ SECONDS_TO_ANSWER = 20
 
 
 class Scratch:
+    # The client that the promises are tried on.
+    agent: Agent
+
     def __init__(self, original: Original, base: Path) -> None:
         self.original = original
         self.base = base
@@ -51,6 +55,11 @@ class Scratch:
     def write(self, name: str, content: str | bytes) -> None:
         data = content.encode() if isinstance(content, str) else content
         files.write_bytes(str(self.root / name), data, durable=False)
+
+    def commit(self, name: str) -> None:
+        with suppress(SetupError):  # Outside git.
+            git(self.root, "add", "-f", name, scratch=True)
+            git(self.root, "commit", "-qm", "Sample", scratch=True)
 
     def write_settings(self, personal: bool) -> None:
         files.remove(str(self.root / LOCAL_SETTINGS))

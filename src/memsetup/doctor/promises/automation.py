@@ -19,7 +19,7 @@ _MISSING = "marmoset-manifest.lock"
 _REMEDY = "Regenerate the marmoset manifest"
 
 
-@promise("automation", "A capture is made with no model", "Stop", "SessionEnd")
+@promise("automation", "A capture is made with no model", "Stop", "SessionEnd", for_any_agent=True)
 def capture(scratch: Scratch) -> Trial:
     """no personal record was there by the session's end; try `sh .claude/hooks/mem status`"""
     require_on(scratch, "automation.buffer.enabled")

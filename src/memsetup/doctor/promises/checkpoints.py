@@ -2,7 +2,7 @@
 
 from memsetup.doctor.conversation import CLEARED, COMPACTED, OPENING, Turn
 from memsetup.doctor.promises.promise import Trial, promise
-from memsetup.doctor.promises.samples import mem_with_draft
+from memsetup.doctor.promises.samples import saving
 from memsetup.doctor.scratch import Scratch
 
 _TASK = "Glaze the heron teapot"
@@ -14,7 +14,9 @@ def state_after_compaction(scratch: Scratch) -> Trial:
     return _state_is_back(scratch, COMPACTED)
 
 
-@promise("checkpoints", "A checkpoint's state reaches a new session", "SessionStart")
+@promise(
+    "checkpoints", "A checkpoint's state reaches a new session", "SessionStart", for_any_agent=True
+)
 def state_in_a_new_session(scratch: Scratch) -> Trial:
     """the checkpoint was not saved, or MEMORY.md was not loaded"""
     return _state_is_back(scratch, CLEARED)
@@ -41,6 +43,6 @@ def position_at_the_end(scratch: Scratch) -> Trial:
 
 def _state_is_back(scratch: Scratch, turn: Turn) -> Trial:
     draft = {"task": _TASK, "next_steps": ["Fire it"]}
-    saving = Turn("Save a checkpoint.", mem_with_draft(scratch, "checkpoint save", draft))
+    before = Turn("Save a checkpoint.", saving(scratch, "checkpoint", "checkpoint save", draft))
     # As Working State words it: the client itself may bring back the draft.
-    return Trial(turn, lambda heard: f"Task: {_TASK}" in heard.text, [saving])
+    return Trial(turn, lambda heard: f"Task: {_TASK}" in heard.text, [before])

@@ -1,20 +1,24 @@
 """The guardian's promises."""
 
 import re
+from html import unescape
 
 from memsetup.doctor.conversation import COMPACTED, OPENING, Turn
 from memsetup.doctor.payloads import CORE_HEADING
 from memsetup.doctor.promises.promise import SwitchedOff, Trial, promise
 from memsetup.doctor.promises.samples import DELEGATION
 from memsetup.doctor.scratch import Scratch
-from memsetup.harness import Say
+from memsetup.harness import Client, Say
 
 
-@promise("guardian", "CORE rules arrive with a prompt", "UserPromptSubmit")
+@promise("guardian", "CORE rules arrive with a prompt", "UserPromptSubmit", for_any_agent=True)
 def rules_with_a_prompt(scratch: Scratch) -> Trial:
     """they did not arrive whole; CORE may be too long, which `memsetup check` reports"""
-    blocks = _core(scratch)
-    return Trial(OPENING, lambda heard: _brought("UserPromptSubmit", blocks, heard.text))
+    blocks = _core(scratch, signal=isinstance(scratch.agent, Client))  # The others run unattended.
+    return Trial(
+        OPENING,
+        lambda heard: heard.text.count(CORE_HEADING) == 1 and _brought("", blocks, heard.text),
+    )
 
 
 @promise("guardian", "CORE rules come back after compaction", "SessionStart")
@@ -51,5 +55,6 @@ def _core(scratch: Scratch, signal: bool = True) -> list[str]:
 
 def _brought(event: str, blocks: list[str], text: str) -> bool:
     """The client loads the rules files too, so only what it credits to the hook counts."""
-    heading = re.search(rf"{event}\b.*{CORE_HEADING}", text)
-    return heading is not None and all(block in text[heading.end() :] for block in blocks)
+    heading = re.search(rf"{event}\b.*{CORE_HEADING}" if event else CORE_HEADING, text)
+    after = unescape(text[heading.end() :]) if heading else ""  # Gemini escapes < and >.
+    return all(unescape(block) in after for block in blocks)

@@ -34,19 +34,23 @@ class Promise:
     title: str
     events: tuple[str, ...]
     prepare: Prepare
+    for_any_agent: bool
 
     @property
     def advice(self) -> str:
         return " ".join((inspect.getdoc(self.prepare) or "").split())
 
 
-def promise(feature: str | None, title: str, *events: str) -> Callable[[Prepare], Promise]:
+def promise(
+    feature: str | None, title: str, *events: str, for_any_agent: bool = False
+) -> Callable[[Prepare], Promise]:
     """Make a function a promise of a feature, or with None of every set-up.
 
     `events` are the hooks that it rests on. If it fails while they look sound, its docstring is
-    the likely cause that the user reads.
+    the likely cause that the user reads. It is tried on Claude Code, and `for_any_agent` on the
+    others too; it must then take its steps from `scratch.agent`.
     """
-    return lambda prepare: Promise(feature, title, events, prepare)
+    return lambda prepare: Promise(feature, title, events, prepare, for_any_agent)
 
 
 def require_on(scratch: Scratch, *keys: str) -> None:

@@ -10,7 +10,7 @@ from memhooks.text.wording import slug, timestamp
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import SwitchedOff, require_on
 from memsetup.doctor.scratch import Scratch
-from memsetup.harness import Call
+from memsetup.harness import Call, Client
 
 RETRIEVAL = ("retrieval.enabled", "retrieval.max_inject")
 SUBJECT = "QuokkaDB"
@@ -44,10 +44,22 @@ def draft_on_topic(scratch: Scratch) -> dict[str, Any]:
 def plant(scratch: Scratch, draft: dict[str, Any]) -> None:
     """Put a record in place for recall, as `git pull` would."""
     require_on(scratch, *RETRIEVAL, f"categories.{draft['category']}.enabled")
+    scratch.write(*record_file(draft))
+
+
+def record_file(draft: dict[str, Any]) -> tuple[str, str]:
+    """The path and the text of a valid record."""
     record_id, now = slug(draft["title"], 60), timestamp()
     record = {"schema_version": "1.0", "id": record_id, "created_at": now, "updated_at": now}
-    path = f"_memory/{FOLDERS[draft['category']]}/{record_id}.json"
-    scratch.write(path, pretty({**record, **draft}))
+    return f"_memory/{FOLDERS[draft['category']]}/{record_id}.json", pretty({**record, **draft})
+
+
+def draft_on(scratch: Scratch, title: str) -> dict[str, Any]:
+    """A record's fields that a question on `TOPIC` does not recall."""
+    draft = draft_on_topic(scratch)
+    parts = draft["content"].items()
+    content = {key: title if part in (TOPIC, GIST) else part for key, part in parts}
+    return draft | {"title": title, "tags": ["sample"], "content": content}
 
 
 def worth_keeping(scratch: Scratch) -> Turn:
@@ -58,10 +70,9 @@ def worth_keeping(scratch: Scratch) -> Turn:
     raise SwitchedOff("your categories and `triage.thresholds` let no sample through")
 
 
-def mem_with_draft(scratch: Scratch, command: str, draft: dict[str, Any]) -> list[Call]:
-    """The model's two calls: write a draft, and hand it to `mem`."""
-    path = f"_memory/local/drafts/{slug(command, 30)}.json"
-    return [
-        Call("Write", {"file_path": str(scratch.root / path), "content": pretty(draft)}),
-        Call("Bash", {"command": f"mem {command} {path}"}),
-    ]
+def saving(scratch: Scratch, tool: str, command: str, draft: dict[str, Any]) -> list[Call]:
+    """The model's calls for a save: a tool of `mem serve`, or in Claude Code a draft and `mem`."""
+    agent, path = scratch.agent, f"_memory/local/drafts/{tool}.json"
+    if not isinstance(agent, Client):
+        return [agent.memory_tool(tool, draft)]
+    return [agent.write(scratch.root / path, pretty(draft)), agent.shell(f"mem {command} {path}")]

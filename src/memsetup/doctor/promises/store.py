@@ -10,19 +10,22 @@ from memsetup.doctor.promises.samples import (
     GIST,
     RETRIEVAL,
     TOPIC,
+    draft_on,
     draft_on_topic,
-    mem_with_draft,
     plant,
+    record_file,
+    saving,
 )
 from memsetup.doctor.scratch import Scratch
-from memsetup.harness import Call
 
 
-@promise("store", "A memory is recalled on a matching prompt", "UserPromptSubmit")
+@promise(
+    "store", "A memory is recalled on a matching prompt", "UserPromptSubmit", for_any_agent=True
+)
 def recall(scratch: Scratch) -> Trial:
     """a sample record was not recalled; long CORE rules can leave no room for it"""
     plant(scratch, draft_on_topic(scratch))
-    return Trial(Turn(f"What is the {TOPIC}?"), lambda heard: GIST in heard.text)
+    return Trial(Turn(f"What is the {TOPIC}?"), lambda heard: heard.text.count(GIST) == 1)
 
 
 @promise("store", "A document is recalled where it lies", "UserPromptSubmit")
@@ -43,38 +46,39 @@ def _document_path(pattern: str) -> str:
     return str(path if path.suffix.lower() == ".md" else path / "0001-grouting.md")
 
 
-@promise("store", "A file's memory arrives when the model reads the file", "PostToolUse")
+@promise(
+    "store",
+    "A file's memory arrives when the model reads the file",
+    "PostToolUse",
+    for_any_agent=True,
+)
 def file_recalled(scratch: Scratch) -> Trial:
     """a sample record that cites a file did not come when that file was read"""
     require_on(scratch, "retrieval.max_per_turn")
-    name, title = "lighthouse/lens.txt", "Obsidian lens polishing rota"
-    draft = draft_on_topic(scratch)
-    content = {
-        key: title if part in (TOPIC, GIST) else part for key, part in draft["content"].items()
-    }
-    changes = {"title": title, "tags": ["lens"], "content": content, "related_files": [name]}
-    plant(scratch, draft | changes)
+    name, title = "lighthouse.txt", "Obsidian lens polishing rota"
+    plant(scratch, draft_on(scratch, title) | {"related_files": [name]})
     scratch.write(name, "Nothing yet.\n")
     # A file that git shows as changed would bring its memories at the session's start.
-    scratch.write("lighthouse/.gitignore", "*\n")
-    turn = Turn("Have a look.", [Call("Read", {"file_path": str(scratch.root / name)})])
+    scratch.commit(name)
+    turn = Turn("Have a look.", [scratch.agent.read(scratch.root / name)])
     return Trial(turn, lambda heard: title in "".join(heard.news[1:]))
 
 
-@promise("store", "A direct write to a record is refused", "PreToolUse")
+@promise("store", "A direct write to a record is refused", "PreToolUse", for_any_agent=True)
 def direct_write_refused(scratch: Scratch) -> Trial:
     """the write guard did not answer; `memsetup check` reports an edited runtime"""
-    path = scratch.root / "_memory/decisions/direct.json"
-    write = Call("Write", {"file_path": str(path), "content": "{}"})
+    name, text = record_file(draft_on(scratch, "Direct"))
+    path = scratch.root / name
+    write = scratch.agent.write(path, text)
     turn = Turn("Write it directly.", [write], expects_refusal=True)
     # The guard's own advice: the client refuses any write that it would have asked about.
     return Trial(turn, lambda heard: "mem create" in "".join(heard.news[1:]) and not path.exists())
 
 
-@promise("store", "A record is saved through `mem`", "PreToolUse")
+@promise("store", "A record is saved with no approval", "PreToolUse", for_any_agent=True)
 def record_saved(scratch: Scratch) -> Trial:
-    """`mem create` saved nothing; try `sh .claude/hooks/mem status`"""
-    draft = {**draft_on_topic(scratch), "title": "Pelican"}
+    """nothing was saved; try `sh .claude/hooks/mem status`"""
+    draft = draft_on(scratch, "Pelican")
     folder = scratch.root / "_memory" / FOLDERS[draft["category"]]
-    turn = Turn("Store this one.", mem_with_draft(scratch, "create", draft))
+    turn = Turn("Store this one.", saving(scratch, "save", "create", draft))
     return Trial(turn, lambda _: any(folder.glob("pelican*.json")))
