@@ -24,9 +24,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason=reason))
 
 
+CLIENTS_VARIABLES = ("CLAUDE", "ANTHROPIC", "CODEX", "COPILOT", "GEMINI")
+# pip and npm keep the developer's settings, although the home folder is a scratch one.
+INSTALLERS_PLACES = {
+    "XDG_CONFIG_HOME": "~/.config",
+    "XDG_CACHE_HOME": "~/.cache",
+    "NPM_CONFIG_USERCONFIG": "~/.npmrc",
+}
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _isolated_environment(tmp_path_factory):
-    """No test sees the developer's git config, or the Claude Code session that it runs in."""
+    """No test sees the developer's git config or transcripts, or the session that it runs in."""
     config = tmp_path_factory.mktemp("git") / "config"
     config.write_text(
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
@@ -34,8 +43,12 @@ def _isolated_environment(tmp_path_factory):
     )
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("CLAUDE", "GIT_", "MEMSETUP_DISABLE", "MEMSETUP_ATTENDED")):
+            if name.startswith((*CLIENTS_VARIABLES, "GIT_", "MEMSETUP_DISABLE", "MEMSETUP_ATT")):
                 patch.delenv(name)
+        for name, place in INSTALLERS_PLACES.items():
+            patch.setenv(name, os.environ.get(name) or os.path.expanduser(place))
+        for name in ("HOME", "USERPROFILE"):
+            patch.setenv(name, str(config.parent))
         patch.setenv("PYTHONPATH", str(CHECKOUT / "src"))
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("MEMSETUP_JINJA_CACHE", str(tmp_path_factory.mktemp("jinja")))

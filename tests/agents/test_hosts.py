@@ -1,5 +1,6 @@
 """Each client's contract, through its registered command and with no client."""
 
+import importlib
 import json
 import random
 import shutil
@@ -9,7 +10,6 @@ import pytest
 
 import drafts
 from memhooks.core.event import Tool
-from memhooks.hosts import host_of_hook
 from memhooks.hosts.patches import read_patch
 from memsetup.catalog import Catalog
 from repos import CHECKOUT, HOOK_COMMAND, run
@@ -230,7 +230,7 @@ def test_no_line_of_a_transcript_breaks_its_reader(name):
         "type payload item content text data toolRequests toolCalls calls role id command changes"
     )
     words = "item_completed UserMessage CommandExecution FileChange user gemini assistant.message"
-    chance, host = random.Random(name), host_of_hook([name])
+    chance, host = random.Random(name), importlib.import_module(f"memhooks.hosts.{name}_transcript")
 
     def value(depth):
         plain = [None, 1, [], *words.split(), "user.message", "tool.execution_complete"]
@@ -242,5 +242,5 @@ def test_no_line_of_a_transcript_breaks_its_reader(name):
         return {key: value(depth) for key in keys.split()}
 
     lines = [json.dumps(entry(2)).encode() for _ in range(600)]
-    messages = [host.parse_line(line) for line in [*lines, *(line[:-9] for line in lines), b"[]"]]
+    messages = [host.parse(line) for line in [*lines, *(line[:-9] for line in lines), b"[]"]]
     assert any(messages[:600]) and not any(messages[600:])

@@ -8,7 +8,7 @@ import drafts
 from drafts import line, said, tool_call
 from memhooks.features.capture.stream import exchanges_of
 from memhooks.features.transcripts.commands import page
-from memhooks.hosts.claude import ClaudeCode
+from memhooks.hosts.transcripts import Transcript
 
 MASTER = "_memory/master.md"
 
@@ -197,11 +197,11 @@ def test_any_damage_costs_only_its_own_line(tmp_path):
             parts += [chance.choice([odd, cut, chance.randbytes(20) + b"\n"]), good]
         path = tmp_path / "transcript"
         path.write_bytes(b"".join(parts))
-        messages, end = ClaudeCode().read_messages(str(path), 0, 50)
+        messages, end = Transcript("claude", str(path)).newest(0, 50)
         prompts = [each.prompt[:8] for each in exchanges_of(messages) if "Prompt" in each.prompt]
         assert prompts == [f"Prompt {number}" for number in range(5)]
         assert end == path.stat().st_size
-        assert "USER: Prompt 0" in page(ClaudeCode().all_messages(str(path)), 1)[0]
+        assert "USER: Prompt 0" in page(Transcript("claude", str(path)).messages(), 1)[0]
 
 
 def test_a_note_on_a_sessions_line_and_a_stray_crlf_survive_a_synthesis(repo):

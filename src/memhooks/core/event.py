@@ -85,7 +85,7 @@ class Event:
     prompt = ""
     # The model's last message, when it or a subagent stops.
     reply = ""
-    # The file that `host.read_messages` reads; it may not exist yet.
+    # The file of the conversation; it may not exist yet.
     transcript = ""
     # Set inside a subagent.
     agent_id = ""

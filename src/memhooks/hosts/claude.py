@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.event import Reply, Start, ToolKind
-    from memhooks.core.project import Project
-    from memhooks.hosts.transcript import Message
 
 TOOL_KINDS: dict[str, ToolKind] = {
     "Read": "read",
@@ -85,16 +83,6 @@ class ClaudeCode(Host):
         if reply.notice:
             answer["systemMessage"] = reply.notice
         return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
-
-    def parse_line(self, line: bytes) -> Message | None:
-        from memhooks.hosts.claude_transcript import parse
-
-        return parse(line)
-
-    def find_transcript(self, project: Project, session_id: str) -> str | None:
-        from memhooks.hosts.claude_transcript import find
-
-        return find(project, session_id)
 
     def offer_mem(self, launcher: str) -> None:
         from memhooks.hosts.claude_shell import define_mem

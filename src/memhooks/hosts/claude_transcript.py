@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core import quick_json
 from memhooks.hosts.claude import TOOL_KINDS
 from memhooks.hosts.host import text_at
-from memhooks.hosts.transcript import LINE_LIMIT, Message, Outcome, Use, read_all
+from memhooks.hosts.other_client import file_part
+from memhooks.hosts.transcript import CHUNK, Message, Opening, Outcome, Use, entry_of, items_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from memhooks.core.project import Project
-
+SUMMARY_ENDINGS = (
+    "If you need specific details from before compaction",
+    "Please continue the conversation",
+    "Continue the conversation from",
+)
+REJECTION = "The user doesn't want to proceed with this tool use."
 INJECTED_TAGS = (
     "system-reminder|task-notification|stored-memory|triage_data|teammate-message|"
     "user-prompt-submit-hook|local-command-[a-z]+|command-message|bash-(?:input|stdout|stderr)|ide_[a-z_]+"
@@ -30,51 +34,94 @@ INJECTED_OPENINGS = (
 
 def parse(line: bytes) -> Message | None:
     """None for a line that is no part of the main conversation, or is damaged."""
-    if len(line) > LINE_LIMIT or (b'"user"' not in line and b'"assistant"' not in line):
+    entry = entry_of(line, b'"message"') or entry_of(line, b'"queued_command"')
+    role, body = entry.get("type"), entry.get("message")
+    if role == "attachment" and text_at(entry, "attachment", "commandMode") == "prompt":
+        # Typed while the model was at work.
+        role, body = "user", {"content": entry["attachment"].get("prompt")}
+    is_aside = any(map(entry.get, ("isMeta", "isSidechain", "isApiErrorMessage")))
+    if is_aside or role not in ("user", "assistant") or not isinstance(body, dict):
         return None
-    try:
-        entry = quick_json.loads(line.decode("utf-8-sig"))
-        content = entry["message"]["content"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return None
-    is_aside = any(
-        map(entry.get, ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage"))
-    )
-    if is_aside or entry.get("type") not in ("user", "assistant"):
-        return None
-    text = text_of(content).strip()
-    is_typed = entry["type"] == "user"
-    message = Message(entry["type"], as_typed(text) if is_typed else text, text_at(entry, "cwd"))
-    for block in content if isinstance(content, list) else ():
+    text = text_of(body.get("content")).strip()
+    message = Message(role, text, text_at(entry, "cwd"), text_at(entry, "timestamp"))
+    message.branch = text_at(entry, "gitBranch")
+    if entry.get("isCompactSummary"):
+        message.text, message.summary = "", _bare_summary(text)
+    elif role == "user":
+        message.text = as_typed(text)
+    for block in items_at(body, "content"):
         if text_at(block, "type") == "tool_use":
-            kind = TOOL_KINDS.get(text_at(block, "name"), "other")
-            target = text_at(block, "input", "command") or text_at(block, "input", "file_path")
-            message.uses.append(Use(text_at(block, "id"), kind, target))
+            message.uses.append(_use(block))
         elif text_at(block, "type") == "tool_result":
-            failed, output = bool(block.get("is_error")), text_of(block.get("content"))
-            message.results.append(Outcome(text_at(block, "tool_use_id"), failed, output))
+            message.results.append(_outcome(block, entry))
     return message
 
 
-def find(project: Project, session_id: str) -> str | None:
-    """The path of a transcript that belongs to this project."""
-    import glob
+def opening(line: bytes, path: str) -> Opening | None:
+    entry = entry_of(line, b'"message"')
+    if entry.get("type") not in ("user", "assistant") or not isinstance(entry["message"], dict):
+        return None
+    is_scripted = bool(entry.get("isSidechain")) or text_at(entry, "entrypoint") == "sdk-cli"
+    cwd, time = text_at(entry, "cwd"), text_at(entry, "timestamp")
+    return Opening(_session_id(path), cwd, time, is_scripted)
 
+
+def is_speech(line: bytes) -> bool:
+    """A quick test that passes every line in which someone said something, and few others."""
+    if b'"tool_use_id"' in line:
+        return b"the user said:" in line or b'"answers"' in line
+    return b'"text"' in line or b'"assistant"' not in line
+
+
+def place() -> tuple[str, str]:
+    """Where the client keeps its transcripts: a folder, and a glob below it."""
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    roots = {os.path.realpath(root) for root in (project.root, project.main_root)}
-    for path in glob.glob(os.path.join(glob.escape(home), "projects", "*", f"{session_id}.jsonl")):
-        if os.path.islink(path):
-            continue
-        # The folder's name is ambiguous (a-b and a/b share one), so the session's own word decides.
-        started_in = next((message.cwd for message in read_all(path, parse) if message.cwd), "")
-        if started_in:
-            is_ours = project.shares_repository_with(started_in)
-        else:
-            names = ("".join(c if c.isascii() and c.isalnum() else "-" for c in r) for r in roots)
-            is_ours = os.path.basename(os.path.dirname(path)) in names
-        if is_ours:
-            return path
-    return None
+    return os.path.join(home, "projects"), "*/*.jsonl"
+
+
+def _bare_summary(text: str) -> str:
+    """Less what the client tells the model around it."""
+    text = text.partition("Summary:")[2] or text
+    for ending in SUMMARY_ENDINGS:
+        text = text.partition(ending)[0]
+    return text.strip()
+
+
+def _session_id(path: str) -> str:
+    """A copy may have any name, and the first lines may be those of the session that it follows."""
+    import re
+
+    named = re.findall(rb'"sessionId": ?"([\w-]+)"', file_part(path, -CHUNK))
+    return named[-1].decode() if named else os.path.basename(path).partition(".")[0]
+
+
+def _use(block: dict[str, Any]) -> Use:
+    name, given = text_at(block, "name"), block.get("input")
+    target = text_at(given, "command") or text_at(given, "file_path")
+    new_text = text_at(given, "content") or text_at(given, "new_string")
+    return Use(text_at(block, "id"), TOOL_KINDS.get(name, "other"), target, name, new_text)
+
+
+def _outcome(block: dict[str, Any], entry: dict[str, Any]) -> Outcome:
+    output = text_of(block.get("content"))
+    outcome = Outcome(text_at(block, "tool_use_id"), bool(block.get("is_error")), output)
+    outcome.said = text_at(entry, "userFeedback") or _own_answers(entry.get("toolUseResult"))
+    if not outcome.said and outcome.failed and output.startswith(REJECTION):
+        # Older clients keep the person's words nowhere else.
+        outcome.said, outcome.is_hearsay = as_typed(output.partition("the user said:")[2]), True
+    return outcome
+
+
+def _own_answers(result: Any) -> str:
+    """What a person wrote in place of choosing one of the model's options."""
+    answers = result.get("answers") if isinstance(result, dict) else None
+    typed = []
+    for question in items_at(result, "questions"):
+        answer = text_at(answers, text_at(question, "question"))
+        labels = tuple(text_at(option, "label") for option in items_at(question, "options"))
+        if answer and not answer.startswith(labels):
+            typed.append(answer)
+    return "\n".join(typed)
 
 
 def text_of(content: Any) -> str:

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.event import Context, Event, Tool, ToolKind
-    from memhooks.hosts.transcript import Message
 
 # How the first line of a transcript names the terminal's screen, and the editors' and the app's.
 SCREENS = (b'"source":"cli"', b'"source":"vscode"')
@@ -49,11 +48,6 @@ class Codex(OtherClient):
     def is_attended(self, event: Event) -> bool:
         opening = file_part(event.transcript, 0, 4000)
         return any(screen in opening for screen in SCREENS)
-
-    def parse_line(self, line: bytes) -> Message | None:
-        from memhooks.hosts.codex_transcript import parse
-
-        return parse(line)
 
     def shell_session_id(self) -> str:
         return os.environ.get("CODEX_THREAD_ID", "")

@@ -9,6 +9,7 @@ from memhooks.core import budget, files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
 from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
+from memhooks.hosts.copilot_transcript import in_home, parse
 from memhooks.hosts.host import text_at
 from memhooks.hosts.other_client import FEEDBACK, file_part
 
@@ -17,9 +18,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.event import Context, Event, Reply, Tool, ToolKind
-    from memhooks.hosts.transcript import Message
 
-# Hooks get Claude Code's names where there are any. The transcript has Copilot's own.
+# Hooks get Claude Code's names where there are any.
 TOOL_KINDS: dict[str, ToolKind] = {
     "read": "read",
     "view": "read",
@@ -57,7 +57,7 @@ class Copilot(ClaudeSettingsClient):
         if event and event.agent_id and event.name == "UserPromptSubmit":
             event.name, event.prompt = "SubagentStart", ""
         if event and not event.transcript and is_session_id(event.session_id):
-            event.transcript = _in_home("session-state", event.session_id, "events.jsonl")
+            event.transcript = in_home("session-state", event.session_id, "events.jsonl")
         return event
 
     def unfold(self, event: Event) -> list[Event]:
@@ -79,7 +79,7 @@ class Copilot(ClaudeSettingsClient):
 
     def is_attended(self, event: Event) -> bool:
         """Only its screen keeps a list of open sessions."""
-        listed = file_part(_in_home("open-sessions-state.json"), 0, TAIL_BYTES)
+        listed = file_part(in_home("open-sessions-state.json"), 0, TAIL_BYTES)
         return f'"{event.session.id}"'.encode() in listed
 
     def remarks(self) -> list[str]:
@@ -116,11 +116,6 @@ class Copilot(ClaudeSettingsClient):
             answer["modifiedArgs"] = {**payload["tool_input"], "command": reply.command}
         return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
 
-    def parse_line(self, line: bytes) -> Message | None:
-        from memhooks.hosts.copilot_transcript import parse
-
-        return parse(line)
-
     def shell_session_id(self) -> str:
         return os.environ.get("COPILOT_AGENT_SESSION_ID", "")
 
@@ -139,15 +134,11 @@ class Copilot(ClaudeSettingsClient):
         for _ in range(FLUSH_POLLS if os.path.isfile(path) else 0):
             start = max(turn_start, os.path.getsize(path) - TAIL_BYTES)
             lines = reversed(file_part(path, start).split(b"\n"))
-            last = next(filter(None, map(self.parse_line, lines)), None)
+            last = next(filter(None, map(parse, lines)), None)
             if last and last.role == "assistant" and not last.uses:
                 return last.text
             time.sleep(POLL_SECONDS)
         return ""
-
-
-def _in_home(*parts: str) -> str:
-    return os.path.join(os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot"), *parts)
 
 
 def _is_our_servers(tool_name: str) -> bool:

@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
-from memhooks.hosts.copilot import TOOL_KINDS
-from memhooks.hosts.host import text_at
+import os
+
+from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, text_at
 from memhooks.hosts.other_client import FEEDBACK, first_text
-from memhooks.hosts.transcript import Message, Outcome, Use, entry_of, items_at
+from memhooks.hosts.transcript import Message, Opening, Outcome, Use, entry_of, items_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from memhooks.core.event import ToolKind
+
+# Copilot's own names. Its hooks get Claude Code's.
+TOOL_KINDS: dict[str, ToolKind] = {
+    "view": "read",
+    "create": "write",
+    "edit": "edit",
+    "apply_patch": "edit",
+    "bash": "shell",
+    "powershell": "shell",
+    "task": "agent",
+}
 KINDS = (b'"user.message"', b'"assistant.message"', b'"tool.execution_complete"')
 
 
@@ -20,13 +33,13 @@ def parse(line: bytes) -> Message | None:
     data = entry.get("data")
     if not isinstance(data, dict) or entry.get("agentId") or data.get("parentToolCallId"):
         return None
-    text = text_at(data, "content").strip()
+    text, time = text_at(data, "content").strip(), text_at(entry, "timestamp")
     if entry.get("type") == "user.message":
         # The text of a skill comes as a message too, with its source.
         is_typed = not text.startswith(FEEDBACK) and data.get("source", "user") == "user"
-        return Message("user", text if is_typed else "")
+        return Message("user", text if is_typed else "", time=time)
     if entry.get("type") == "assistant.message":
-        message = Message("assistant", text)
+        message = Message("assistant", text, time=time)
         message.uses = [
             _use(call) for call in items_at(data, "toolRequests") if isinstance(call, dict)
         ]
@@ -34,12 +47,29 @@ def parse(line: bytes) -> Message | None:
     shell = data.get("shellExecution")
     failed = not data.get("success") or (isinstance(shell, dict) and bool(shell.get("exitCode")))
     output = text_at(data, "result", "content") or text_at(data, "error", "message")
-    message = Message("user", "")
+    message = Message("user", "", time=time)
     message.results = [Outcome(text_at(data, "toolCallId"), failed, output)]
     return message
 
 
+def opening(line: bytes, path: str) -> Opening | None:
+    data = entry_of(line, b'"session.start"').get("data")
+    session_id, cwd = text_at(data, "sessionId"), text_at(data, "context", "cwd")
+    return Opening(session_id, cwd, text_at(data, "startTime")) if session_id else None
+
+
+def place() -> tuple[str, str]:
+    return in_home("session-state"), "*/events.jsonl"
+
+
+def in_home(*parts: str) -> str:
+    return os.path.join(os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot"), *parts)
+
+
 def _use(call: dict[str, Any]) -> Use:
-    kind = TOOL_KINDS.get(text_at(call, "name"), "other")
-    target = first_text(call.get("arguments"), "command", "path")
-    return Use(text_at(call, "toolCallId"), kind, target)
+    name, given = text_at(call, "name"), call.get("arguments")
+    target, new_text = (
+        first_text(given, "command", "path"),
+        first_text(given, *CONTENT_KEYS, *NEW_KEYS),
+    )
+    return Use(text_at(call, "toolCallId"), TOOL_KINDS.get(name, "other"), target, name, new_text)

@@ -12,11 +12,10 @@ from memhooks.hosts.other_client import FEEDBACK, OtherClient, file_part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Mapping
     from typing import Any
 
     from memhooks.core.event import Event, Reply, ToolKind
-    from memhooks.hosts.transcript import Message
 
 TOOL_KINDS: dict[str, ToolKind] = {
     "read_file": "read",
@@ -100,22 +99,6 @@ class Gemini(OtherClient):
             name = payload["hook_event_name"]
             answer["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": text}
         return quick_json.dumps(answer, ensure_ascii=False) if answer else ""
-
-    def parse_line(self, line: bytes) -> Message | None:
-        from memhooks.hosts.gemini_transcript import parse
-
-        return parse(line)
-
-    def read_messages(self, path: str, cursor: int, limit: int) -> tuple[list[Message], int]:
-        from memhooks.hosts.gemini_transcript import without_repeats
-
-        messages, end = super().read_messages(path, cursor, limit)
-        return list(without_repeats(messages)), end
-
-    def all_messages(self, path: str) -> Iterator[Message]:
-        from memhooks.hosts.gemini_transcript import without_repeats
-
-        return without_repeats(super().all_messages(path))
 
 
 def printed_by_shell(result: str) -> tuple[str, bool]:

@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.event import Context, Event, Reply, Tool
-    from memhooks.core.project import Project
-    from memhooks.hosts.transcript import Message
 
 # The clients' names for the parts of a tool's input.
 PATH_KEYS = ("file_path", "path", "filePath", "notebook_path")
@@ -51,25 +49,6 @@ class Host:
     def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
         """What the hook prints."""
         raise NotImplementedError
-
-    def parse_line(self, line: bytes) -> Message | None:
-        """A transcript's line; None if it is no part of the main conversation, or is damaged."""
-        return None
-
-    def read_messages(self, path: str, cursor: int, limit: int) -> tuple[list[Message], int]:
-        """A transcript's newest messages after a cursor, and the next cursor."""
-        from memhooks.hosts.transcript import read_tail
-
-        return read_tail(path, cursor, limit, self.parse_line)
-
-    def all_messages(self, path: str) -> Iterator[Message]:
-        from memhooks.hosts.transcript import read_all
-
-        return read_all(path, self.parse_line)
-
-    def find_transcript(self, project: Project, session_id: str) -> str | None:
-        """The transcript of one of this project's sessions."""
-        return None
 
     def offer_mem(self, launcher: str) -> None:
         """At a session's start: put the `mem` command into the model's shell, where possible."""

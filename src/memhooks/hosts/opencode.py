@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.event import Event, Reply, ToolKind
-    from memhooks.hosts.transcript import Message
 
 
 class OpenCode(OtherClient):
@@ -48,22 +47,6 @@ class OpenCode(OtherClient):
             "notice": reply.notice,
         }
         return quick_json.dumps({key: text for key, text in answer.items() if text}, False)
-
-    def parse_line(self, line: bytes) -> Message | None:
-        """A line of the file that the plugin writes for a hook, from OpenCode's database."""
-        from memhooks.hosts.transcript import Message, Outcome, Use, entry_of, items_at
-
-        entry = entry_of(line, b'"role"')
-        if entry.get("role") not in ("user", "assistant"):
-            return None
-        message = Message(entry["role"], text_at(entry, "text").strip())
-        for call in items_at(entry, "calls"):
-            if call_id := text_at(call, "id"):
-                kind = self.tool_kinds.get(text_at(call, "tool"), "other")
-                message.uses.append(Use(call_id, kind, text_at(call, "target")))
-                failed = bool(call.get("failed"))
-                message.results.append(Outcome(call_id, failed, text_at(call, "output")))
-        return message
 
     def shell_session_id(self) -> str:
         return os.environ.get("MEMSETUP_SESSION_ID", "")

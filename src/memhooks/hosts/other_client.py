@@ -138,12 +138,6 @@ class OtherClient(Host):
         """What the introduction says of this client alone."""
         return []
 
-    def find_transcript(self, project: Project, session_id: str) -> str | None:
-        from memhooks.core.session import Session
-
-        path = Session(project, session_id).get("transcript", "")
-        return path if os.path.isfile(path) else None
-
     def _note_session(self, event: Event) -> None:
         session = event.session
         if event.name in ("SessionStart", "UserPromptSubmit"):

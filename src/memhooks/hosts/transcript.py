@@ -26,14 +26,23 @@ PROMPTS_WHEN_LATE = 5
 class Use:
     """A tool call. `target` is its command, or the path of its file."""
 
-    def __init__(self, call_id: str, kind: ToolKind, target: str) -> None:
+    def __init__(
+        self, call_id: str, kind: ToolKind, target: str, name: str = "", new_text: str = ""
+    ) -> None:
         self.call_id = call_id
         self.kind = kind
         self.target = target
+        self.name = name
+        self.new_text = new_text
 
 
 class Outcome:
     """What a tool call gave."""
+
+    # What the person typed while rejecting the call, or in answer to it.
+    said = ""
+    # Whether only the result's text claims that, and no mark of the client's.
+    is_hearsay = False
 
     def __init__(self, call_id: str, failed: bool, output: str) -> None:
         self.call_id = call_id
@@ -44,12 +53,33 @@ class Outcome:
 class Message:
     """`role` is user or assistant. `text` is empty where the client or a hook wrote all of it."""
 
-    def __init__(self, role: str, text: str, cwd: str = "") -> None:
+    # The text of a compaction's summary.
+    summary = ""
+    branch = ""
+    # Its id, in a client that writes a message more than once.
+    key = ""
+
+    def __init__(self, role: str, text: str, cwd: str = "", time: str = "") -> None:
         self.role = role
         self.text = text
         self.cwd = cwd
+        # In ISO 8601, where the client gives it.
+        self.time = time
         self.uses: list[Use] = []
         self.results: list[Outcome] = []
+
+
+class Opening:
+    """What the first lines of a transcript say of its session."""
+
+    def __init__(self, session_id: str, cwd: str, time: str, is_scripted: bool = False) -> None:
+        self.session_id = session_id
+        self.cwd = cwd
+        self.time = time
+        # A program or another agent wrote its prompts.
+        self.is_scripted = is_scripted
+        # The name of the model's provider, in a client that has several.
+        self.provider = ""
 
 
 def entry_of(line: bytes, mark: bytes) -> dict[str, Any]:
@@ -68,11 +98,11 @@ def items_at(entry: Any, key: str) -> list[Any]:
     return items if isinstance(items, list) else []
 
 
-def read_all(path: str, parse: Parse) -> Iterator[Message]:
+def read_all(path: str, parse: Parse, wanted: Callable[[bytes], bool] = bool) -> Iterator[Message]:
     with open(path, "rb") as file:
         # The pieces of an over-long line are not JSON, so they are skipped like any damage.
         for line in iter(lambda: file.readline(LINE_LIMIT), b""):
-            if message := parse(line):
+            if wanted(line) and (message := parse(line)):
                 yield message
 
 

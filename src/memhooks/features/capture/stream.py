@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.detection.exchange import Exchange, ToolCall
+from memhooks.hosts.transcripts import Transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def new_exchanges(event: Event, advance: bool = True) -> list[Exchange]:
     exists = os.path.isfile(path)
     if exists:
         limit = event.settings["triage.max_messages"]
-        messages, end = event.host.read_messages(path, session.get("cursor", 0), limit)
+        messages, end = Transcript(event.host.name, path).newest(session.get("cursor", 0), limit)
     first_prompt = next((n for n, m in enumerate(messages) if m.role == "user" and m.text), None)
     if session.get("continued", False) and exists:
         # Until the user speaks again, the model is doing what our own Stop hook asked for.

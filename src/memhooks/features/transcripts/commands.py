@@ -5,6 +5,7 @@ from __future__ import annotations
 from memhooks.cli import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
+from memhooks.hosts import transcripts
 from memhooks.text import secrets
 
 TYPE_CHECKING = False
@@ -27,10 +28,10 @@ def transcript(call: Call) -> None:
     session_id = call.id or call.session_id
     if not is_session_id(session_id):
         raise MemError("give a session id, which has only letters, digits and hyphens")
-    path = call.host.find_transcript(call.project, session_id)
-    if path is None:
+    found = transcripts.find(call.project, session_id)
+    if found is None:
         raise MemError(f"this project has no transcript of the session {session_id}")
-    text, has_more = page(call.host.all_messages(path), max(call.page, 1))
+    text, has_more = page(found.messages(), max(call.page, 1))
     if call.page < 1 or (call.page > 1 and not text):
         raise MemError(f"the transcript has no page {call.page}")
     call.show_stored({"text": text, "has_more": has_more}, text.rstrip(), "Nothing was said.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.features.capture.stream import exchanges_of
+from memhooks.hosts.transcripts import Transcript
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 
@@ -24,7 +25,7 @@ def around(exchanges: list[Exchange], excerpt: str) -> str:
 
 def session_digest(event: Event) -> str:
     path, limit = event.transcript, event.settings["triage.max_messages"]
-    messages = event.host.read_messages(path, 0, limit)[0] if os.path.isfile(path) else []
+    messages = Transcript(event.host.name, path).newest(0, limit)[0] if os.path.isfile(path) else []
     exchanges = exchanges_of(messages, event.reply)
     return "\n\n".join(_retold(exchange, DIGEST_MESSAGE_KEPT, "") for exchange in exchanges)
 
