@@ -13,19 +13,19 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from common import CHECKOUT, HOOK_COMMAND, rendered
+from common import CHECKOUT, rendered
 from hooks import REPLY, add_records
 from memsetup.catalog import Catalog
 
 AGENTS = ["codex", "gemini", "copilot", "opencode"]
 ROUNDS = 40
-TARGET = 1.1
 GEMINI_EVENTS = {
     "UserPromptSubmit": "BeforeAgent",
     "PreToolUse": "BeforeTool",
     "PostToolUse": "AfterTool",
     "Stop": "AfterAgent",
 }
+HOOK_COMMAND = Catalog(CHECKOUT).data["command"]
 AGENT_COMMAND = Catalog(CHECKOUT).data["agent_command"]
 PATCH = "*** Begin Patch\n*** Update File: cart.py\n@@\n-a\n+b\n*** End Patch"
 EDITS = {
@@ -101,7 +101,7 @@ def main() -> None:
                 times[client].append(cpu_seconds(root, client, event, f"Look at {title}"))
             claude, *others = (statistics.median(samples) for samples in times.values())
             ratios = (f"{n} {t / claude:.2f}x" for n, t in zip(AGENTS, others, strict=True))
-            print(f"{event}, {claude * 1000:.1f} ms: {', '.join(ratios)} (target {TARGET}x)")
+            print(f"{event}, {claude * 1000:.1f} ms: {', '.join(ratios)}")
         assert not (root / ".git/memsetup/log.jsonl").exists()
 
 

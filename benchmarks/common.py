@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -9,14 +10,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
-from memsetup.catalog import Catalog
 from memsetup.install.bundling import snapshot
 from memsetup.install.scaffold import carry_out, plan_init
 
 CHECKOUT = Path(__file__).parents[1]
-HOOK_COMMAND = Catalog(CHECKOUT).data["command"]
 
 
 @contextmanager
@@ -30,15 +30,28 @@ def rendered(**answers: object) -> Iterator[Path]:
         yield root
 
 
-def hook(root: Path, event: str, background: bool = False, **payload: object) -> str:
-    """Run the registered command as the client does, and return what it prints."""
-    command = HOOK_COMMAND.replace("mem hook", "mem hook async") if background else HOOK_COMMAND
+def hook(root: Path, event: str, **payload: object) -> str:
+    """Run each command that the client would run for this event, and return what they print."""
     payload = {"session_id": "benchmark", "cwd": str(root), "hook_event_name": event, **payload}
+    commands = _commands(root, event, str(payload.get("tool_name", "")))
+    return "".join(_run(root, command, payload) for command in commands)
+
+
+@cache
+def _commands(root: Path, event: str, tool: str) -> set[str]:
+    """The client runs equal commands once. Our entries with an `if` are for the memory's files."""
+    groups = json.loads((root / ".claude/settings.json").read_bytes())["hooks"].get(event, [])
+    matching = (group for group in groups if re.fullmatch(group.get("matcher", ".*"), tool))
+    return {each["command"] for group in matching for each in group["hooks"] if "if" not in each}
+
+
+def _run(root: Path, command: str, payload: dict[str, object]) -> str:
     return subprocess.run(
         ["/bin/sh", "-c", command],
         input=json.dumps(payload).encode(),
         env={
             "PATH": os.environ["PATH"],
+            "HOME": str(root.parent),
             "CLAUDE_PROJECT_DIR": str(root),
             "CLAUDE_CODE_SESSION_ATTENDED": "1",
         },

@@ -1,4 +1,7 @@
-"""The hooks' time and memory, through the registered command: python benchmarks/hooks.py"""
+"""The hooks' time and memory, through every registered entry.
+
+python benchmarks/hooks.py [guardian] [transcript] [store] [stop]
+"""
 
 import itertools
 import json
@@ -11,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from common import bare_start, hook, medians, peak_megabytes, rendered
+from memsetup.git import commit_everything
 
 REPLY = "I renamed the field in both views and updated the tests. They pass. [✓ rules]"
 chance = random.Random(1)
@@ -25,55 +29,63 @@ def words(count: int) -> str:
     return " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=count))
 
 
-def against_bare(root: Path, name: str, work: Callable[[], object], target: float) -> None:
+def against_bare(root: Path, name: str, work: Callable[[], object]) -> None:
     bare, ours = medians(bare_start(root), work)
-    print(f"{name}: {ours / bare:.2f}x a bare start of {bare * 1000:.1f} ms (target {target}x)")
+    print(f"{name}: {ours / bare:.2f}x a bare start of {bare * 1000:.1f} ms")
 
 
 def guardian() -> None:
     with rendered() as root:
         assert "CORE rules" in hook(root, "UserPromptSubmit", prompt="Hello")
+        against_bare(root, "guardian, prompt", lambda: hook(root, "UserPromptSubmit", prompt="Hi"))
         against_bare(
-            root, "guardian, prompt", lambda: hook(root, "UserPromptSubmit", prompt="Hi"), 3
-        )
-        against_bare(
-            root, "guardian, stop", lambda: hook(root, "Stop", last_assistant_message=REPLY), 3
+            root, "guardian, stop", lambda: hook(root, "Stop", last_assistant_message=REPLY)
         )
 
 
-def checkpoints() -> None:
+def transcript() -> None:
     with rendered(profile="checkpoint") as root:
-        against_bare(root, "counting", lambda: hook(root, "PostToolUse", True, tool_name="Edit"), 3)
         os.environ["CLAUDE_CONFIG_DIR"] = str(root.parent)
         write_transcript(root.parent / "projects/any/big.jsonl", root, megabytes=100)
         page = subprocess.run(mem(root, "transcript", "big", "--page=50"), capture_output=True)
         assert b"USER:" in page.stdout
         peak = peak_megabytes(root, "transcript", "big", "--page=50")
-        print(f"mem transcript, a late page of 100 MB: {peak:.0f} MB (target 100)")
+        print(f"mem transcript, a late page of 100 MB: {peak:.0f} MB")
 
 
 def store() -> None:
     with rendered(profile="full") as small, rendered(profile="full") as root:
         add_records(small, 0, 100)
-        titles = add_records(root, 0, 1000)
+        titles: list[str] = []
 
         def prompt(text: str = "") -> str:
             text = text or f"Can you look at {chance.choice(titles)} and {words(8)}?"
             return hook(root, "UserPromptSubmit", prompt=text, session_id=next(sessions))
 
-        assert "stored-memory" in prompt()
-        against_bare(root, "prompt, 1,000 records", prompt, 4)
-        titles += add_records(root, 1000, 10_000)
-        start = time.perf_counter()
-        subprocess.run(mem(root, "index", "rebuild"), check=True, capture_output=True)
-        print(f"cold index, 10,000 records: {time.perf_counter() - start:.2f} s (target 3)")
-        against_bare(root, "prompt, 10,000 records", prompt, 4.5)
+        def shell_call() -> None:
+            call = {"tool_name": "Bash", "tool_input": {"command": "npm run build"}}
+            hook(root, "PreToolUse", **call)
+            hook(root, "PostToolUse", **call, tool_response={"stdout": "Built in 2 s"})
+
+        def start() -> None:
+            hook(root, "SessionStart", source="startup", session_id=next(sessions))
+
+        for count in (1000, 10_000):
+            titles += add_records(root, len(titles), count)
+            commit_everything(root)
+            began = time.perf_counter()
+            subprocess.run(mem(root, "index", "rebuild"), check=True, capture_output=True)
+            print(f"cold index, {count:,} records: {time.perf_counter() - began:.2f} s")
+            subprocess.run(mem(root, "stale"), check=True, capture_output=True)
+            assert "stored-memory" in prompt()
+            for work in (prompt, shell_call, start):
+                against_bare(root, f"{work.__name__}, {count:,} records", work)
         huge = words(130_000)[:1_000_000]
-        against_bare(root, "1 MB prompt, 10,000 records", lambda: prompt(huge), 10)
+        against_bare(root, "1 MB prompt, 10,000 records", lambda: prompt(huge))
         payload = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": huge})
-        print(f"1 MB prompt: {peak_megabytes(root, 'hook', stdin=payload):.0f} MB (target 40)")
+        print(f"1 MB prompt: {peak_megabytes(root, 'hook', stdin=payload):.0f} MB")
         few, many = medians(lambda: create(small), lambda: create(root), rounds=15)
-        print(f"mem create: {many / few:.2f}x as long at 10,000 records as at 100 (target 2x)")
+        print(f"mem create: {many / few:.2f}x as long at 10,000 records as at 100")
 
 
 def stop() -> None:
@@ -94,11 +106,11 @@ def stop() -> None:
             lambda: turn(big),
             lambda: turn(big, next(sessions)),
         )
-        print(f"stop, usual turn: {usual / bare:.2f}x a bare start (target 5x)")
-        print(f"stop, 500 MB: {huge / usual:.2f}x the usual turn (target 1.5x)")
+        print(f"stop, usual turn: {usual / bare:.2f}x a bare start")
+        print(f"stop, 500 MB: {huge / usual:.2f}x the usual turn")
         print(f"stop, 500 MB with no cursor yet: {unseen / usual:.2f}x the usual turn")
         payload = json.dumps({"hook_event_name": "Stop", "transcript_path": str(big)})
-        print(f"stop, 500 MB: {peak_megabytes(root, 'hook', stdin=payload):.0f} MB (target 60)")
+        print(f"stop, 500 MB: {peak_megabytes(root, 'hook', stdin=payload):.0f} MB")
         assert not (root / ".git/memsetup/log.jsonl").exists()
 
 
@@ -148,6 +160,6 @@ def write_transcript(path: Path, root: Path, megabytes: int) -> None:
 
 
 if __name__ == "__main__":
-    for benchmark in (guardian, checkpoints, store, stop):
+    for benchmark in (guardian, transcript, store, stop):
         if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
             benchmark()

@@ -89,9 +89,9 @@ def warm_hooks(root: Path, label: str, question: Callable[[], str]) -> None:
     assert any("stored-memory" in prompt(root, question()) for _ in range(5))
     assert "stored-memory" in read(root, CITED)
     assert "stored-memory" not in read(root, UNKNOWN)
-    against_bare(root, f"prompt hook, {label}", lambda: prompt(root, question()), 4)
-    against_bare(root, f"file hook, nothing known, {label}", lambda: read(root, UNKNOWN), 3)
-    against_bare(root, f"file hook, a hit, {label}", lambda: read(root, CITED), 4)
+    against_bare(root, f"prompt hook, {label}", lambda: prompt(root, question()))
+    against_bare(root, f"file hook, nothing known, {label}", lambda: read(root, UNKNOWN))
+    against_bare(root, f"file hook, a hit, {label}", lambda: read(root, CITED))
     (seconds,) = medians(lambda: hook(root, "SessionStart", source="startup"), rounds=9)
     print(f"warm SessionStart, {label}: {seconds:.2f} s (target 0.3)")
     subprocess.run(mem(root, "index", "update"), capture_output=True)  # Waits for any job.
