@@ -1,5 +1,9 @@
 # What each feature consists of. The template, the generator and the tests all read this file.
 
+# Goes in setup.json. Raise it in a release that changes the hook entries: `check` and `doctor` then
+# send an older project to `memsetup update`, and do not hold its entries against this file's.
+format: 3
+
 # Every hook entry runs this command. It is frozen: a teammate's untracked settings hold it too.
 # It walks up to the nearest set-up, never above the git root, and it always exits 0.
 command: >-
@@ -136,7 +140,6 @@ agents:
 #   paths    files, or folders with a final slash, in the user's repository
 #   code     folders of src/memhooks/ that come with it, besides features/NAME/
 #   hooks    entries for the client's settings; `async` ones reach the handler EVENTAsync
-#   hooks_in_format_1  what `check` expects of a project made by version 0.1.0, where that differs
 #   listens  events that other features announce inside the runtime
 features:
   guardian:
@@ -159,11 +162,6 @@ features:
       - {event: PreToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
       - {event: PreToolUse, matcher: "mcp__.*(memory|graphiti)__(create|add)_.*"}
       - {event: PostToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
-    hooks_in_format_1:
-      - {event: SessionStart}
-      - {event: PreToolUse, matcher: Read, if: Read(//**/_memory/**)}
-      - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
-      - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
 
   transcripts:
     needs: [access]
@@ -187,11 +185,6 @@ features:
       - {event: SessionEnd}
       - {event: PostToolUse, matcher: Edit|Write|Bash|PowerShell|Task|Agent, async: true}
       - {event: UserPromptSubmit}
-    hooks_in_format_1:
-      - {event: SessionStart}
-      - {event: PreCompact}
-      - {event: SessionEnd}
-      - {event: PostToolUse, matcher: Edit|Write|Bash|Task|Agent, async: true}
 
   summaries:
     help: /summarize, /synthesize, /recall and /prime
@@ -223,13 +216,6 @@ features:
       - {event: PreToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
       - {event: PostToolUse, matcher: Read|Edit|Write|NotebookEdit|Bash|PowerShell}
       - {event: PostToolUseFailure, matcher: Bash|PowerShell}
-    hooks_in_format_1:
-      - {event: SessionStart}
-      - {event: UserPromptSubmit}
-      - {event: PreToolUse, matcher: Write, if: Write(//**/_memory/**)}
-      - {event: PreToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
-      - {event: PostToolUse, matcher: Write, if: Write(//**/_memory/**)}
-      - {event: PostToolUse, matcher: Edit, if: Edit(//**/_memory/**)}
 
   capture:
     code: [detection/]
@@ -251,8 +237,6 @@ features:
       - {event: SessionEnd}
       - {event: PreToolUse, matcher: Bash|PowerShell}
       - {event: PreToolUse, matcher: Read, if: Read(//**/memsetup/**/triage/**)}
-    hooks_in_format_1:
-      - {event: Stop}
 
   automation:
     help: Capture with no model, task hooks, the outbox, and statistics

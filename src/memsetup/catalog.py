@@ -17,6 +17,7 @@ CHECKOUT = Path(__file__).parents[2]
 RUNTIME = ".claude/hooks/memhooks"
 RUNTIME_FILE = f"{RUNTIME}/runtime.txt"
 LAUNCHER = ".claude/hooks/mem"
+SETTINGS_SCHEMA = "src/memhooks/core/settings.schema.json"
 # The C parser where PyYAML has it: start-up time counts for `check`.
 YAML_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -36,13 +37,15 @@ class Catalog:
         """The template at `root`, or the one that this package was built with."""
         self.root = root or (PACKAGED if PACKAGED.is_dir() else CHECKOUT)
         self.data: dict[str, Any] = read_yaml(self.root / "features.yaml")
+        if root and not (root / SETTINGS_SCHEMA).is_file():
+            raise SetupError("That version of the template is too old. Run `memsetup update`.")
         self.features: dict[str, dict[str, Any]] = self.data["features"]
         self.marker: str = self.data["marker"]
         self.merged_files: list[str] = self.data["merged_files"]
         self.user_files: list[str] = self.data["user_files"]
-        self.commented_files: list[str] = self.data.get("commented_files", [])
+        self.commented_files: list[str] = self.data["commented_files"]
         self.retired_entries: dict[str, dict[str, list[str]]] = self.data.get("retired_entries", {})
-        self.agents: dict[str, dict[str, Any]] = self.data.get("agents", {})
+        self.agents: dict[str, dict[str, Any]] = self.data["agents"]
 
     @property
     def choices(self) -> list[str]:
@@ -61,22 +64,13 @@ class Catalog:
         named |= {agent["server"]["file"] for agent in agents if "server" in agent}
         return {path for path in named if path and path != ".mcp.json"}
 
-    @property
-    def serves_packages(self) -> bool:
-        """Whether its CI jobs can check a monorepo's package. Those of version 0.1.0 cannot."""
-        job = self.root / "template" / f"{self.data['ci_jobs']['github']}.jinja"
-        return job.is_file() and b"package_path" in job.read_bytes()
-
     @cached_property
     def profiles(self) -> dict[str, Any]:
         return {path.stem: read_yaml(path) for path in sorted(self.root.glob("profiles/*.yaml"))}
 
     @cached_property
     def settings_schema(self) -> Any:
-        # Version 0.1.0 had it in the template, and `init` restores a project at its own version.
-        folders = (self.root / "src/memhooks/core", self.root / "template" / RUNTIME)
-        folder = next(filter(Path.is_dir, folders))
-        return json.loads((folder / "settings.schema.json").read_bytes())
+        return json.loads((self.root / SETTINGS_SCHEMA).read_bytes())
 
     @cached_property
     def questions(self) -> dict[str, dict[str, Any]]:

@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from memhooks.core.errors import MemError
-from memsetup.errors import SetupError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -276,5 +275,5 @@ def main() -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="memsetup")
-    except (SetupError, MemError, OSError) as error:
+    except (MemError, OSError) as error:
         sys.exit(f"memsetup: {error}")

@@ -1,5 +1,7 @@
-"""The one error that users are meant to read."""
+"""The generator's refusals."""
+
+from memhooks.core.errors import MemError
 
 
-class SetupError(Exception):
+class SetupError(MemError):
     """A refusal. Its message gives the cause and the fix."""

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from memhooks.core.errors import MemError
-from memhooks.core.git import Git
-from memsetup.errors import SetupError
+from memhooks.core.git import Git, GitError
 
 # For repositories that we make: none of the user's config, and the same commit id every time.
 SCRATCH = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
+    # They take in the template's commits, and git cannot mix two kinds of hash.
+    "GIT_DEFAULT_HASH": "sha1",
     **{
         f"GIT_{role}_{field}": value
         for role in ("AUTHOR", "COMMITTER")
@@ -22,18 +22,11 @@ SCRATCH = {
 NO_HOME = {"HOME": os.devnull, "XDG_CONFIG_HOME": os.devnull}
 
 
-class GitError(SetupError):
-    """Git failed, or is not installed."""
-
-
 def git(
     folder: Path, *arguments: str | Path, scratch: bool = False, timeout: float | None = None
 ) -> str:
     runner = Git(str(folder), timeout, variables=SCRATCH | NO_HOME if scratch else {})
-    try:
-        return os.fsdecode(runner.run(*map(str, arguments)))
-    except MemError as error:
-        raise GitError(str(error)) from None
+    return os.fsdecode(runner.run(*map(str, arguments)))
 
 
 def ask(folder: Path, *arguments: str | Path) -> str | None:

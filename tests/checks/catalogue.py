@@ -157,6 +157,7 @@ SOUND = [
     rule("glob rule", "Bash(touch *)"),
     after_bash("names with |", "Edit|Bash"),
     after_bash("names with commas", "Edit, Bash"),
+    after_bash("a class with a dash after an escape", r"^[\w-.]+$"),
     after_bash("regex matcher", "^(?<tool>Bash|mcp__.*)$"),
     after_bash("regex after a name", "Bash(.*)"),
     after_bash("if with one rule", "Bash", **{"if": "Bash(echo *)"}),

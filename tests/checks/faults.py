@@ -77,6 +77,9 @@ FAULTS = {
     "feature-silenced": lambda repo: change_settings(
         repo, lambda settings: settings.update(env={"MEMSETUP_DISABLE": "1"})
     ),
+    "setup-outdated": lambda repo: change_settings(
+        repo, lambda setup: setup.pop("format"), f"{RUNTIME}/setup.json"
+    ),
     "runtime-missing": lambda repo: (repo / RUNTIME / "runtime.txt").unlink(),
     "runtime-damaged": lambda repo: repo.write(f"{RUNTIME}/setup.json", {"features": "all"}),
     "runtime-edited": lambda repo: repo.edit_runtime("core/errors.py", "A refusal", "Ours now"),

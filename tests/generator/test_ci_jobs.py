@@ -50,6 +50,9 @@ def test_the_gitlab_job_reports_on_a_merge_request(make_repo, tmp_path):
     assert job["variables"]["GIT_DEPTH"] == "0"
     base = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.git("rev-parse", "main")}
     assert record in run_job(repo, job["script"], {**job["variables"], **base})
+    in_branch_pipeline = {"CI_OPEN_MERGE_REQUESTS": "shop!1", "CI_DEFAULT_BRANCH": "main"}
+    assert record in run_job(repo, job["script"], {**job["variables"], **in_branch_pipeline})
+    assert job["stage"] == ".post" and "merge_request_event" in job["rules"][0]["if"]
     report = repo.json(job["artifacts"]["reports"]["codequality"])
     assert "memory-stale" in [finding["check_name"] for finding in report]
 
@@ -69,6 +72,7 @@ def test_init_and_check_say_that_a_local_source_cannot_work(empty_repo, template
         ("../memsetup", {}, "a folder on one machine"),
         ("ssh://git@x.invalid/a", {}, "has no key"),
         ("https://x.invalid/a", {".gitlab-ci.yml": "test: {}"}, "include: [{local: .gitlab/"),
+        ("https://x.invalid/a", {".gitlab-ci.yml": f"include: {GITLAB}"}, "`stage: test`"),
         ("https://x.invalid/a", {".gitignore": ".gitlab/"}, "ignores the CI job"),
         ("https://x.invalid/a", {".gitignore": ".claude/"}, "ignores the set-up"),
     ],
@@ -77,7 +81,10 @@ def test_what_keeps_a_job_from_working_is_named(make_repo, template, source, fil
     repo = make_repo("full", ci="gitlab")
     repo.git("rm", "-rq", "--cached", ".")
     repo.replace(GITLAB, template.as_uri(), source)
-    for path, content in {".gitlab-ci.yml": f"include: {GITLAB}", **files}.items():
+    for path, content in {
+        ".gitlab-ci.yml": f"include: {GITLAB}\nbuild: {{script: make}}",
+        **files,
+    }.items():
         repo.write(path, content)
     messages = [message for _, message in ci_job.faults(repo.root)]
     assert [cause in message for message in messages] == [True] * bool(cause)

@@ -87,6 +87,15 @@ def test_a_dry_run_writes_nothing_and_a_new_folder_outside_git_works(init, tmp_p
     assert "with: OK" in repo.prompt().context
 
 
+def test_a_set_up_works_where_git_makes_sha256_repositories(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_DEFAULT_HASH", "sha256")
+    repo = Repo.create(tmp_path / "shop")
+    memsetup("init", repo.root)
+    repo.commit()
+    memsetup("update", repo.root, "-d", "signal=OK")
+    assert "with: OK" in repo.prompt().context
+
+
 def test_init_restores_a_teammates_files_at_the_recorded_version(fork, empty_repo, tmp_path):
     memsetup("init", empty_repo.root, "--template", fork.root, "-p", "checkpoint")
     empty_repo.replace(".claude/commands/prime.md", "ten lines", "five lines")

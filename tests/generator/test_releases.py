@@ -123,6 +123,18 @@ def test_an_update_gives_the_other_clients_back_what_was_taken(release, tool, tm
     assert named == (["agents-md-hidden"] if tool == "copier" else [])
 
 
+@pytest.mark.parametrize("release", ["0.1.0"], indirect=True)
+def test_the_first_version_is_sent_to_an_update_which_works_in_a_bare_clone(release, tmp_path):
+    repo = project(release, "full", tmp_path)
+    assert [found.id for found in check_repo(repo.root)] == ["setup-outdated"]
+    for command in ("init", "doctor", "import"):
+        assert "Run `memsetup update`" in memsetup(command, repo.root, status=1).stderr
+    shutil.rmtree(repo / ".claude")
+    update("memsetup", repo)
+    assert RULE in repo.prompt().context
+    assert check_repo(repo.root) == [] and not list(repo.root.rglob("*.py"))
+
+
 def test_an_edited_runtime_file_is_saved_and_named(release, tmp_path):
     repo = project(release, "minimal", tmp_path)
     path = max(repo.files(RUNTIME), key=lambda path: (path.endswith(".py"), len(repo.read(path))))
@@ -148,23 +160,22 @@ def test_a_teammate_with_old_personal_settings_gets_each_thing_once(release, cli
     assert teammate.errors() == ""
 
 
-def test_where_git_ignores_claude_the_hooks_survive_each_plain_update(release, tmp_path):
+def test_where_git_ignores_claude_the_hooks_survive_a_plain_update_and_stop_the_next(
+    release, tmp_path
+):
     repo = project(release, "full", tmp_path)
-    source = Repo(shutil.copytree(release / "source", tmp_path / "source"))
-    repo.replace(".copier-answers.yml", (release / "source").as_uri(), source.root.as_uri())
     repo.write(".gitignore", ".claude/\n")
     repo.git("rm", "-rq", "--cached", ".claude")
-    records = repo.mem_json("list")
-    for _ in ("from the release", "from this version"):
-        repo.commit()
-        source.commit()
-        update("copier", repo)
-        assert len(repo.mem_json("list")) == len(records) == 2
-        notice = repo.hook("SessionStart", source="startup").notice
-        assert "`memsetup init`" in notice
-        assert ".claude/commands/" in notice or ".claude/agents/" in notice
-        assert RULE in repo.prompt().context
+    repo.commit()
+    update("copier", repo)
+    assert len(repo.mem_json("list")) == 2
+    notice = repo.hook("SessionStart", source="startup").notice
+    assert "`memsetup init`" in notice
+    assert ".claude/commands/" in notice or ".claude/agents/" in notice
+    assert RULE in repo.prompt().context
     assert not list(repo.root.rglob("*.py"))
+    repo.commit()
+    assert "Run `memsetup update`" in copier("update", "--defaults", repo.root, status=1).stderr
     memsetup("init", repo.root)
     assert "memsetup init" not in repo.hook("SessionStart", source="startup").notice
     assert (repo / ".claude/commands/prime.md").is_file()

@@ -194,6 +194,19 @@ def test_a_repo_that_ignores_claude_keeps_its_files(fork, empty_repo):
     )
 
 
+def test_plain_copier_refuses_while_a_session_has_seen_that_git_ignores_claude(project):
+    project.hook("SessionStart", source="startup")
+    project.write(".gitignore", ".claude/\n")
+    project.git("rm", "-rq", "--cached", ".claude")
+    project.commit()
+    project.hook("SessionStart", source="startup")
+    assert "Run `memsetup update`" in update("copier", project, status=1).stderr
+    project.write(".gitignore", "")
+    project.commit()
+    project.hook("SessionStart", source="startup")
+    update("copier", project)
+
+
 def test_a_dirty_crlf_package_of_a_monorepo_updates(project, fork, tmp_path):
     monorepo = Repo.create(tmp_path / "mono")
     package = Repo(

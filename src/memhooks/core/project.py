@@ -20,7 +20,6 @@ SETUP = ".claude/hooks/memhooks/setup.json"
 
 # With setup.json unreadable, the rules must still arrive.
 RULES_ONLY = {
-    "format": 2,
     "features": ["guardian"],
     "handlers": {
         event: ["guardian"] for event in ("SessionStart", "UserPromptSubmit", "SubagentStart")
@@ -45,11 +44,7 @@ class Project:
         self.features: list[str] = self.setup.get("features", [])
         self.checkout = Checkout(self.root)
         self.main_root = self.checkout.in_main
-        # The generator also opens projects whose hooks are still those of version 0.1.0.
-        self.is_first_format = "features" in self.setup and "format" not in self.setup
-        self.personal_folder = (
-            "" if self.is_first_format else personal_folder_in(self.checkout, self.checkout.prefix)
-        )
+        self.personal_folder = personal_folder_in(self.checkout, self.checkout.prefix)
         self.home = self._home()
         if self.home != self.root:
             self.outside_rules = (os.path.join(self.home, RULES_FILE),)

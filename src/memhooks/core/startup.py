@@ -24,8 +24,26 @@ def prepare(event: Event) -> Outputs:
     yield from _rules_for_a_bare_worktree(event)
     if os.path.isdir(event.project.memory("local")):
         event.project.local()  # It hides itself from git again, if its ignore file is gone.
+    _note_whether_ignored(event.project)
     forget_old_sessions(event.project)
     _clear_leftovers(event.project)
+
+
+def _note_whether_ignored(project: Project) -> None:
+    """Plain Copier would overwrite files that git ignores. It cannot ask git, but sees a note."""
+    cache = os.path.join(project.hooks_folder, "memhooks", "__pycache__")
+    ignored, seen = (os.path.join(cache, f"{word}-by-git") for word in ("ignored", "seen"))
+    rules = os.path.join(project.checkout.top or project.root, ".gitignore")
+    due = max(time.time() - DAY, os.path.getmtime(rules) if os.path.exists(rules) else 0)
+    is_known = os.path.exists(seen) and os.path.getmtime(seen) > due
+    if not is_known and files.is_within(cache, project.root) and os.access(cache, os.W_OK):
+        from memhooks.core.git import Git
+
+        is_ignored = Git(project.root, variables={}).ask(
+            "check-ignore", project.launcher, RULES_FILE
+        )
+        files.remove(seen if is_ignored else ignored)
+        files.write_text(ignored if is_ignored else seen, "", durable=False)
 
 
 def _rules_for_a_bare_worktree(event: Event) -> Outputs:

@@ -11,6 +11,7 @@ from memsetup.checks.readers.runtime_view import (
     answers_file,
     essential_files,
     installation_of,
+    is_outdated,
     is_set_up,
     project_of,
 )
@@ -21,6 +22,13 @@ from memsetup.checks.registry import Problem, check
 from memsetup.install.installation import MANIFEST, is_as_written, recorded_hashes
 
 _MOST_DIFFERENCES = 10
+
+
+@check("setup-outdated", "notice")
+def setup_outdated(repo: Repo) -> Iterator[Problem]:
+    """Run `memsetup update`. Until then, its hook entries and allow rules are not checked."""
+    if is_outdated(repo):
+        yield Problem(SETUP_FILE, 1, "An older memsetup made this set-up.")
 
 
 @check("runtime-missing", "error")

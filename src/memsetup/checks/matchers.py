@@ -1,7 +1,6 @@
 """Hook matchers"""
 
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 
 from memsetup.checks.readers.hook_entries import Entry, groups
@@ -17,6 +16,11 @@ _TRIGGERS = {
 # The client takes a matcher of only these characters as exact names, and any other as a regex.
 _NAME_LIST = re.compile(r"[\w|, -]+", re.ASCII)
 _BRANCH = re.compile(r"(?:\([^()]*\)|[^|])+")
+# What stands for one character in JavaScript: an escape, a class, or a brace that counts nothing.
+_ATOM = re.compile(r"\\.|\[((?:\\.|[^\]\\])*)\]|\{(?!\d+,?\d*\})", re.DOTALL)
+_IN_CLASS = r"(\\x\w\w|\\u\w{4}|\\.|.)"
+_RANGE = re.compile(f"{_IN_CLASS}(?:-{_IN_CLASS})?", re.DOTALL)
+_ONLY_IN_PYTHON = re.compile(r"\(\?(?!:)|([*+?]|\{[\d,]+\})\+")
 
 
 @check("matcher-invalid", "error")
@@ -68,13 +72,14 @@ def _filters_arguments(branch: str) -> bool:
 
 def _is_regex(javascript: str) -> bool:
     """Whether JavaScript takes the pattern, judged by Python once their differences are gone."""
-    if re.search(r"\(\?(P|[a-z]+\))", javascript):
+    classes = (found[1] or "" for found in _ATOM.finditer(javascript))
+    ranges = (pair for inside in classes for pair in _RANGE.findall(inside.removeprefix("^")))
+    if any(len(low) == len(high) == 1 and low > high for low, high in ranges):
         return False
-    pattern = re.sub(r"\\[A-Za-z\d]", r"\\w", javascript)
-    pattern = re.sub(r"\(\?<(\w+>|[=!])", "(?:", pattern)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return bool(re.compile(pattern))
-        except (re.error, RecursionError, OverflowError):
-            return False
+    pattern = re.sub(r"\(\?(<\w+>|<?[=!]|(?=.?-?[ims])[ims-]+:)", "(?:", _ATOM.sub("x", javascript))
+    if _ONLY_IN_PYTHON.search(pattern):
+        return False
+    try:
+        return bool(re.compile(pattern))
+    except (re.error, RecursionError, OverflowError):
+        return False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memhooks.core.switch import DISABLE, RULES_PATTERN
 from memsetup.checks.readers.hook_entries import Entry, hooks
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
-from memsetup.checks.readers.runtime_view import catalog, project_of, setup_of
+from memsetup.checks.readers.runtime_view import catalog, is_outdated, project_of, setup_of
 from memsetup.checks.readers.triggers import Trigger, trigger_of, triggers_of
 from memsetup.checks.registry import Problem, check
 
@@ -28,6 +28,8 @@ def feature_unwired(repo: Repo) -> Iterator[Problem]:
     if not wired and name == LOCAL_SETTINGS and repo.tracked(name):
         cause = "No file has the hooks: `share_hooks` is off, and git tracks this personal file."
         yield Problem(name, 1, f"{cause} Run `git rm --cached` on it first.")
+        return
+    if wired and is_outdated(repo):
         return
     for feature in setup.items("features"):
         wanted = triggers_of(project_of(repo), feature)
@@ -60,6 +62,8 @@ def permission_missing(repo: Repo) -> Iterator[Problem]:
     file = setup and repo.json(SHARED_SETTINGS if setup.get("share_hooks") else LOCAL_SETTINGS)
     # A file without our hooks is another check's finding.
     if not setup or not file or all(hook.file is not file for hook, _ in _our_hooks(repo)):
+        return
+    if is_outdated(repo):
         return
     allowed = file.items("permissions", "allow")
     for feature in setup.items("features"):

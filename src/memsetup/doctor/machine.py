@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from memhooks.core.git import GitError
 from memhooks.text.wording import some
 from memsetup.catalog import LAUNCHER, RUNTIME_FILE
 from memsetup.doctor.report import Line
@@ -97,7 +98,7 @@ def _git_line(scratch: Scratch) -> Line:
     loss = "checkpoints name no branch, and a start in a subfolder gets no hooks"
     try:
         version = git(scratch.base, "--version").removeprefix("git version")
-    except SetupError as error:
+    except GitError as error:
         return Line("warn", "git", f"{error} Without it, {loss}.")
     if not scratch.original.in_git:
         return Line("warn", "git", f"this is no repository, so {loss}")

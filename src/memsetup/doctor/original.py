@@ -8,9 +8,10 @@ from memhooks.core.project import Project
 from memhooks.core.repository import git_root
 from memhooks.rules.rules_file import RulesFile, without_signal
 from memsetup.checks.readers.repo import Repo
-from memsetup.checks.readers.runtime_view import is_set_up, project_of, rules_of
+from memsetup.checks.readers.runtime_view import is_outdated, is_set_up, project_of, rules_of
 from memsetup.doctor.entries import Entries
 from memsetup.errors import SetupError
+from memsetup.install.installation import OUTDATED
 
 # A file in one of these is an extension to the client, even if a rules file imports it.
 _EXTENSION_FOLDERS = ("agents", "commands", "output-styles", "plugins", "skills")
@@ -41,6 +42,8 @@ class Original:
         repo = next(filter(is_set_up, candidates), None)
         if repo is None:
             raise SetupError(f"{folder} is not set up. Run `memsetup init`.")
+        if is_outdated(repo):
+            raise SetupError(f"{repo.root} {OUTDATED}")
         self.repo = repo
         self.root = repo.root
         self.project = ReadOnlyProject(str(self.root), project_of(repo).hooks_folder)

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from memhooks.core import activity_log, files
 from memhooks.core.errors import MemError
+from memhooks.core.git import GitError
 from memhooks.core.project import Project
 from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
 from memsetup.catalog import LAUNCHER, RUNTIME
 from memsetup.checks.readers.repo import LOCAL_SETTINGS
 from memsetup.doctor.original import Original
-from memsetup.errors import SetupError
 from memsetup.git import commit_everything, git
 from memsetup.harness import Agent
 
@@ -37,13 +37,10 @@ class Scratch:
         for folder in (self.home, self.root):
             folder.mkdir(parents=True)
         if original.in_git:
-            with suppress(SetupError):  # A missing git has its own line.
+            with suppress(GitError):  # A missing git has its own line.
                 commit_everything(self.top)
         # Without the manifest, or the first start would miss the commands that are not copied.
         code = [f"{RUNTIME}/runtime.txt", f"{RUNTIME}/setup.json"]
-        if original.project.is_first_format:
-            paths = (original.root / RUNTIME).rglob("*")
-            code = [str(path) for path in paths if "__pycache__" not in path.parts]
         rules = [file.path for file in original.rules_files]
         for name in (LAUNCHER, PYTHON_CACHE, CONFIG_FILE, *code, *rules):
             self._copy(original.root / name)
@@ -57,7 +54,7 @@ class Scratch:
         files.write_bytes(str(self.root / name), data, durable=False)
 
     def commit(self, name: str) -> None:
-        with suppress(SetupError):  # Outside git.
+        with suppress(GitError):  # Outside git.
             git(self.root, "add", "-f", name, scratch=True)
             git(self.root, "commit", "-qm", "Sample", scratch=True)
 

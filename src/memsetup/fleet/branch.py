@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from memhooks.core.files import Lock
+from memhooks.core.git import GitError
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
 from memsetup.fleet.updating import Outcome, Request, outcome_of
-from memsetup.git import GitError, ask, git, ignored, top_level, worktrees
+from memsetup.git import ask, git, ignored, top_level, worktrees
 from memsetup.install import ci_job
 from memsetup.install.installation import find_installation, require_installation
 from memsetup.install.plan import Plan
@@ -92,7 +93,7 @@ def _worktree(top: Path, commit: str) -> Iterator[Path]:
         try:
             git(top, "worktree", "add", "-q", "--detach", scratch, commit)
             yield scratch
-        except SetupError as error:
+        except (SetupError, GitError) as error:
             raise SetupError(str(error).replace(str(scratch), str(top))) from None
         finally:
             ask(top, "worktree", "remove", "--force", scratch)

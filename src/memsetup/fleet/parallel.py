@@ -8,7 +8,6 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessP
 from pathlib import Path
 
 from memhooks.core.errors import MemError
-from memsetup.errors import SetupError
 from memsetup.fleet.branch import repository_of, update_on_branch
 from memsetup.fleet.updating import Outcome, Request, outcome_of
 from memsetup.install.plan import Plan
@@ -41,7 +40,7 @@ def update_all(roots: list[Path], request: Request) -> Iterator[tuple[Path, Outc
             pool.shutdown()
             try:
                 outcome = _finish(future.result(), request)
-            except (SetupError, MemError, OSError, BrokenExecutor) as error:
+            except (MemError, OSError, BrokenExecutor) as error:
                 outcome = Outcome("failed", str(error))
             yield queue.popleft(), outcome
             if queue:
@@ -57,7 +56,7 @@ def _prepare(root: Path, request: Request) -> Plan | Outcome:
 def _prepare_or_fail(root: Path, request: Request) -> Plan | Outcome:
     try:
         return _prepare(root, request)
-    except (SetupError, MemError, OSError) as error:
+    except (MemError, OSError) as error:
         return Outcome("failed", str(error))
     except Exception as error:  # A fault that one repo brings out must not stop the others.
         return Outcome("failed", repr(error))

@@ -48,7 +48,7 @@ def standing_of(root: Path, name: str, given: dict[str, Any], sources: Sources) 
         _compare(standing, installed, given, sources.of(installed))
         if fault and standing.state != "behind":
             standing.state = "incomplete"
-    except (SetupError, MemError, OSError) as error:
+    except (MemError, OSError) as error:
         standing.notes.append(" ".join(str(error).split()))
     return standing
 

@@ -12,6 +12,7 @@ from memsetup.install.place import Place
 
 SOURCE_LINE = re.compile(r"""MEMSETUP_SOURCE:\s*["']?git\+(?:(\w+)://)?""")
 GITLAB_PIPELINE = ".gitlab-ci.yml"
+SIGN_OF_A_JOB = re.compile(r"\b(script|trigger|extends|stage|component)\s*:|\.ya?ml\b")
 
 
 def located(place: Place, catalog: Catalog, path: str, package: str) -> str:
@@ -54,11 +55,8 @@ def faults(root: Path) -> list[tuple[str, str]]:
             "Git ignores the set-up in .claude/, so the CI job finds none and fails. "
             "Commit that folder, or drop the job with `memsetup update -d ci=none`."
         )
-    pipeline, path = place.top / GITLAB_PIPELINE, place.from_top(job)
-    if service == "gitlab" and not _includes(pipeline, path):
-        messages.append(
-            f"The CI job runs only once {GITLAB_PIPELINE} has `include: [{{local: {path}}}]`."
-        )
+    if service == "gitlab":
+        messages.append(_pipeline_fault(place.top / GITLAB_PIPELINE, place.from_top(job)))
     return [(job, message) for message in messages if message]
 
 
@@ -76,6 +74,13 @@ def _source_fault(job: str) -> str:
     return ""
 
 
-def _includes(pipeline: Path, path: str) -> bool:
+def _pipeline_fault(pipeline: Path, job: str) -> str:
     text = read_text(str(pipeline), errors="replace") if pipeline.is_file() else ""
-    return path in text or ".gitlab/*" in text
+    if job not in text and ".gitlab/*" not in text:
+        return f"The CI job runs only once {GITLAB_PIPELINE} has `include: [{{local: {job}}}]`."
+    if not SIGN_OF_A_JOB.search(text.replace(job, "")):
+        return (
+            "GitLab starts no pipeline for the stage `.post` alone. "
+            f"Give the CI job `stage: test` in {GITLAB_PIPELINE}, or add a job of your own."
+        )
+    return ""

@@ -14,6 +14,7 @@ from memsetup.limits import read_bytes
 USUAL_ANSWERS = ".copier-answers.yml"
 SECOND_ANSWERS = ".copier-answers.memsetup.yml"
 MANIFEST = f"{RUNTIME}/manifest.json"
+OUTDATED = "was set up by an older memsetup. Run `memsetup update`."
 
 
 @dataclass(frozen=True)

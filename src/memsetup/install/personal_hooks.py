@@ -19,8 +19,6 @@ from memsetup.install.shared_files import SharedFiles
 
 def from_outside(ours: Settings, catalog: Catalog) -> Settings:
     """The same entries, with the command that also looks in the main checkout or superproject."""
-    if "command_from_outside" not in catalog.data:
-        return {}
     text = json.dumps(ours)
     for suffix in ("", " async"):
         usual, other = (

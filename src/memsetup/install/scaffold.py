@@ -81,10 +81,9 @@ def plan_update(
             )
         stage = _stage(Stage(root, source, installed), bool(installed.answers.get("local")))
         _refuse_old_conflicts(stage)
-        # Copier takes a missing file for one that the user wants gone.
-        for path in (LAUNCHER, RULES_FILE):
-            if not (root / path).exists():
-                raise SetupError(f"{root / path} is missing. Run `memsetup init` to restore it.")
+        # Copier would take a missing file for one that the user wants gone.
+        if not {LAUNCHER, RULES_FILE} <= stage.before.keys():
+            stage.add_missing(installed)
         stage.update(
             installed.answers_file, answers.checked(given, installed.answers, stage.catalog)
         )

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 
+from memhooks.core.git import GitError
 from memsetup.catalog import CHECKOUT, PACKAGED
 from memsetup.errors import SetupError
-from memsetup.git import GitError, ask, git
+from memsetup.git import ask, git
 from memsetup.install import bundling
 from memsetup.install.installation import Installation
 

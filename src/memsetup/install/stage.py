@@ -49,7 +49,7 @@ class Stage:
         self.installed = installed
         self.catalog = Catalog(source.clone)
         self._place = Place(root)
-        self.package = self._place.package if self.catalog.serves_packages else ""
+        self.package = self._place.package
         self._old_package = installed.package if installed else self.package
         self.folder = source.clone.parent / "stage" / (root.name or "project")
         self.folder.mkdir(parents=True)
@@ -86,6 +86,20 @@ class Stage:
                 vcs_ref="HEAD",
                 defaults=not ask,
                 overwrite=True,
+                quiet=True,
+            )
+
+    def add_missing(self, installed: Installation) -> None:
+        """Render the files that the project lacks, at the version that it records."""
+        with self._copier():
+            copier.run_copy(
+                self.source.url,
+                self.folder,
+                data=self._with_facts({}),
+                answers_file=installed.answers_file,
+                vcs_ref=installed.commit,
+                skip_if_exists=["*"],
+                defaults=True,
                 quiet=True,
             )
 

@@ -57,8 +57,6 @@ def _render(source: Source, given: dict[str, Any]) -> dict[str, bytes]:
     """An ordinary set-up, and the part of the runtime that those leave out."""
     code = source.clone / "src"
     plugin_part = sorted((code / PLUGIN_PART).glob("*.py"))
-    if not plugin_part:
-        raise SetupError(f"{source.url} is too old to make a plugin: it has no src/{PLUGIN_PART}.")
     stage = Stage(source.clone.parent / "nowhere" / NAME, source, None)
     stage.copy(USUAL_ANSWERS, answers.checked(given, {}, stage.catalog), ask=False)
     files = stage.files()

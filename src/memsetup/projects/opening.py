@@ -6,6 +6,7 @@ from memhooks.core.project import SETUP, Project
 from memhooks.core.settings import CONFIG_FILE
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
+from memsetup.install.installation import OUTDATED
 
 
 def open_project(root: Path, feature: str) -> Project:
@@ -21,6 +22,8 @@ def open_project(root: Path, feature: str) -> Project:
     project = Project(str(root))
     if unreadable := [problem for problem in project.problems if Path(SETUP).name in problem]:
         raise SetupError(f"{unreadable[0]}. Restore it from git.")
+    if "format" not in project.setup:  # Its hooks keep personal data in another place.
+        raise SetupError(f"{root} {OUTDATED}")
     if feature not in project.features:
         raise SetupError(f"{root} lacks the {feature} feature. Run `memsetup update -p full`.")
     return project

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from memhooks.core.files import TEXT_LIMIT
+from memhooks.core.git import GitError
 from memsetup.checks.readers.json_file import JsonFile
-from memsetup.errors import SetupError
 from memsetup.git import git
 
 SHARED_SETTINGS = ".claude/settings.json"
@@ -136,7 +136,7 @@ class Repo:
 
     def _git(self, *args: str) -> str:
         # Without git, or for a name that no file can have, there is no answer.
-        with suppress(SetupError, OSError, ValueError):
+        with suppress(GitError, OSError, ValueError):
             return git(self.root, *args)
         return ""
 

@@ -18,7 +18,6 @@ from memsetup.install.installation import (
     USUAL_ANSWERS,
     Installation,
     find_installation,
-    recorded_hashes,
 )
 
 SETUP_FILE = f"{RUNTIME}/setup.json"
@@ -49,11 +48,14 @@ def installation_of(repo: Repo) -> Installation | None:
     return None
 
 
+def is_outdated(repo: Repo) -> bool:
+    setup = setup_of(repo)
+    return bool(setup and (setup.get("format") or 1) < catalog().data["format"])
+
+
 def essential_files(repo: Repo) -> list[str]:
-    """What the hooks need. Version 0.1.0 had many modules in place of the runtime file."""
-    listed = [name for name in recorded_hashes(repo.root) if name.startswith(RUNTIME)]
-    code = listed or ([] if project_of(repo).is_first_format else [RUNTIME_FILE])
-    return list(dict.fromkeys([LAUNCHER, SETUP_FILE, MANIFEST, RULES_FILE, *code]))
+    code = [] if is_outdated(repo) else [RUNTIME_FILE]
+    return [LAUNCHER, SETUP_FILE, MANIFEST, RULES_FILE, *code]
 
 
 def personal_folders(repo: Repo) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from memhooks.loader import HEADING
-from memsetup.catalog import RUNTIME_FILE
+from memsetup.catalog import LAUNCHER, RUNTIME_FILE
 from memsetup.checks.readers.repo import Repo
-from memsetup.checks.readers.template import HOOKS, SHIPPED, SOURCE, Version
+from memsetup.checks.readers.template import SHIPPED, SOURCE, Version
 from memsetup.checks.registry import Problem
 
 _LOADER = "memhooks/loader.py"
@@ -20,8 +20,7 @@ def differences(repo: Repo, version: Version) -> Iterator[Problem]:
     """A missing or unreadable file is for other checks to report."""
     for path, source in version.items():
         name = path.removeprefix("template/").removesuffix(".jinja")
-        is_code = name.endswith("/mem") or (path.endswith(SHIPPED) and path.startswith(HOOKS))
-        text = repo.text(name) if is_code else None
+        text = repo.text(name) if name == LAUNCHER else None
         if text is not None and not _is_rendered_from(text, source):
             yield Problem(name, _first_other_line(text, source), "The file differs from")
     if (text := repo.text(RUNTIME_FILE)) is not None:

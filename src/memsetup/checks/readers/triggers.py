@@ -27,13 +27,11 @@ def trigger_of(hook: Entry) -> Trigger:
 
 
 def triggers_of(project: Project, feature: str) -> list[Trigger]:
-    parts = catalog().features.get(feature, {})
-    first = parts.get("hooks_in_format_1") if project.is_first_format else None
     triggers = (
         Trigger(entry["event"], entry.get("matcher", ""), entry.get("if", ""), "async" in entry)
-        for entry in first or parts.get("hooks", [])
+        for entry in catalog().features.get(feature, {}).get("hooks", [])
     )
-    # An older set-up may not listen to every event that this version knows.
+    # A fork's set-up may not listen to every event that this catalogue knows.
     return [trigger for trigger in triggers if feature in project.handlers(runtime_event(trigger))]
 
 
