@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 from memhooks.documents.page import Page
-from memhooks.records.document_file import DocumentFile
+from memhooks.records.document_file import as_indexed
 from memhooks.search.document import Document
 from memhooks.search.index import Index
 from memhooks.search.tuning import TUNINGS
@@ -46,8 +46,10 @@ class Indexed:
             record = Document(row["title"], [], row["body"], "runbook", "", active=True)
             self._held[f"{folder}/{at}.json"] = (row["id"], record)
         for path, text in memory.documents.items():
-            page = DocumentFile.of(path, path, Page(text, Path(path).name))
-            self._held[f"{folder}/{Path(path).name}"] = (path, page.document())
+            self._held[f"{folder}/{Path(path).name}"] = (
+                path,
+                as_indexed(Page(text, Path(path).name)),
+            )
         for path in self._held:
             Path(path).touch()
         pages = [path for path in self._held if not path.endswith(".json")]

@@ -99,6 +99,7 @@ def test_a_prompts_hook_imports_nothing_slow(make_repo):
         "    answer(Project('.'), payload.encode(), host_of_hook([]))\n"
         "print(*sys.modules)"
     )
+    run(sys.executable, "-IS", "-c", code, cwd=repo.root)  # The first asks git for the documents.
     loaded = set(run(sys.executable, "-IS", "-c", code, cwd=repo.root).stdout.split())
     assert "memhooks.features.store.hooks" in loaded
     assert not loaded & {"typing", "dataclasses", "pathlib", "subprocess", "argparse"}

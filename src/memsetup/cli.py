@@ -216,6 +216,21 @@ def report(
     raise typer.Exit(run(folder, output, show, personal))
 
 
+@app.command()
+def add_documents(
+    places: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders or globs, from the root.")
+    ],
+) -> None:
+    """Recall more of this project's documents.
+
+    Example: memsetup add-documents docs CONTRIBUTING.md
+    """
+    from memsetup.commands.add_documents import run
+
+    raise typer.Exit(run(Path.cwd(), places))
+
+
 @app.command("import")
 def import_store(folder: Folder = Path(), dry_run: DryRun = False) -> None:
     """Copy a claude-memory store, with its settings.

@@ -3,10 +3,12 @@
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
 import drafts
 from adrs import adr
 from drafts import create
+from memsetup.cli import app
 from repos import CHECKOUT, PERSONAL
 
 CENTS = "docs/adr/0001-cents.md"
@@ -65,6 +67,13 @@ def test_the_section_that_matched_comes_with_the_decision(repo):
         "docs/internal/adr/billing/0001-cents.MD",
         "docs/adr/0001-cents/README.md",
         ".claude/memory/цены.md",
+        "packages/web/docs/adr/0001-cents.mdx",
+        ".kiro/steering/tech.md",
+        ".serena/memories/prices.md",
+        "memory-bank/systemPatterns.md",
+        ".cursor/rules/prices.mdc",
+        "docs/solutions/billing/cents.md",
+        "rfcs/text/0001-cents.md",
     ],
 )
 def test_the_usual_folders_need_no_setting(repo, path):
@@ -91,7 +100,9 @@ def test_the_setting_replaces_the_usual_folders_or_turns_them_off(repo):
         ("Superseded by [2](0002-money.md)", "Accepted", "superseded by"),
         ("Accepted", "Accepted. Supersedes ADR-0001", "superseded by"),
         ("Accepted", "Accepted. Supersedes part of ADR 1", "partly superseded by"),
-        ("Rejected, see ADR 2", "Accepted", "rejected, superseded by"),
+        ("Rejected", "Accepted. Supersedes ADR 1", "rejected, superseded by"),
+        ("Superseded by ADR 2 for tax", "Accepted", 'status "Superseded by ADR 2 for tax", see'),
+        ("Accepted", "Accepted. Replaces ADR 1 for tax", "accepted, but"),
     ],
 )
 def test_a_replaced_document_leads_to_its_successor(repo, old, new, mark):
@@ -99,7 +110,7 @@ def test_a_replaced_document_leads_to_its_successor(repo, old, new, mark):
     repo.write("docs/adr/0002-money.md", adr("Use a Money type", "Amounts are decimals.", new))
     index_all(repo)
     text = recalled(repo)
-    assert f'(adr, {mark} docs/adr/0002-money.md "Use a Money type", ' in line_about(CENTS, text)
+    assert f'(adr, {mark} docs/adr/0002-money.md "Use a Money type"' in line_about(CENTS, text)
     assert text.index("Amounts are decimals.") < text.index(f"- {CENTS}")
 
 
@@ -147,6 +158,7 @@ def test_only_a_personal_setting_reaches_outside_the_repository(repo, tmp_path):
     [
         ("docs/adr/big.md", "word " * 200_000, "larger than the limit"),
         ("docs/adr/wide.md", adr().encode("utf-16"), "not UTF-8"),
+        ("docs/adr/old.md", adr("Café").encode("latin-1"), "not UTF-8"),
         ("_memory/decisions/big.json", " " * 1_100_000, "larger than the limit"),
         ("_memory/decisions/torn.json", '{"title": ', "invalid JSON"),
         ("_memory/runbooks/ops/kafka.json", "{}", "subfolders are not read"),
@@ -170,6 +182,7 @@ def test_a_document_with_no_date_is_as_old_as_its_last_commit(repo):
     repo.git("add", "-A")
     long_ago = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2015-01-01T00:00:00Z")
     repo.git("commit", "-qm", "Decide", env=long_ago)
+    assert "just now" not in line_about(CENTS, recalled(repo, session="s0"))
     repo.mem("stale", "--refresh")
     assert "years ago" in line_about(CENTS, recalled(repo))
 
@@ -179,3 +192,82 @@ def test_what_an_earlier_release_gave_a_session_is_not_given_again(repo):
     shutil.copytree(CHECKOUT / "tests/samples/recalled-1", repo / f"{PERSONAL}/recalled")
     assert recalled(repo) == ""
     assert recalled(repo, session="s2")
+
+
+def test_a_link_picks_its_file_and_a_shared_number_is_a_finding(repo):
+    for path in (CENTS, "web/adr/0001-cents.md", "docs/adr/0002-a.md", "docs/adr/0002-b.md"):
+        repo.write(path, adr())
+    repo.write("web/adr/0005-x.md", adr("X", "X.", f"Accepted. Supersedes [1](../../{CENTS})"))
+    repo.write("docs/adr/0003-y.md", adr("Y", "Y.", "Accepted. Supersedes ADR-2"))
+    found = repo.mem("search", "--limit", "9", QUESTION)
+    assert "superseded by web/adr/0005-x.md" in line_about(CENTS, found.stdout)
+    assert "0005" not in line_about("web/adr/0001-cents.md", found.stdout)
+    assert "fits 2 files" in line_about("docs/adr/0002-a.md", found.stdout)
+    assert "docs/adr/0002-a.md and docs/adr/0002-b.md" in repo.mem("status").stdout
+
+
+def test_a_wildcard_stays_out_of_what_is_not_the_teams(repo):
+    copies = (
+        "build/docs/adr",
+        "vendor/lib/adr",
+        "lib/sub/adr",
+        "docs/adr/out",
+        "web/node_modules/adr",
+    )
+    for folder in (*copies, "docs/adr", ".claude/memory"):
+        repo.write(f"{folder}/0001-cents.md", adr())
+    repo.write(".gitignore", "build/\nout/\n.claude/memory/\n")
+    repo.git("init", "-q", "lib/sub")
+    index_all(repo)
+    paths = {line.split()[1] for line in recalled(repo).split("\n") if "(adr" in line}
+    assert paths == {CENTS, ".claude/memory/0001-cents.md"}
+    repo.configure({"documents": {"paths": ["build/docs", "lib/sub/*/*.md"]}})
+    paths = {line.split()[1] for line in recalled(repo, session="s2").split("\n") if "(adr" in line}
+    assert paths == {f"{copies[0]}/0001-cents.md", f"{copies[2]}/0001-cents.md"}
+
+
+def test_a_new_folder_of_documents_shows_at_the_next_prompt(repo):
+    repo.write("a/b/code.py", "")
+    repo.commit()
+    assert recalled(repo) == ""
+    repo.write("a/b/docs/adr/0001-cents.md", adr())
+    assert recalled(repo)
+
+
+def test_each_lesson_of_a_long_file_comes_by_itself(repo):
+    lessons = (
+        "# Lessons\n\nRead this before each push.\n\n## Testing\n\n"
+        "- Freeze the clock in invoice tests, or they fail at midnight.\n"
+        "- The sandbox of Stripe throttles webhooks after twenty calls.\n"
+    )
+    repo.write("tasks/lessons.md", lessons)
+    first = recalled(repo, "invoice tests fail around midnight")
+    assert "Testing. Freeze the clock" in line_about("tasks/lessons.md:7", first)
+    assert "Read this" not in first and "Stripe" not in first
+    assert "twenty calls" in line_about("tasks/lessons.md:8", recalled(repo, "Stripe webhooks"))
+    assert "twenty calls" in repo.mem("show", "tasks/lessons.md:8").stdout
+    repo.write("tasks/lessons.md", f"\n{lessons}")
+    assert line_about("tasks/lessons.md:9", recalled(repo, "Stripe webhooks", "s2"))
+
+
+def test_a_rule_comes_with_the_files_of_its_scope(repo):
+    rule = "---\ndescription: Styling\nglobs: src/**/*.css\n---\nUse the design tokens.\n"
+    repo.write(".cursor/rules/styles.mdc", rule)
+    assert "Use the design tokens" in repo.mem("search", "--file", "src/a/b.css").stdout
+    assert "styles.mdc" not in repo.mem("search", "--file", "src/a/b.py").stdout
+
+
+def test_status_names_what_was_skipped_and_the_command_that_adds_more(repo, monkeypatch):
+    for path in (CENTS, "docs/adr/0002-tax.adoc", "docs/guide.md", "CONTRIBUTING.md"):
+        repo.write(path, adr())
+    status = repo.mem("status").stdout
+    assert "Found 1 document in docs/adr to recall." in status
+    assert "Skipped docs/adr/0002-tax.adoc: another format" in status
+    monkeypatch.chdir(repo.root)
+    command = status.partition("To add them: memsetup ")[2].split()
+    assert command == ["add-documents", "docs", "CONTRIBUTING.md"]
+    assert CliRunner().invoke(app, command).exit_code == 0
+    repo.write("adr/0001-cents.md", adr())
+    status = repo.mem("status").stdout
+    assert "More may be" not in status
+    assert status.count("1 document in") == 4

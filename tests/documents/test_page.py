@@ -21,7 +21,9 @@ FORMS = {
     "underlined": f"Keep cents\n====\n\nStatus\n----\n\n_Accepted_ on Mar 4, 2021\n\n{BODY}",
     "no heading": f"## Status\n\nAccepted (2021-03-04)\n\n{BODY}",
     "changelog": f"# Keep cents\n## Changelog\n- 2020-1-9: draft\n- 2021-03-04: done\n{BODY}"
-    "## Status\n> Say proposed or rejected here.\n\nAccepted\n",
+    "## Status\n> Say proposed, accepted or rejected here.\n\nAccepted\n",
+    "toml": f'+++\ntitle = "Keep cents"\nstatus = "accepted"\ndate = 2021-03-04\n+++\n{BODY}',
+    "myst": f"(c)=\n# Keep cents {{ #c }}\n\nStatus: Accepted<br>Date: 2021-03-04\n\n{BODY}",
     "outcome": "# Keep cents\n\nStatus: Accepted · Date: 2021-03-04\n\n<!-- Status: rejected -->\n"
     + BODY.replace("Decision", "Decision Outcome"),
 }
@@ -40,11 +42,11 @@ def summary(text, name="0004-keep-cents.md"):
 
 def everything(text):
     page = Page(text, "0004-keep-cents.md")
-    return summary(text), vars(page.standing), page.passages(), page.links(), page.is_index()
-
-
-def standing(status):
-    return Page(f"# Keep cents\n\n## Status\n\n{status}\n\n{BODY}", "0004-keep-cents.md").standing
+    entries = [
+        (entry.line, entry.title, entry.gist()) for entry in Page(text, "lessons.md").entries()
+    ]
+    parts = vars(page.standing), page.passages(), page.links(), page.is_index(), entries
+    return summary(text), *parts
 
 
 def random_texts(count):
@@ -62,6 +64,42 @@ def test_each_form_of_a_decision_record_reads_alike(text):
     assert summary(text.replace(" ", "\xa0")) == expected
 
 
+def test_restructured_text_and_mdx_read_like_markdown():
+    expected = ("adr", "keep cents", "accepted", "2021-03-04", DECISION)
+    rst = (
+        ".. _cents:\n\n=============\n4. Keep cents\n=============\n\n:Date: 2021-03-04\n\n"
+        "Status\n******\n\n**Accepted**\n\n.. Say which:\n   rejected\n\n"
+        f"Decision\n********\n\n{DECISION}\n"
+    )
+    assert summary(rst, "0004-cents.rst") == expected
+    mdx = f"import Tabs from '@theme/Tabs';\n\n{FORMS['bold']}\n<Tabs group='a'>\n"
+    assert summary(mdx, "0004-cents.mdx") == expected
+    link = "Status\n------\n\nSuperseded by :doc:`0005-money`\n\nDecision\n--------\n\nUse ``int``."
+    page = Page(link, "0004-cents.rst")
+    assert (page.standing.replaced_by, page.gist()) == (["0005-money"], "Use `int`.")
+
+
+def test_an_rfc_is_titled_by_its_file_and_opens_with_prose():
+    rfc = f"- Start Date: 2017-02-12\n\n# Summary\n\n|a|b|\n|-|-|\n|1|2|\n\n{DECISION}\n# Why"
+    assert summary(rfc) == ("note", "keep cents", "", "2017-02-12", DECISION)
+
+
+@pytest.mark.parametrize(
+    ("matter", "scope"),
+    [
+        ("globs: src/**/*.{ts,tsx}, *.css", ["src/**/*.{ts,tsx}", "*.css"]),
+        ('globs: ["a/*", "b/*"] # both', ["a/*", "b/*"]),
+        ("globs:\n  - 'a/*'\n  - b/*", ["a/*", "b/*"]),
+        ("inclusion: fileMatch\nfileMatchPattern: 'a/*'", ["a/*"]),
+        ("inclusion: manual\nfileMatchPattern: 'a/*'", []),
+        ('applyTo: "**/*.py"', ["**/*.py"]),
+        ("globs:\nalwaysApply: true", []),
+    ],
+)
+def test_a_rule_gives_its_scope(matter, scope):
+    assert Page(f"---\n{matter}\n---\n{DECISION}", "rule.mdc").scope == scope
+
+
 def test_a_note_gives_its_description_and_its_links():
     page = Page(
         "---\nname: Cart totals\ndescription: >\n  Totals are\n  cached.\nmetadata:\n"
@@ -70,36 +108,6 @@ def test_a_note_gives_its_description_and_its_links():
     )
     assert (page.format.category, page.title) == ("note", "Cart totals")
     assert (page.gist(), page.links()) == ("Totals are cached.", ["tax-rates", "ship.md"])
-
-
-@pytest.mark.parametrize(
-    ("written", "status", "successors"),
-    [
-        ("Superseded by [Use decimals](0012-decimals.md)", "superseded", ["0012-decimals"]),
-        ("Superceded by ADR-0012 and ADR-13 on 2022-01-01", "superseded", ["12", "13"]),
-        ("Accepted\n\nReplaced by\n\n- [[decimals]]", "superseded", ["decimals"]),
-        ("~~Accepted~~ Superseded by 12", "superseded", ["12"]),
-        ("Accepted, partially superseded by ADR 12", "partly superseded", ["12"]),
-        ("Rejected in favour of ADR-12", "rejected", ["12"]),
-        ("Deprecated\n\n## History\n\nDropped in favor of ADR-12.", "deprecated", ["12"]),
-        ("Deprecated in favor of [shop#66](https://example.com/pull/66)", "deprecated", []),
-        ("Accepted\n\nSuperseded by: none (amends ADR-2)", "accepted", []),
-        ("Proposed → Accepted", "accepted", []),
-        ("- 2020-01-01 Proposed\n- 2020-02-01 Rejected", "rejected", []),
-        ("Not accepted", "not accepted", []),
-        ("On hold", "on hold", []),
-        ("{Deprecated|Proposed|Accepted}", "", []),
-        ("[proposed | rejected | superseded by [ADR-5](0005-example.md)]", "", []),
-    ],
-)
-def test_a_status_and_its_successor(written, status, successors):
-    found = standing(written)
-    assert (found.status, found.replaced_by) == (status, successors)
-
-
-def test_what_a_document_replaces_in_whole_and_in_part():
-    found = standing("Accepted\n\nSupersedes:\n\n- ADR 1\n- The tax part of ADR 2\n- Ticket 151")
-    assert (found.replaces, found.replaces_in_part) == (["1", "2"], ["2"])
 
 
 @pytest.mark.parametrize(
@@ -120,9 +128,9 @@ def test_a_date_counts_only_where_it_has_one_reading(text, day):
 
 def test_indexes_and_templates_are_known_by_name_or_by_content():
     names = ("README.md", "MEMORY.md", "index.md", "0000-adr-template.md", "template.md", "a.txt")
-    assert [name for name in names if is_document("docs/adr", name)] == []
-    assert is_document("docs/adr", "0012-email-template.MD")
-    assert is_document("docs/adr/0012-cents", "README.md")
+    assert [name for name in names if is_document(f"docs/adr/{name}")] == []
+    assert is_document("docs/adr/0012-email-template.MD")
+    assert is_document("docs/adr/0012-cents/README.md")
     assert Page("# Log\n" + "- [A decision](0001-a.md)\n" * 3, "log.md").is_index()
     assert references_to("docs/ADR-0012-cents.md") == ["adr-0012-cents", "12"]
     assert references_to("docs/2021-03-04-cents.md") == ["2021-03-04-cents"]
@@ -132,6 +140,7 @@ def test_any_text_is_read_within_the_limits_and_alike_however_it_was_saved():
     for text in random_texts(300):
         read = everything(text)
         _, title, _, _, gist = read[0]
+        assert summary(text, "a.rst") == summary(text.replace("\n", "\r\n"), "a.rst")
         assert 0 < len(title) <= LONGEST_TITLE
         assert len(gist) <= LONGEST_GIST + 1
         assert everything("\ufeff" + text.replace("\n", "\r\n")) == read

@@ -30,3 +30,18 @@ def latest_day(text: str) -> str:
             if 1 <= month <= 12 and 1 <= day <= 31:
                 days.append(f"{found['year']}-{month:02}-{day:02}")
     return max(days, default="")
+
+
+def has_date(text: str, within: int = 200) -> bool:
+    """Whether a day or a month is named near the start, even in a form with two readings."""
+    pattern = rf"(?<!\d)(?:{YEAR}[-/年][01]?\d(?!\d)|\d\d?[-/.]\d\d?[-/.]20\d\d)"
+    start = text[:within].lower()
+    return bool(re.search(pattern, start) or re.search(rf"{MONTH_NAME}[\d ,stndrh]+20\d\d", start))
+
+
+def without_dates(text: str) -> str:
+    """A text in lower case without its dates, and without the "on" or "as of" before each."""
+    for form in (*FORMS, r"\d\d?[-/.]\d\d?[-/.]20\d\d", rf"{MONTH_NAME},? {YEAR}", r"20\d\d-\d\d"):
+        if "19" in text or "20" in text:
+            text = re.sub(rf"(?:\b(?:on|in|as of|since) )?(?<![\w/-]){form}(?![\w-])", " ", text)
+    return text

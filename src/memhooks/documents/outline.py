@@ -1,36 +1,46 @@
-"""The structure of a Markdown file: its labelled values, and its sections."""
+"""The structure of a document: its labelled values, and its sections."""
 
 from __future__ import annotations
 
+import re
+
+from memhooks.documents.markup import as_markdown, cells, is_table_rule
 from memhooks.text import markdown
 
 # Labels are looked for only at the top of a file. Further down, `status: 404` is subject matter.
 HEAD_LINES = 40
 LONGEST_LABEL = 24
 DECORATION = " \t*_`"
+FRONT_MATTER_LINE = re.compile(r"""["']?([^:=#"']+?)["']? *[:=](.*)""")
+# A quoted value, a list in brackets, or a bare value, each up to a comment.
+FRONT_MATTER_VALUE = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[.*\]|.*?)(?:(?:^| )#.*)?""")
 
 
 class Section:
     """A heading, and the paragraphs up to the next one. What precedes all headings has level 0."""
 
-    def __init__(self, level: int, title: str) -> None:
+    def __init__(self, level: int, title: str, start: int) -> None:
         self.level = level
         self.title = title
         self.label = label_of(title.lstrip("0123456789. "))
+        # Its place among the outline's lines.
+        self.start = self.end = start
         self.paragraphs: list[str] = []
         self.code: list[str] = []
 
 
 class Outline:
-    """`fields` holds the front matter, then the `Label: value` lines and table rows at the top."""
+    """`lines` is the text as Markdown, with empty lines in place of the front matter.
 
-    def __init__(self, text: str) -> None:
-        text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-        lines = text.lstrip("\ufeff \t\n").split("\n")
-        front_matter = markdown.front_matter(lines)
-        self.front_matter = _yaml_fields(front_matter[1:-1])
-        self.text = _without_comments("\n".join(lines[len(front_matter) :]))
-        self.sections = _sections(self.text.split("\n"))
+    `fields` holds the front matter, then the `Label: value` lines and table rows at the top.
+    """
+
+    def __init__(self, text: str, file_name: str = "") -> None:
+        lines = text.replace("\xa0", " ").split("\n")
+        matter = _front_matter(lines)
+        self.front_matter = _front_matter_fields(matter[:-1])
+        self.lines = [""] * len(matter) + as_markdown(lines[len(matter) :], file_name)
+        self.sections = _sections(self.lines)
         self.fields = {**_head_fields(self.sections), **self.front_matter}
 
     def field(self, *labels: str) -> str:
@@ -56,61 +66,76 @@ class Outline:
 
 
 def label_of(text: str) -> str:
-    """`**Superseded_By:**` and `superseded by` are one label."""
+    """`**Superseded_By:**` and `📌 superseded by` are one label."""
     words = text.lower().replace("_", " ").replace("-", " ").replace("*", "").split()
-    return " ".join(words).strip(":： `")
+    return " ".join(word for word in words if any(map(str.isalnum, word))).strip(":： `")
 
 
 def labelled(line: str) -> tuple[str, str]:
     """The label and value of `**Status:** Accepted`, `- Status: ...` or `| Status | ... |`."""
     line = line.strip().lstrip("->+ \t")
     if line.startswith("|"):
-        label, _, value = line[1:].partition("|")
-        value = value.partition("|")[0]
+        label, value = (*cells(line), "")[:2]
     else:
         label, _, value = line.replace("：", ":", 1).partition(":")
-        if value.startswith("//"):
-            return "", ""
+    if not value or value.startswith("//") or len(label) > 3 * LONGEST_LABEL:
+        return "", ""
     label = label_of(label)
-    return (label, value.strip(DECORATION)) if value and len(label) <= LONGEST_LABEL else ("", "")
+    return (label, value.strip(DECORATION)) if len(label) <= LONGEST_LABEL else ("", "")
 
 
 def _head_fields(sections: list[Section]) -> dict[str, str]:
     lines: list[str] = []
     for section in sections[:4]:
-        lines += [section.title, *"\n".join(section.paragraphs[:HEAD_LINES]).split("\n")]
-    lines = lines[:HEAD_LINES]
+        lines += [section.title, *"\n\n".join(section.paragraphs[:HEAD_LINES]).split("\n")]
+    lines = [*lines[: HEAD_LINES + lines[:HEAD_LINES].count("")], "", ""]
     fields: dict[str, str] = {}
-    for position, line in enumerate(lines):
-        rule, row = (*lines[position + 1 : position + 3], "", "")[:2]
-        if "|" in rule and not rule.strip("|-: \t") and "status" in line.lower():
-            # A table with its labels across the top.
-            for label, value in zip(line.split("|"), row.split("|")):
+    for line, below, row, following in zip(lines, lines[1:], lines[2:], [*lines[3:], ""]):
+        if is_table_rule(below) and not following.startswith("|"):
+            # A table of one row, with its labels across the top.
+            for label, value in zip(cells(line), cells(row)):
                 fields.setdefault(label_of(label), value.strip(DECORATION))
-        else:
-            for part in line.split(" · "):
-                fields.setdefault(*labelled(part))
+        elif not is_table_rule(below) or len(cells(line)) == 2:
+            # A value may wrap on to the next line.
+            is_wrapped = below[:1].islower() and not labelled(below)[0]
+            for part in re.split(r" · | \| (?=\*\*)|<br ?/?>", line):
+                label, value = labelled(part)
+                goes_on = is_wrapped and value and line.endswith(part)
+                fields.setdefault(label, f"{value} {below}" if goes_on else value)
     return fields
 
 
-def _yaml_fields(lines: list[str]) -> dict[str, str]:
+def _front_matter(lines: list[str]) -> list[str]:
+    """The lines up to the end of the YAML or TOML at the top; none if there is none."""
+    marks = (position for position, line in enumerate(lines) if line.strip())
+    start = next(marks, 0)
+    if (rule := lines[start].strip()) in ("---", "+++"):
+        return lines[: next((at + 1 for at in marks if lines[at].strip() == rule), 0)]
+    return []
+
+
+def _front_matter_fields(lines: list[str]) -> dict[str, str]:
     """Each key's value as one text. Nested keys count as top-level ones; lists get commas."""
     fields: dict[str, list[str]] = {}
     value: list[str] = []
     value_indent = -1  # Lines indented further than this go on with the value.
     for line in lines:
         bare, indent = line.strip(), len(line) - len(line.lstrip())
-        key, colon, rest = bare.partition(":")
         if 0 <= value_indent < indent:
             value.append(bare)
         elif bare.startswith("- "):
-            value.append(f"{_unquoted(bare[2:].strip())},")
-        elif colon and not bare.startswith("#"):
-            rest = rest.strip()
+            value.append(f"{_unquoted(_uncommented(bare[2:]))},")
+        elif pair := FRONT_MATTER_LINE.match(bare[:5000]):
+            rest = _uncommented(pair[2])
             value = [] if rest.rstrip("+-") in ("", ">", "|") else [rest]
             value_indent = indent if rest else -1
-            fields.setdefault(label_of(_unquoted(key)), value)
+            fields.setdefault(label_of(pair[1]), value)
     return {key: _unquoted(" ".join(parts).rstrip(",")) for key, parts in fields.items()}
+
+
+def _uncommented(value: str) -> str:
+    found = FRONT_MATTER_VALUE.fullmatch(" ".join(value.split()))
+    return found[1] if found else ""
 
 
 def _unquoted(value: str) -> str:
@@ -119,27 +144,10 @@ def _unquoted(value: str) -> str:
     return value
 
 
-def _without_comments(text: str) -> str:
-    """A reader of the page does not see HTML comments, so the model should not either."""
-    first, *rest = text.split("<!--")
-    kept = [first]
-    pending: list[str] = []  # What follows an opening that has not been closed yet.
-    for before, piece in zip([first, *rest], rest):
-        _, closing, after = piece.partition("-->")
-        if before.endswith("`") and not pending:
-            kept.append(f"<!--{piece}")
-        elif closing:
-            kept.append(after)
-            pending = []
-        else:
-            pending.append(f"<!--{piece}")
-    return "".join(kept + pending)
-
-
 def _sections(lines: list[str]) -> list[Section]:
-    sections = [Section(0, "")]
+    sections = [Section(0, "", 0)]
     paragraph: list[str] = []
-    for line, is_code in markdown.with_fences([*lines, ""]):
+    for number, (line, is_code) in enumerate(markdown.with_fences([*lines, ""])):
         bare = line.strip()
         level = markdown.heading(line)[0] if bare[:1] == "#" and not is_code else 0
         is_rule = len(bare) > 2 and not is_code and not bare.strip(bare[0]) and bare[0] in "=-*_"
@@ -147,14 +155,17 @@ def _sections(lines: list[str]) -> list[Section]:
             paragraph.append(bare)
             continue
         if is_rule and len(paragraph) == 1 and bare[0] in "=-" and not labelled(paragraph[0])[0]:
-            sections.append(Section(1 if bare[0] == "=" else 2, paragraph[0]))
+            sections.append(Section(1 if bare[0] == "=" else 2, paragraph[0], number - 1))
         elif paragraph:
             sections[-1].paragraphs.append("\n".join(paragraph))
         paragraph = []
         if level:
             title = bare.lstrip("#")
             closed = title.rstrip("#")  # `## Title ##`, but not `## C#`
-            sections.append(Section(level, (closed if closed.endswith(" ") else title).strip()))
+            title = (closed if closed.endswith(" ") else title).strip()
+            sections.append(Section(level, title, number))
         elif is_code and not bare.startswith(("```", "~~~")):
             sections[-1].code.append(bare)
+    for section, end in zip(sections, [*(each.start for each in sections[1:]), len(lines)]):
+        section.end = end
     return sections

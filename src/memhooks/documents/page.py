@@ -1,4 +1,4 @@
-"""One Markdown document: its title, status and date, and the passage that matters."""
+"""One document, or one entry of a long one: its title, status and date, and its passages."""
 
 from __future__ import annotations
 
@@ -6,48 +6,68 @@ import re
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.documents.dates import latest_day
-from memhooks.documents.formats import FORMATS
-from memhooks.documents.names import name_of
+from memhooks.documents import entries
+from memhooks.documents.dates import has_date, latest_day
+from memhooks.documents.formats import COLLECTION, DECISION, FORMATS, PART_HEADINGS
+from memhooks.documents.markup import plain
+from memhooks.documents.names import name_of, number_in
 from memhooks.documents.outline import Outline, Section, labelled
-from memhooks.documents.status import Standing
-from memhooks.text.secrets import mask
+from memhooks.documents.status import LABELS, Standing
+from memhooks.search.document import FILE_LIMIT
+from memhooks.text import secrets
 from memhooks.text.sentences import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-FILE_LIMIT = 500_000
 LONGEST_TITLE = 200
 SHORTEST_GIST = 40
 LONGEST_GIST = 700
 PASSAGE_LENGTH = 400
-DATE_FIELDS = ("last updated", "updated", "modified", "last modified", "date", "created")
+DATE_FIELDS = (
+    *("last updated", "updated", "modified", "last modified", "date", "created", "start date"),
+)
+# Where a rule of Cursor, Kiro, Copilot or Claude Code names the files that it applies to.
+SCOPE_FIELDS = ("globs", "filematchpattern", "applyto", "paths")
 # Sections about the document, not about its subject.
 PAPERWORK = (
-    *("status", "date", "changelog", "change log", "revision history", "release history"),
-    *("revisions", "table of contents"),
+    *LABELS,
+    *("date", "changelog", "change log", "revision history", "release history", "revisions"),
+    *("table of contents", "contents"),
 )
-PAPERWORK_LABELS = {*DATE_FIELDS, "status", "author", "authors", "deciders", "tags", "revision"}
+PAPERWORK_LABELS = {*DATE_FIELDS, *LABELS, "author", "authors", "deciders", "tags", "revision"}
 SHORTEST_INDEX = 3
 LINK = r"\[\[([^\[\]|#\n]{1,200})[^\[\]\n]{0,200}\]\]|\]\(([^()#:\s]{1,300}\.md)[)#]"
 
 
 class Page:
-    """Secrets are masked before the text is divided, so that no piece holds a part of one."""
+    """Secrets are masked before the text is divided, so that no piece holds a part of one.
+
+    A long file has `entries`. Its own title, status and passages are then those of its opening.
+    """
+
+    longest_gist = LONGEST_GIST
 
     def __init__(self, text: str, file_name: str) -> None:
         self.file_name = file_name
-        self.text = mask(text)
-        self.outline = Outline(self.text)
+        self.text = _masked(text)
+        self._lines = (
+            self.text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        )
+        self.outline = self._whole = Outline("\n".join(self._lines), file_name)
         self.format = next(form for form in FORMATS if form.fits(self.outline, file_name))
-        self.standing = Standing(self.outline)
         self.title = self._title()[:LONGEST_TITLE]
+        self._spans: list[entries.Span] = []
+        if len(self.text) > self.format.divided_from:
+            self._spans = entries.spans(self.outline, self.format is COLLECTION)
+        if self._spans:
+            self.outline = Outline("\n".join(self._lines[: self._spans[0].end]), file_name)
+        self.standing = Standing(self.outline)
 
     @classmethod
     def read(cls, path: str) -> Page:
-        text = files.read_text(path, FILE_LIMIT, errors="replace")
+        text = files.read_text(path, FILE_LIMIT)
         if "\0" in text:
             raise MemError(f"{path}: not UTF-8 text, as it holds NUL bytes")
         return cls(text, name_of(path))
@@ -58,8 +78,30 @@ class Page:
 
     @property
     def tags(self) -> list[str]:
-        listed = self.outline.field("tags", "topics", "keywords").strip("[]").split(",")
-        return [tag for item in listed if (tag := item.strip(" \"'`"))]
+        return _items(self.outline.field("tags", "topics", "keywords"))
+
+    @property
+    def scope(self) -> list[str]:
+        """The globs of the files to which a rule applies."""
+        is_by_file = self._front_matter(("inclusion",)).lower() in ("", "filematch")
+        return _items(self._front_matter(SCOPE_FIELDS)) if is_by_file else []
+
+    def entries(self) -> list[Entry]:
+        journal = self._journal_lines() if self._spans else set()
+        found = (Entry(self, span, self._whole, span.start in journal) for span in self._spans[1:])
+        with_text = [entry for entry in found if entry.gist()]
+        by_number = {number_in(entry.heading): entry for entry in with_text}
+        for new in with_text:
+            for number in filter(None, new.standing.replaces.keys() & by_number.keys()):
+                old = by_number[number].standing
+                old.status = ""
+                old.written += f" (but line {new.line} says: {new.standing.written})"
+        return with_text
+
+    def without_journal(self) -> str:
+        """The text with empty lines in place of its dated entries, which only tell of their day."""
+        journal = self._journal_lines()
+        return "\n".join("" if at in journal else line for at, line in enumerate(self._lines))
 
     def date(self) -> str:
         """The day that the document gives for itself, as YYYY-MM-DD, or nothing."""
@@ -71,29 +113,30 @@ class Page:
         """Whether it does little but list other documents, or has nothing to say."""
         lines = [
             line
-            for section in self.outline.sections
+            for section in self._whole.sections
             for paragraph in section.paragraphs
             for line in paragraph.split("\n")
         ]
-        entries = sum(line[0] in "-*+|0123456789" and ".md)" in line for line in lines)
-        is_list = entries >= max(SHORTEST_INDEX, 0.6 * len(lines)) and not self.standing.status
-        return not self.description and (is_list or not self.outline.text.strip())
+        links = sum(line[0] in "-*+|0123456789" and ".md)" in line for line in lines)
+        is_list = links >= max(SHORTEST_INDEX, 0.6 * len(lines)) and not self.standing.status
+        return not self.description and (is_list or not any(self._whole.lines))
 
     def gist(self) -> str:
         """The decision or the description; failing those, how the text opens."""
         paragraphs = [self.description] if self.description else []
         paragraphs = paragraphs or self.outline.under(*self.format.gist_headings)
-        if not self.description and len(" ".join(paragraphs)) < SHORTEST_GIST:
-            sections = self._subject_sections()
-            opening = [text for section in sections for text in _own_paragraphs(section)]
-            paragraphs = list(dict.fromkeys([*paragraphs, *opening]))
-        text = plain("\n".join(paragraphs[:30]))
-        return text if len(text) <= LONGEST_GIST else f"{text[:LONGEST_GIST].rstrip()}…"
+        is_too_little = not self.description and len(" ".join(paragraphs)) < SHORTEST_GIST
+        # A rule's description says when it applies, and not what to do.
+        if is_too_little or self.scope or self.file_name.lower().endswith(".mdc"):
+            paragraphs = list(dict.fromkeys([*paragraphs, *self._opening()]))
+        prose = [text for text in paragraphs if not text.startswith(("|", "+-"))]
+        text = plain("\n".join((prose if len("".join(prose)) > SHORTEST_GIST else paragraphs)[:30]))
+        return text if len(text) <= self.longest_gist else f"{text[: self.longest_gist].rstrip()}…"
 
     def passages(self) -> list[str]:
         """The text on the subject in short pieces, each led by its section's heading."""
         pieces = []
-        for section in self._subject_sections():
+        for section in _on_the_subject(self.outline):
             lead = f"{plain(section.title).rstrip(':.')}: " if section.level > 1 else ""
             blocks = [*map(plain, _own_paragraphs(section)), "\n".join(section.code)]
             texts = list(_packed(filter(None, blocks)))
@@ -102,35 +145,91 @@ class Page:
 
     def links(self) -> list[str]:
         """The other documents that it links to, by file name or note name."""
-        found = re.findall(LINK, self.outline.text)
+        found = re.findall(LINK, "\n".join(self.outline.lines))
         return list(dict.fromkeys(note or linked for note, linked in found))
+
+    def _opening(self) -> list[str]:
+        """A divided file's opening text is its gist, unless it is a rule that comes by file."""
+        sections = _on_the_subject(self._whole if self.scope else self.outline)
+        return [text for section in sections for text in _own_paragraphs(section)]
+
+    def _journal_lines(self) -> set[int]:
+        if self.format is DECISION:
+            return set()
+        is_journal = has_date(self.file_name)
+        return set(range(len(self._lines))) if is_journal else entries.journal_lines(self._whole)
 
     def _title(self) -> str:
         headings = (section for section in self.outline.sections[1:2])
-        own = (s.title for s in headings if s.level == 1 or s.label not in self._part_labels())
+        own = (s.title for s in headings if s.label not in (*PAPERWORK, *PART_HEADINGS))
         title = self._front_matter(self.format.title_fields) or next(own, "")
         stem = self.file_name.rpartition(".")[0].replace("_", "-")
         from_name = " ".join(word for word in stem.split("-") if not word.isdigit())
         return _unnumbered(plain(title)) or _unnumbered(from_name) or stem
 
-    def _part_labels(self) -> tuple[str, ...]:
-        return (*PAPERWORK, *self.format.gist_headings, "context", "context and problem statement")
-
     def _front_matter(self, labels: tuple[str, ...]) -> str:
         return next(filter(None, map(self.outline.front_matter.get, labels)), "")
 
-    def _subject_sections(self) -> list[Section]:
-        return [section for section in self.outline.sections if section.label not in PAPERWORK]
+
+class Entry(Page):
+    """A section or a list item of a long file, from `line` on. Its title is its nearest heading."""
+
+    longest_gist = entries.LONGEST_ENTRY
+
+    def __init__(self, file: Page, span: entries.Span, whole: Outline, is_dated: bool) -> None:
+        lines = whole.lines[span.start : span.end]
+        self.line = span.start + 1
+        self.is_dated = is_dated
+        self.text = "\n".join(lines).strip()
+        self.file_name = ""
+        *self.headings_above, self.heading = [file.title, *span.headings]
+        self.title = _unnumbered(self.heading)[:LONGEST_TITLE] or file.title
+        # What an item opens with stands for the title that it lacks.
+        self._lead = sentences(plain(lines[0]))[:1] if span.is_item else []
+        # With its heading made the title, it reads like a file of its own.
+        first = re.sub(r"^[-*+] +", "", re.sub(r"^#+", "#", lines[0]))
+        self.outline = self._whole = Outline("\n".join([first, *lines[1:]]))
+        self.format = DECISION if DECISION.fits(self.outline, self.heading[:3]) else file.format
+        self.standing = Standing(self.outline)
+        self._day = latest_day(" ".join([lines[0][:40], *span.headings])) or file.date()
+
+    @property
+    def tags(self) -> list[str]:
+        return [*super().tags, *(lead[:LONGEST_TITLE] for lead in self._lead)]
+
+    def date(self) -> str:
+        return super().date() or self._day
+
+    def _opening(self) -> list[str]:
+        """All of it, with its parts' headings and its code."""
+        paragraphs = []
+        for section in _on_the_subject(self.outline):
+            paragraphs += [f"{section.title.rstrip(':')}:"] if section.level > 1 else []
+            for text in section.paragraphs:
+                own = (line for line in text.split("\n") if not _is_paperwork(line))
+                paragraphs.append("\n".join(own))
+            paragraphs += [f"`{' '.join(section.code)}`"] if section.code else []
+        return paragraphs
 
 
-def plain(text: str) -> str:
-    """Markdown without what only costs room: link targets, bold marks and table rules."""
-    if "](" in text:
-        text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
-    lines = (line.lstrip("> ") for line in text.split("\n") if line.strip("|-: \t"))
-    parts = "\n".join(lines).split("`")
-    parts[::2] = [part.replace("**", "") for part in parts[::2]]
-    return "`".join(parts)
+def _masked(text: str) -> str:
+    """A secret of several lines leaves its line breaks, so that entries keep their numbers."""
+    pieces, end = [], 0
+    for secret in secrets.find(text):
+        breaks = "\n" * text.count("\n", secret.start, secret.end)
+        pieces += [text[end : secret.start], secrets.MASK, breaks]
+        end = secret.end
+    return "".join([*pieces, text[end:]])
+
+
+def _items(listed: str) -> list[str]:
+    """The items of a list with commas. A comma in braces belongs to a glob."""
+    items = re.findall(r"(?:\{[^{}]*\}|[^,])+", listed.strip().removeprefix("[").removesuffix("]"))
+    return [item for text in items if (item := text.strip(" \"'`"))]
+
+
+def _on_the_subject(outline: Outline) -> list[Section]:
+    return [section for section in outline.sections if section.label not in PAPERWORK]
 
 
 def _packed(blocks: Iterable[str]) -> Iterator[str]:
@@ -158,11 +257,7 @@ def _is_paperwork(paragraph: str) -> bool:
 
 
 def _unnumbered(title: str) -> str:
-    """`ADR-0012: Use X`, `ADR 12 — Use X` and `12. Use X` are all `Use X`; `12 factors` stays."""
-    has_prefix = title[:3].lower() == "adr" and not title[3:4].isalpha()
-    rest = title[3:].lstrip(" -_#") if has_prefix else title
-    after_number = rest.lstrip("0123456789")
-    is_marked = after_number.lstrip()[:2] in (". ", ": ", "- ", "— ", "– ") or rest[:1] == "0"
-    if (after_number != rest and (has_prefix or is_marked)) or (has_prefix and rest[:1] == ":"):
-        return after_number.lstrip(" .:-—–").strip()
-    return title.strip()
+    """`ADR-0012: Use X`, `RFC 12 — Use X` and `12. Use X` are all `Use X`; `12 factors` stays."""
+    number = r"(?i)(?:adr|rfc)(?:[-_ #]*\d+\b|:)|0\d+\b|\d+ ?[-.:—–] "
+    found = re.match(number, title)
+    return title[found.end() :].lstrip(" .:-—–") if found else title.strip()

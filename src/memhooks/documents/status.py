@@ -1,141 +1,210 @@
-"""Whether a document still holds: its status, and which others replace it or are replaced."""
+"""Whether a document still holds: its status, and which others replace it or are replaced.
+
+A status is named only where each statement about it is one of a few plain forms, with nothing
+added but a date. Any other word could turn it round, so the model then gets it as it is written.
+"""
 
 from __future__ import annotations
 
 import re
 
-from memhooks.documents.dates import latest_day
-from memhooks.documents.outline import labelled
-from memhooks.documents.status_words import (
-    ENDED,
-    PARTLY_SUPERSEDED,
-    SHOWN_AS,
-    SUPERSEDED,
-)
+from memhooks.documents.dates import latest_day, without_dates
+from memhooks.documents.markup import cells, is_table_rule
+from memhooks.documents.outline import label_of, labelled
+from memhooks.documents.status_words import ENDED, IN_FORCE, NAMED, PARTLY_SUPERSEDED, SUPERSEDED
+from memhooks.text.sentences import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.documents.outline import Outline
 
-LABELS = ("status", "adr status", "decision status", "statut", "estado", "状态", "ステータス")
-QUALIFIERS = {"partly": "partly", "partially": "partly", "not": "not"}
-PART_WORDS = frozenset(
-    ("part", "parts", "partly", "partially", "portion", "aspect", "clause", "section")
+LABELS = (
+    *("status", "adr status", "decision status", "current status", "statut", "estado", "stato"),
+    *("durum", "статус", "状态", "狀態", "状態", "ステータス", "상태", "स्थिति", "الحالة"),
 )
-REPLACED_BY = ("superseded by", "superceded by", "replaced by", "obsoleted by", "deprecated by")
-# These name a successor only in a document that says it has ended.
-GIVEN_UP_FOR = ("in favor of", "in favour of")
+REPLACED_BY = ("superseded by", "superceded by", "replaced by", "obsoleted by")
 REPLACES = ("supersedes", "supercedes", "replaces", "obsoletes")
-LONGEST_STATUS = 30
-STATEMENT_LIMIT = 1500
-# A [[note]], a linked file, a file's name, or a number. Addresses and dates are passed over.
-REFERENCE = (
-    r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\[\]]*\]\(<?([^)#>]+\.md)[^)]*\)|https?:\S+"
-    r"|(?<![\w./-])([\w./-]+\.md)|\d{4}-\d\d-\d\d|(?<![\w.])(adr)?(\d{1,5})(?!\w|\.\d)"
+# Lines that often stand beside a status, and say nothing about it.
+ASIDES = ("date", "author", "authors", "deciders", "decision makers", "created", "last updated")
+NOTHING = ("", "none", "n a", "na", "null", "nothing", "no", "tbd")
+TEXT_LIMIT = 3000
+NOTICE_LINES = 12
+# Of a longer status both ends are shown, as a later change is most often added last.
+SHOWN_START, SHOWN_END = 150, 90
+# A [[note]], a link, a file's name, or a number. Addresses are passed over.
+REFERENCE = re.compile(
+    r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\[\]]*\]\(<?([^)#>]+)[^)]*\)|https?:\S+"
+    r"|(?<![\w./-])([\w./-]+\.(?:md|mdx|rst)\b)"
+    r"|(?<![\w.])((?:adrs?|rfc|decision)[-_ #]*)?(\d{1,5})(?!\w|\.\d)(?:\]\[[^\]]*\])?"
+)
+# What a statement's words may be, with each reference written as @.
+PLAINLY_REPLACED = re.compile(
+    r"(partly )?(?:super[sc]eded|replaced|obsoleted)( in part)?(?: by((?: @| and)+))?"
+)
+PLAINLY_REPLACES = re.compile(
+    r"(?:this (?:adr |decision )?)?(partly )?(?:super[sc]edes|replaces|obsoletes)"
+    r"( parts? of)?(?: @| and)+"
 )
 
 
 class Standing:
-    """The lists hold references: see `names.references_to`."""
+    """`status` is one of NAMED, or empty. `written` is the status in the document's own words.
+
+    A reference is a link's path, a name or a number. `replaces` maps each to SUPERSEDED or
+    PARTLY_SUPERSEDED where that is plain, and otherwise to the sentence that names it.
+    """
 
     def __init__(self, outline: Outline) -> None:
-        stated = _filled_in(outline.field(*LABELS))
-        section = _filled_in("\n\n".join(outline.under(*LABELS)))
-        statements = [stated, *_statements_in(section)]
-        statements += [
-            f"{label} {_filled_in(outline.field(label))}" for label in (*REPLACED_BY, *REPLACES)
-        ]
-        self.status = _status_in(stated) or _status_in(_current_line(section))
-        self.replaces, self.replaces_in_part = _named_after(REPLACES, statements)
-        self.replaced_by, in_part = _named_after(REPLACED_BY, statements)
-        if self.replaced_by and self.status not in (*ENDED, PARTLY_SUPERSEDED):
-            self.status = PARTLY_SUPERSEDED if in_part else SUPERSEDED
-        if not self.replaced_by and self.status in (*ENDED, PARTLY_SUPERSEDED):
-            self.replaced_by = (
-                _named_after((*GIVEN_UP_FOR, " see "), statements)[0]
-                or _named_after((*REPLACED_BY, *GIVEN_UP_FOR), outline.text.split("\n"))[0][:1]
-            )
+        statements = _statements(outline)
+        self.replaced_by: list[str] = []
+        self.replaces: dict[str, str] = {}
+        said = [status for status in map(self._read, statements) if status is not None]
+        self.status = _agreed(said)
+        self.written = _shortened(" ".join(statements)) if said else ""
+        # Only for ranking, so "Rejected, as it is slow" may count although it is not named.
+        opening = _words(self.written).partition(" ")[0]
+        self.has_ended = (self.status or opening) in ENDED
+        if said and self.status not in (*IN_FORCE, SUPERSEDED, PARTLY_SUPERSEDED):
+            is_in_force = not self.status and said[0] in IN_FORCE
+            self.replaces = dict.fromkeys(self.replaces, self.written) if is_in_force else {}
+
+    def _read(self, statement: str) -> str | None:
+        """The status that a statement plainly names, or "". None if it is about other documents."""
+        words = _words(statement)
+        if plainly := PLAINLY_REPLACED.fullmatch(words):
+            self.replaced_by += _references(statement, bare_numbers=True)
+            return PARTLY_SUPERSEDED if plainly[1] or plainly[2] else SUPERSEDED
+        if plainly := PLAINLY_REPLACES.fullmatch(words):
+            how = PARTLY_SUPERSEDED if plainly[1] or plainly[2] else SUPERSEDED
+            self.replaces.update(dict.fromkeys(_references(statement, bare_numbers=True), how))
+            return None
+        if words.startswith(REPLACED_BY):
+            self.replaced_by += _references(statement)[:1]
+        elif verb := re.search(rf"(?i)\b(?:{'|'.join(REPLACES)})\b", statement):
+            for reference in _references(statement[verb.end() :]):
+                self.replaces.setdefault(reference, _shortened(statement))
+        return words if words in NAMED else ""
 
 
-def _statements_in(section: str) -> list[str]:
-    """Each paragraph, and each item of a list with the words that lead into the list."""
-    statements, lead = [], ""
-    for text in re.split(r"\n\n|\n(?=[-*+] )", section):
-        if text.startswith(("- ", "* ", "+ ")):
-            statements.append(f"{lead} {text[2:]}".strip())
-        else:
-            statements.append(text)
-            lead = text if text.lower().rstrip("*_").endswith((":", *REPLACED_BY)) else ""
-    return statements
+def _statements(outline: Outline) -> list[str]:
+    """The sentences of the status field, the status section and the fields about replacing."""
+    stated = outline.field(*LABELS)
+    section = "\n\n".join(outline.under(*LABELS))[:TEXT_LIMIT]
+    # Beside a field, a heading deep in the text is subject matter, such as an API's status.
+    if stated and not any(s.label in LABELS and s.level <= 2 for s in outline.sections):
+        section = ""
+    table = _status_column([line for line in outline.lines[:60] if line.startswith("|")])
+    lines = _current(_own_lines(section)) or _current(table)
+    if stated not in section and not table:
+        lines = [*_current(_own_lines(stated[:TEXT_LIMIT])), *lines]
+    for label in (*REPLACED_BY, *REPLACES):
+        if (value := outline.field(label)[:TEXT_LIMIT]) not in section and not _is_empty(value):
+            lines.append(f"{label.capitalize()} {value}")
+    # A notice above the text, such as "> Superseded by ADR 5", may be newer than the status.
+    notices = (line.lstrip(">*- ")[:TEXT_LIMIT] for line in outline.lines[:NOTICE_LINES])
+    lines += [
+        n
+        for n in notices
+        if n.lower().startswith(REPLACED_BY) and ":" not in n[:20] and n not in section
+    ]
+    found = [part for line in lines for part in _parts(line)]
+    return list({_words(part) + str(_references(part, True)): part for part in found}.values())
 
 
-def _filled_in(text: str) -> str:
-    """Without what is left of a template: its quoted advice, and its list of choices."""
-    lines = text[:STATEMENT_LIMIT].split("\n")
-    return "\n".join(line for line in lines if not (line[:1] == ">" or _is_choice(line))).strip()
-
-
-def _is_choice(line: str) -> bool:
-    options = line.replace("/", "|").split("|")
-    return len(SHOWN_AS.keys() & {word for text in options for word in _words(text)[:1]}) > 2
-
-
-def _current_line(section: str) -> str:
-    """The first line, unless the section is a dated history."""
-    lines = [line for line in section.split("\n") if line]
-    history = [line for line in lines if latest_day(line) and _status_in(line) in SHOWN_AS]
-    is_history = len(history) > 1 and history[0] == lines[0]
-    return max(reversed(history), key=latest_day) if is_history else section
-
-
-def _status_in(text: str) -> str:
-    line = " ".join(text.split("~~")[::2]).strip().partition("\n")[0]
-    steps = line.replace("->", "→").split("→")
-    words = _words(steps[-1] if SHOWN_AS.keys() & _words(steps[-1])[:1] else line)
-    for position, word in enumerate(words[:8]):
-        if word in SHOWN_AS:
-            later = " ".join(words[position:])
-            if word != "deprecated" and any(phrase in later for phrase in REPLACED_BY[:2]):
-                return SUPERSEDED if PART_WORDS.isdisjoint(words) else PARTLY_SUPERSEDED
-            qualifier = QUALIFIERS.get(words[position - 1], "") if position else ""
-            return f"{qualifier} {SHOWN_AS[word]}".strip()
-    own_words = " ".join(words)
-    return own_words if len(own_words) <= LONGEST_STATUS and not labelled(line)[0] else ""
-
-
-def _words(text: str) -> list[str]:
-    return "".join(char if char.isalpha() else " " for char in text.lower()).split()
-
-
-def _named_after(phrases: tuple[str, ...], statements: list[str]) -> tuple[list[str], list[str]]:
-    """The documents named after one of the phrases, and those of them where a part is meant."""
-    references, in_part = [], []
-    for statement in (text[:STATEMENT_LIMIT].lower() for text in statements):
-        for phrase in phrases:
-            if named := _references_in(statement.partition(phrase)[2].lstrip(" :*_\n")):
-                references += named
-                if not PART_WORDS.isdisjoint(_words(re.sub(REFERENCE, " ", statement))):
-                    in_part += named
-    return list(dict.fromkeys(references)), in_part
-
-
-def _references_in(text: str) -> list[str]:
-    """The first documents that a text names. `None (extends ADR-7)` and `step 7` name none."""
-    if not text or text.startswith("—") or _words(text[:20])[:1] in (["no"], ["none"], ["n"]):
-        return []
-    references: list[str] = []
-    end = 0
-    for match in re.finditer(REFERENCE, text.partition("\n")[0]):
-        before = [word for word in _words(text[end : match.start()]) if word != "and"]
-        note, linked, named, prefix, number = match.groups()
-        is_labelled = prefix or before[-1:] in (["adr"], ["adrs"], ["decision"], ["record"])
-        if references and len(before) > bool(is_labelled):
-            break
-        if number and before and not is_labelled:
+def _own_lines(text: str) -> list[str]:
+    """Without a template's advice and choices, struck-out words, asides and empty fields."""
+    lines = "".join(text.split("~~")[::2]).split("\n")
+    if table := _status_column([line for line in lines if line.startswith("|")]):
+        lines = table + [line for line in lines if not line.startswith("|")]
+    is_quote_advice = any(line.strip() and line[0] != ">" for line in lines)
+    own: list[str] = []
+    lead = ""
+    for line in lines:
+        label, value = labelled(line)
+        item = re.sub(r"^(?:[-*+>] +)+(?:\[[xX]\] *)?", "", line)
+        is_advice = line[:1] == ">" and is_quote_advice and _is_choice(line, r"\W+")
+        is_unfilled = label in (*REPLACED_BY, *REPLACES) and _is_empty(value) and value
+        if is_advice or is_unfilled or label in ASIDES or item.startswith("[ ]"):
             continue
-        end = match.end()
-        if number:
-            references.append(str(int(number)))
-        elif name := note or linked or named:
-            references.append(name.rpartition("/")[2].strip().removesuffix(".md"))
-    return references
+        if label_of(line) in (*REPLACED_BY, *REPLACES):
+            lead = f"{line} "  # The references follow, most often as a list.
+        elif own and own[-1] and line[:1].islower() and not label:
+            own[-1] += f" {line}"
+        elif not _is_choice(line, r"[|/]"):
+            own.append(line and lead + (value if label in LABELS else item).strip())
+    return [line for line in own if _words(line) not in ("", *REPLACED_BY, *REPLACES)]
+
+
+def _status_column(rows: list[str]) -> list[str]:
+    """Of a table with a column of statuses and one of dates, each row's status and date."""
+    header = [label_of(cell) for cell in cells(rows[0])] if rows else []
+    column = next((at for at, label in enumerate(header) if label in LABELS), None)
+    body = [row for row in rows[1:] if not is_table_rule(row) and len(cells(row)) == len(header)]
+    if column is None or not all(map(latest_day, body)):
+        return []
+    return [f"{cells(row)[column]} {latest_day(row)}" for row in body]
+
+
+def _current(lines: list[str]) -> list[str]:
+    """Of a dated history, or of steps joined by arrows, only the last step."""
+    if len(lines) > 1 and all(latest_day(line) for line in lines):
+        last = max(reversed(lines), key=latest_day)
+        lines = [last] if _is_named(last) and _words(last) != "amended" else lines
+    steps = [re.split(r"->|→", line) for line in lines]
+    return [own[-1].strip() if all(map(_is_named, own)) else "→".join(own) for own in steps]
+
+
+def _parts(line: str) -> list[str]:
+    """A line's sentences, and the clauses of one whose clauses are all plain."""
+    whole = [line] if _is_named(line) else sentences(line)
+    for position, sentence in reversed(list(enumerate(whole))):
+        clauses = re.split(r"(?i)(?:[,;]| [-—–]| \() ?(?=part|super|replace)", sentence)
+        if all(map(_is_named, clauses)):
+            whole[position : position + 1] = clauses
+    return whole
+
+
+def _is_named(text: str) -> bool:
+    words = _words(text)
+    return words in NAMED or any(p.fullmatch(words) for p in (PLAINLY_REPLACED, PLAINLY_REPLACES))
+
+
+def _is_choice(line: str, between: str) -> bool:
+    return len({_words(text).partition(" ")[0] for text in re.split(between, line)} & {*NAMED}) > 2
+
+
+def _is_empty(value: str) -> bool:
+    return _words(value.partition("(")[0] if "](" not in value else value) in NOTHING
+
+
+def _agreed(said: list[str]) -> str:
+    """The one status that all statements name. Being replaced follows on being in force."""
+    distinct = list(dict.fromkeys(said))
+    if len(distinct) == 2 and distinct[0] in IN_FORCE and distinct[1].endswith(SUPERSEDED):
+        return distinct[1]
+    return distinct[0] if len(distinct) == 1 else ""
+
+
+def _words(text: str) -> str:
+    """A statement in lower case, without dates and decoration. Signs that may negate it stay."""
+    text = REFERENCE.sub(" @ ", without_dates(re.sub(r":[a-z_]+:", " ", text.lower())))
+    words = re.findall(r"[^\W_]+|[@?❌✗✘🚫]", text.replace("partially", "partly"))
+    is_decoration = not set(words).isdisjoint(ENDED)
+    return " ".join(word for word in words if not (is_decoration and word in "❌✗✘🚫"))
+
+
+def _references(text: str, bare_numbers: bool = False) -> list[str]:
+    """Outside a plain statement, a number counts only with a label: "5 cron jobs" is no ADR."""
+    found = []
+    for note, link, name, label, number in REFERENCE.findall(without_dates(text.lower())):
+        if number and (label or bare_numbers):
+            found.append(str(int(number)))
+        elif target := (note or link or name).strip():
+            found.append(target)
+    return found
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.replace("**", "").split())
+    is_short = len(text) <= SHOWN_START + SHOWN_END
+    return text if is_short else f"{text[:SHOWN_START]} […] {text[-SHOWN_END:]}"

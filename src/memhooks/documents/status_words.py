@@ -1,17 +1,11 @@
-"""The statuses that a document may have. Hooks need these without the parser's imports."""
+"""The statuses that are named. Hooks need these without the parser's imports."""
 
 SUPERSEDED = "superseded"
 PARTLY_SUPERSEDED = "partly superseded"
 IN_FORCE = (
     *("accepted", "implemented", "implementable", "approved", "adopted", "active", "amended"),
-    "final",
+    *("final", "partly implemented", "partly accepted"),
 )
-TURNED_DOWN = ("rejected", "declined", "withdrawn", "abandoned")
-# A document with one of these replaces nothing, whatever it sets out to do.
-NOT_IN_FORCE = ("proposed", "draft", "pending", "deferred", *TURNED_DOWN)
-ENDED = (SUPERSEDED, "deprecated", "obsolete", *TURNED_DOWN)
-# By the word that people write.
-SHOWN_AS = {
-    **{word: word for word in (*IN_FORCE, *NOT_IN_FORCE, *ENDED)},
-    **dict.fromkeys(("superceded", "replaced", "obsoleted"), SUPERSEDED),
-}
+ENDED = (SUPERSEDED, "deprecated", "obsolete", "rejected", "declined", "withdrawn", "abandoned")
+UNDECIDED = ("proposed", "draft", "pending", "deferred", "provisional", "in review", "on hold")
+NAMED = (*IN_FORCE, *ENDED, *UNDECIDED, PARTLY_SUPERSEDED)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from memhooks.documents.status_words import SUPERSEDED
 from memhooks.records.document_file import DocumentFile
 from memhooks.text.secrets import mask
 from memhooks.text.wording import age, one_line, some
@@ -63,21 +62,12 @@ def _rivals(memory: Memory, memories: Sequence[Memory]) -> list[str]:
 
 def _head(store: Store, memory: Memory, warnings: list[str]) -> str:
     if isinstance(memory, DocumentFile):
-        marks = [*_standing(memory), age(memory.seconds("updated_at"))]
+        marks = [*memory.standing(), age(memory.seconds("updated_at"))]
     else:
         marks = [age(memory.seconds("updated_at")), *_record_marks(memory)]
         marks += _overtaken(store, memory) if memory.category == "session_summary" else []
     marks += [*warnings, *store.marks().of(memory)]
     return one_line(f"- {memory.id} ({mask(', '.join([memory.category, *marks]))}):") + " "
-
-
-def _standing(document: DocumentFile) -> list[str]:
-    status = document.stated_status
-    if not document.successor:
-        return [status] if status else []
-    successor = f'{document.successor.id} "{one_line(document.successor.title, 60)}"'
-    is_said = status.endswith(SUPERSEDED)
-    return [f"{status} by {successor}"] if is_said else [status, f"{SUPERSEDED} by {successor}"]
 
 
 def _record_marks(record: Record) -> list[str]:

@@ -1,11 +1,12 @@
-"""A Markdown document as a memory. It offers what a record offers, so most code takes either."""
+"""A document as a memory. It offers what a record offers, so most code takes either."""
 
 from __future__ import annotations
 
 import os
 
 from memhooks.core import quick_json
-from memhooks.documents.status_words import ENDED
+from memhooks.documents.status_words import ENDED, SUPERSEDED, UNDECIDED
+from memhooks.search.document import split_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,69 +28,91 @@ STEM_LENGTH = 5
 
 
 class DocumentFile:
-    """`card` is what the index keeps of a document, so that a hook need not parse the file."""
+    """A whole `file`, or one entry of it, whose `path` and `id` then end in its line.
+
+    `card` is what the index keeps of it, so that a hook need not parse the file.
+    """
 
     is_document = True
-    is_capture = unreviewed = in_conflict = False
+    is_capture = unreviewed = in_conflict = private = False
     # A record's life cycle does not apply. What it or its successor says is `stated_status`.
     status = "active"
     source = branch = ""
 
     def __init__(self, path: str, document_id: str, card: dict[str, Any]) -> None:
         self.path = path
+        self.file, self.line = split_line(path)
         self.id = document_id
         self.card = card
-        self.private = os.path.isabs(document_id)
         self.category: str = card["category"]
         self.title: str = card["title"]
         self.version: str = card["version"]
-        self.stated_status: str = card["status"]
         self.tags: list[str] = card["tags"]
-        self.related_files: list[str] = []
+        self.related_files: list[str] = card["scope"]
         self.commands: list[str] = []
-        # The part that matched the search that found it, and the document that replaces it.
+        # Empty where the status is not plainly one that has a name.
+        self.named_status: str = card["status"]
+        # The part that matched the search that found it.
         self.passage = ""
+        # The document that replaces it, and that one's words, if they are not plain.
         self.successor: DocumentFile | None = None
-        self.committed_at: float | None = None
+        self.successor_says = ""
+        self.written_at: float | None = None
         self._page: Page | None = None
-
-    @classmethod
-    def of(cls, path: str, document_id: str, page: Page) -> DocumentFile:
-        from zlib import crc32
-
-        from memhooks.records.record import plain
-
-        card = {
-            "category": page.format.category,
-            "title": plain(page.title),
-            "version": f"{crc32(page.text.encode(errors='replace')):08x}",
-            "status": page.standing.status,
-            "tags": [plain(tag) for tag in page.tags[:20]],
-            "date": page.date(),
-            "gist": page.gist(),
-            "replaced_by": page.standing.replaced_by,
-            "replaces": page.standing.replaces,
-            "replaces_in_part": page.standing.replaces_in_part,
-        }
-        document = cls(path, document_id, card)
-        document._page = page
-        return document
 
     @property
     def page(self) -> Page:
         from memhooks.documents.page import Page
 
-        self._page = self._page or Page.read(self.path)
+        self._page = self._page or Page.read(self.file)
         return self._page
 
     @property
     def text(self) -> str:
-        """The whole Markdown, masked."""
-        return self.page.text
+        """The whole text, masked."""
+        return str(self.card["text"]) if self.line else self.page.text
+
+    @property
+    def claimed_text(self) -> str:
+        """The file's text without its dated journal entries, which claim nothing about today."""
+        return self.page.without_journal()
+
+    def makes_claim(self, claim: str) -> bool:
+        """Whether a name or a path that the file claims to exist is claimed by this part of it."""
+        name = claim.rstrip("/").rpartition("/")[2]
+        return not self.line or (not self.card["is_dated"] and name in self.text)
+
+    @property
+    def stated_status(self) -> str:
+        """The status by its name, or else in the document's own words."""
+        return self.named_status or str(self.card["written"])
+
+    @property
+    def status_is_named(self) -> bool:
+        return bool(self.named_status)
 
     @property
     def is_outdated(self) -> bool:
-        return self.stated_status in ENDED
+        return self.named_status in ENDED or bool(self.card["has_ended"])
+
+    @property
+    def is_in_force(self) -> bool:
+        is_open = self.named_status in UNDECIDED if self.named_status else self.card["written"]
+        return not (self.is_outdated or is_open)
+
+    def standing(self) -> list[str]:
+        """Short phrases on its status and its successor, for the line that recalls it."""
+        status, new = self.named_status, self.successor
+        is_named = status and (new or not self.card["replaced_by"])
+        own = status if is_named else self.card["written"] and f'status "{self.card["written"]}"'
+        if not new:
+            return [own] if own else []
+        successor = f'{new.id} "{new.title[:60]}"'
+        if self.successor_says:
+            return [*filter(None, [own]), f'but {successor} says "{self.successor_says}"']
+        if status.endswith(SUPERSEDED):
+            return [f"{status} by {successor}"]
+        return [own, f"{'see' if self.card['replaced_by'] else 'superseded by'} {successor}"]
 
     @property
     def superseded_by(self) -> str:
@@ -99,7 +122,7 @@ class DocumentFile:
     def updated_at(self) -> str:
         from memhooks.text.wording import timestamp
 
-        return timestamp(self.seconds("updated_at"))
+        return timestamp(self.seconds("updated_at") or os.path.getmtime(self.file))
 
     @property
     def data(self) -> dict[str, Any]:
@@ -127,16 +150,13 @@ class DocumentFile:
             self.passage = hit.passage
 
     def seconds(self, field: str) -> float | None:
-        """The date that the document gives, or else git's, as a clone makes every file new."""
+        """The date that the document gives, or else the time at which it was last written."""
         from memhooks.text.wording import seconds_of
 
         if field not in ("created_at", "updated_at"):
             return None
         stated = seconds_of(f"{self.card['date']}T00:00:00Z") if self.card["date"] else None
-        try:
-            return stated or self.committed_at or os.path.getmtime(self.path)
-        except OSError:
-            return None
+        return stated or self.written_at
 
     def is_expired(self, settings: Settings) -> bool:
         return False
@@ -144,20 +164,51 @@ class DocumentFile:
     def missing_files(self, root: str) -> list[str]:
         return []
 
-    def document(self) -> Document:
-        """The document as the index sees it."""
-        from memhooks.search.document import Document
 
-        page = self.page
-        return Document(
-            self.title,
-            [*self.tags, *filter(None, [page.description])],
-            "",
-            self.category,
-            REPLACING if page.standing.replaces else f"document:{self.id}",
-            active=True,
-            weight=OUTDATED_WEIGHT if self.is_outdated else 1.0,
-            links=page.links(),
-            passages=page.passages(),
-            card=quick_json.dumps(self.card),
-        )
+def as_indexed(page: Page) -> Document:
+    """A file as the index sees it, with its entries."""
+    from zlib import crc32
+
+    version = f"{crc32(page.text.encode(errors='replace')):08x}"
+    links = page.standing.replaces
+    document = _searchable(page, version, replaces=links, replaced_by=page.standing.replaced_by)
+    document.key, document.files = REPLACING if links else "document", page.scope
+    for entry in page.entries():
+        part = _searchable(entry, version, text=entry.text, is_dated=entry.is_dated)
+        part.body = "\n".join(entry.headings_above)
+        document.entries[entry.line] = part
+    return document
+
+
+def _searchable(page: Page, version: str, **more: object) -> Document:
+    from memhooks.records.record import plain
+    from memhooks.search.document import Document
+
+    title, tags, standing = plain(page.title), [plain(tag) for tag in page.tags[:20]], page.standing
+    card = {
+        "category": page.format.category,
+        "title": title,
+        "version": version,
+        "tags": tags,
+        "scope": page.scope,
+        "date": page.date(),
+        "gist": page.gist(),
+        # An entry's successor is no file, so only its own words can name it.
+        "status": "" if "text" in more and standing.replaced_by else standing.status,
+        "written": plain(standing.written),
+        "has_ended": standing.has_ended,
+        "replaces": {},
+        "replaced_by": [],
+    }
+    return Document(
+        title,
+        [*tags, *filter(None, [page.description])],
+        "",
+        page.format.category,
+        "document",
+        active=True,
+        weight=OUTDATED_WEIGHT if standing.has_ended else 1.0,
+        links=page.links(),
+        passages=page.passages(),
+        card=quick_json.dumps({**card, **more}),
+    )

@@ -26,7 +26,7 @@ def refresh(project: Project, index: Index, deep: bool = False, documents: bool 
         return _with_progress(index, deep)
     seconds = _SECONDS_BESIDE_THE_JOB if _is_job_running(project) else None
     if not index.refresh(deep, documents, seconds):
-        _start_job(project)
+        start_job(project)
     return index.is_complete
 
 
@@ -66,7 +66,7 @@ def _is_job_running(project: Project) -> bool:
         return isinstance(error, files.BusyError)
 
 
-def _start_job(project: Project) -> None:
+def start_job(project: Project) -> None:
     note = _path(project, "starting")
     try:
         with files.Lock(_path(project, "lock"), wait=0):

@@ -9,7 +9,7 @@ from memhooks.core.errors import MemError
 from memhooks.documents.library import Library
 from memhooks.records import indexing
 from memhooks.records.categories import FOLDERS
-from memhooks.records.document_file import DocumentFile
+from memhooks.records.document_file import DocumentFile, as_indexed
 from memhooks.search.index import Index
 from memhooks.staleness.marks import Marks
 
@@ -71,6 +71,8 @@ class Store:
         if self._index is None or deep:
             self._index = self._index or self.index_as_it_is()
             indexing.refresh(self.project, self._index, deep, documents)
+            if not self._library.is_current:
+                indexing.start_job(self.project)
         return self._index
 
     def marks(self) -> Marks:
@@ -222,12 +224,11 @@ class Store:
                 self.report(f"{entry.path}: a record's name must end in lower-case .json")
 
     def _document(self, path: str) -> Document | None:
-        from memhooks.records.document_lookup import read_document
         from memhooks.text.secrets import mask
 
         if not path.endswith(".json"):
-            markdown = read_document(self, path)
-            return markdown.document() if markdown else None
+            page = self._library.read(path)
+            return as_indexed(page) if page else None
         record = self._read_or_report(path)
         if record is None:
             return None

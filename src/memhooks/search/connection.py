@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from .database import Entry
-    from .rows import Load
+    from .document import Load
     from .sync import Progress, Sync
 
     T = TypeVar("T")
@@ -29,8 +29,9 @@ _NOT_DAMAGE = ("locked", "readonly", "unable to open", "is full", "disk I/O")
 # Of a hook's time, this much is left for the search itself and for the other features.
 _SPARED_SECONDS = 0.15
 _LEAST_SECONDS = 0.05
-# A hook neither looks at every file of a larger store, nor copies its index.
-MOST_FILES_FOR_A_HOOK = 20_000
+# A hook leaves it to the job to look at every file of a larger store.
+_MOST_FILES_CHECKED = 3000
+_MOST_FILES_COPIED = 20_000
 
 
 def is_hook() -> bool:
@@ -83,7 +84,7 @@ class IndexConnection:
         progress: Progress | None = None,
     ) -> None:
         known = database.folder_stamps()
-        is_too_large = deep and is_hook() and database.size() > MOST_FILES_FOR_A_HOOK
+        is_too_large = deep and is_hook() and database.size() > _MOST_FILES_CHECKED
         due = [
             folder
             for folder in self.folders
@@ -112,13 +113,13 @@ class IndexConnection:
                     sync.folder(folder)
                 for folder in gone:
                     sync.forget(folder)
-                self.is_complete = True
+                self.is_complete = sync.is_complete
             except OutOfTimeError:
                 pass
         self.is_complete &= not is_too_large
 
     def is_current(self, entry: Entry) -> bool:
-        return self.covers(entry.folder) and entry.stamp == current_stamp(entry.path, False)
+        return self.covers(entry.folder) and entry.stamp == current_stamp(entry.file, False)
 
     def covers(self, folder: str) -> bool:
         return folder == DOCUMENTS or folder in self.folders
@@ -129,11 +130,13 @@ class IndexConnection:
             return False
         self._has_read_again = True
         sync = self._sync(database)
-        for entry in entries:
-            if entry.folder in self.folders:
-                sync.file(entry.folder, entry.name)
-            elif entry.folder == DOCUMENTS and entry.path in self.documents():
-                sync.file(DOCUMENTS, entry.path)
+        for path, folder in {entry.file: entry.folder for entry in entries}.items():
+            if not sync.has_time_for(path):
+                return False
+            if folder in self.folders:
+                sync.file(folder, os.path.basename(path))
+            elif folder == DOCUMENTS and path in self.documents():
+                sync.file(DOCUMENTS, path)
             else:
                 self.refresh(database)
         return True
@@ -168,7 +171,7 @@ class IndexConnection:
         """Go on with a copy in memory, since the file is locked or read-only."""
         if self._database is None or self._is_frozen:
             raise OSError("the index cannot be read")
-        if is_hook() and self._open().size() > MOST_FILES_FOR_A_HOOK:
+        if is_hook() and self._open().size() > _MOST_FILES_COPIED:
             self._is_frozen = True
         else:
             copy = Database(MEMORY, self._use_fts, copy_of=self._open())

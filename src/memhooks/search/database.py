@@ -7,6 +7,7 @@ import os
 from memhooks.core import files
 
 from . import schema
+from .document import split_line
 from .driver import sqlite3
 
 TYPE_CHECKING = False
@@ -31,6 +32,7 @@ class Entry:
         number: int,
         folder: bytes,
         name: bytes,
+        line: int,
         stamp: str,
         group: bytes,
         weight: float,
@@ -40,7 +42,8 @@ class Entry:
     ) -> None:
         self.id = number
         self.folder = os.fsdecode(folder)
-        self.path = _path(folder, name)
+        self.file = _path(folder, name, 0)
+        self.path = _path(folder, name, line)
         self.name = os.path.basename(self.path)
         self.kind = kind_of(self.folder)
         self.stamp = stamp
@@ -88,7 +91,7 @@ class Database:
 
     def file_stamps(self, folder: str) -> Iterator[tuple[str, str]]:
         """A page at a time, so that no writer waits for the reader of a large folder."""
-        query = """SELECT name, stamp FROM files WHERE name > ?
+        query = """SELECT name, stamp FROM files WHERE name > ? AND line = 0
             AND folder = (SELECT id FROM folders WHERE path = ?) ORDER BY name LIMIT 2000"""
         last = b""
         while rows := self.connection.execute(query, [last, os.fsencode(folder)]).fetchall():
@@ -101,26 +104,26 @@ class Database:
 
     def with_key(self, key: str | None) -> list[tuple[str, str]]:
         """The folder and path of each file whose document has this key; a bad file has None."""
-        query = """SELECT path, name FROM files JOIN folders ON folders.id = folder
-            WHERE key IS ? ORDER BY path, name"""
+        query = """SELECT path, name, line FROM files JOIN folders ON folders.id = folder
+            WHERE key IS ? ORDER BY path, name, line"""
         rows = self.connection.execute(query, [None if key is None else as_blob(key)])
-        return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
+        return [(os.fsdecode(folder), _path(folder, *name)) for folder, *name in rows]
 
     def in_group(self, group: str, limit: int) -> list[tuple[str, str]]:
         """The folder and path of a group's active documents, the last changed first."""
-        query = """SELECT path, name FROM files JOIN folders ON folders.id = folder
+        query = """SELECT path, name, line FROM files JOIN folders ON folders.id = folder
             WHERE is_active = 1 AND group_name = ? ORDER BY modified DESC, name LIMIT ?"""
         rows = self.connection.execute(query, [as_blob(group), min(limit, 2**31)])
-        return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
+        return [(os.fsdecode(folder), _path(folder, *name)) for folder, *name in rows]
 
     def inactive(self, limit: int, skip_groups: Collection[str]) -> list[tuple[str, str]]:
         """The folder and path of the inactive documents of full weight, the last changed first."""
-        query = f"""SELECT path, name FROM files JOIN folders ON folders.id = folder
+        query = f"""SELECT path, name, line FROM files JOIN folders ON folders.id = folder
             WHERE is_active = 0 AND weight >= 1
             AND group_name NOT IN ({",".join("?" * len(skip_groups))})
             ORDER BY modified DESC, name LIMIT ?"""
         rows = self.connection.execute(query, [*map(as_blob, skip_groups), min(limit, 2**31)])
-        return [(os.fsdecode(folder), _path(folder, name)) for folder, name in rows]
+        return [(os.fsdecode(folder), _path(folder, *name)) for folder, *name in rows]
 
     def pointers(self, key: str, kind: str) -> list[tuple[int, str]]:
         """The id and target of the pointers under a key; of very many, the newest."""
@@ -150,22 +153,22 @@ class Database:
         card, passages = self.connection.execute(query, [entry.id]).fetchone() or (b"", b"")
         return as_text(card), passages.split(PASSAGE_END)
 
-    def cards(self, paths: Iterable[str]) -> dict[str, str]:
+    def cards(self, paths: Collection[str]) -> dict[str, str]:
         query = """SELECT card FROM files JOIN cards USING (id)
-            WHERE folder = (SELECT id FROM folders WHERE path = x'') AND name = ?"""
+            WHERE folder = (SELECT id FROM folders WHERE path = x'') AND name = ? AND line = ?"""
         return {
             path: as_text(card)
-            for path in paths
-            for (card,) in self.connection.execute(query, [os.fsencode(path)]).fetchall()
+            for path, (file, line) in zip(paths, map(split_line, paths))
+            for (card,) in self.connection.execute(query, [os.fsencode(file), line]).fetchall()
         }
 
     def entries(self, ids: Iterable[int], skip_groups: Collection[str] = ()) -> Iterator[Entry]:
-        query = """SELECT files.id, path, name, files.stamp, group_name, weight, title, tags, body
-            FROM files JOIN texts USING (id) JOIN folders ON folders.id = folder
+        query = """SELECT files.id, path, name, line, files.stamp, group_name, weight, title, tags,
+            body FROM files JOIN texts USING (id) JOIN folders ON folders.id = folder
             WHERE files.id = ?"""
         for file_id in ids:
             for row in self.connection.execute(query, [file_id]).fetchall():
-                if as_text(row[4]) not in skip_groups:
+                if as_text(row[5]) not in skip_groups:
                     yield Entry(*row)
 
     def snapshot(self) -> sqlite3.Connection:
@@ -188,6 +191,7 @@ def as_text(blob: bytes) -> str:
     return str(blob, "utf-8", "surrogatepass")
 
 
-def _path(folder: bytes, name: bytes) -> str:
+def _path(folder: bytes, name: bytes, line: int) -> str:
     """A record's name leads nowhere but into its folder, whatever the index file says."""
-    return os.fsdecode(os.path.join(folder, os.path.basename(name)) if folder else name)
+    file = os.fsdecode(os.path.join(folder, os.path.basename(name)) if folder else name)
+    return f"{file}:{line}" if line else file

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
+
+    # Reads a file, and gives None to skip it.
+    Load = Callable[[str], "Document | None"]
+
+# A larger Markdown file is refused without being read.
+FILE_LIMIT = 500_000
 
 
 class Document:
@@ -47,3 +53,11 @@ class Document:
         self.links = links
         self.passages = passages
         self.card = card
+        # The parts of a long file that are found by themselves, by their first lines.
+        self.entries: dict[int, Document] = {}
+
+
+def split_line(path: str) -> tuple[str, int]:
+    """An entry's path is its file's, a colon and its line. A whole file has line 0."""
+    file, _, line = path.rpartition(":")
+    return (file, int(line)) if line.isdecimal() and len(line) < 9 else (path, 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from .connection import IndexConnection
+from .database import MEMORY
 from .results import Hit, Result
 from .stamps import current_stamp, settle
 
@@ -13,8 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Sequence
 
     from .database import Database
-    from .document import Document
-    from .rows import Load
+    from .document import Document, Load
     from .sync import Progress
     from .ties import Tie
 
@@ -157,10 +157,13 @@ class Index:
         """How the index differs from the files, a line each."""
         from .validation import differences
 
-        connection = self._connection
-        return self._run(
-            lambda db: differences(db, connection.folders, connection.documents(), connection.load)
-        )
+        own = self._connection
+        fresh = IndexConnection(MEMORY, own.folders, own.load, False, own.documents)
+        try:
+            fresh.run(fresh.refresh)
+            return self._run(lambda database: fresh.run(lambda new: differences(database, new)))
+        finally:
+            fresh.close()
 
     def close(self) -> None:
         self._connection.close()
@@ -190,11 +193,11 @@ class Index:
             while True:
                 with database.snapshot():
                     result = find(database)
-                unread = (hit for hit in result.hits if hit.path not in just_read)
+                unread = (hit for hit in result.hits if hit.entry.file not in just_read)
                 stale = [hit for hit in unread if not connection.is_current(hit.entry)]
                 if not stale or not connection.read_again(database, [hit.entry for hit in stale]):
                     break
-                just_read.update(hit.path for hit in stale)
+                just_read.update(hit.entry.file for hit in stale)
             result.hits = [
                 h for h in result.hits if h not in stale and connection.covers(h.entry.folder)
             ]

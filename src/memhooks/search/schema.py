@@ -7,15 +7,16 @@ import os
 from .driver import sqlite3
 
 # Raise it when the tables or the terms of a text change: older indexes then rebuild themselves.
-FORMAT = 7
+FORMAT = 9
 # Each of these corpora has its own tables of terms.
 KINDS = ("records", "documents")
 _TABLES = (
     "CREATE TABLE folders (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp BLOB)",
     # A bad file has a row too, with no key, so that it is not read again until it changes.
+    # A long file has one more row for each entry, with its line.
     """CREATE TABLE files (id INTEGER PRIMARY KEY, folder INTEGER, name BLOB, stamp TEXT,
         key BLOB, group_name BLOB, weight REAL, modified REAL, is_active INTEGER,
-        UNIQUE (folder, name))""",
+        line INTEGER, UNIQUE (folder, name, line))""",
     "CREATE INDEX files_by_age ON files (is_active, group_name, modified)",
     "CREATE INDEX files_by_key ON files (key)",
     # The rest cover active documents only.

@@ -8,6 +8,7 @@ import time
 
 from . import stamps
 from .database import DOCUMENTS
+from .document import FILE_LIMIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from .database import Database
-    from .rows import Load, Row
+    from .document import Load
+    from .writer import File
 
     T = TypeVar("T")
     # Told how many of a folder's files have been looked at, and how many there are.
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 _BATCH_SECONDS = 0.3
 # A removal costs nothing to prepare, so time alone would not end its batch.
 _BATCH_FILES_A_SECOND = 4000
+# Reading a file cannot be cut short, so one that would pass the deadline at this rate is left.
+_BYTES_A_SECOND = 400_000
 
 
 class OutOfTimeError(Exception):
@@ -39,11 +43,18 @@ class Sync:
         self._load = load
         self._deadline = deadline
         self._progress = progress
+        # False once a file has been left for a later run.
+        self.is_complete = True
+
+    def has_time_for(self, path: str) -> bool:
+        status = _regular_file(path)
+        seconds = max(self._deadline - time.monotonic(), 0.1)
+        return not status or not seconds * _BYTES_A_SECOND < status.st_size <= FILE_LIMIT
 
     def folder(self, folder: str) -> None:
         # Each stamp is taken before the reads that it vouches for.
         stamp = stamps.folder_stamp_to_keep(folder)
-        self._follow(folder, record_names(folder), stamp)
+        self._follow(folder, _record_names(folder), stamp)
 
     def documents(self, paths: Collection[str], stamp: str) -> None:
         self._follow(DOCUMENTS, paths, stamp)
@@ -59,9 +70,9 @@ class Sync:
         """Read one file again. If our own write changed it, give the stamps before and after."""
         from .writer import Writer
 
-        row = self._row(folder, name)
+        file = self._read(folder, name)
         with Writer(self._database, folder) as writer:
-            writer.replace({name: row})
+            writer.replace({name: file})
             if folder_stamps and self._database.folder_stamps()[folder] == folder_stamps[0]:
                 writer.stamp_folder(folder_stamps[1])
 
@@ -74,11 +85,14 @@ class Sync:
         certain = len(queue)
         queue += [name for name in indexed if name in names]
         prefix = os.path.join(folder, "")
-        batch: dict[str, Row | None] = {}
+        batch: dict[str, File | None] = {}
         seconds, started = self._batch_seconds(), time.monotonic()
         for done, name in enumerate(queue):
             if done < certain or indexed[name] != stamps.current_stamp(prefix + name, False):
-                batch[name] = self._row(folder, name) if name in names else None
+                if name in names and not self.has_time_for(prefix + name):
+                    stamp, self.is_complete = stamps.UNSETTLED, False
+                    continue
+                batch[name] = self._read(folder, name) if name in names else None
             if max(time.monotonic() - started, len(batch) / _BATCH_FILES_A_SECOND) >= seconds:
                 if batch:
                     self._store(folder, batch, stamps.UNSETTLED)
@@ -93,18 +107,18 @@ class Sync:
         """Near the deadline, half of the time that is left is kept for storing."""
         return min(_BATCH_SECONDS, max((self._deadline - time.monotonic()) / 2, 0.02))
 
-    def _store(self, folder: str, rows: dict[str, Row | None], stamp: str) -> None:
+    def _store(self, folder: str, files: dict[str, File | None], stamp: str) -> None:
         from .writer import Writer
 
         with Writer(self._database, folder) as writer:
-            writer.replace(rows)
+            writer.replace(files)
             writer.stamp_folder(stamp)
 
-    def _row(self, folder: str, name: str) -> Row | None:
-        from .rows import Row
+    def _read(self, folder: str, name: str) -> File | None:
+        from .writer import File
 
-        status = regular_file(os.path.join(folder, name))
-        return Row(folder, name, status, self._load) if status else None
+        status = _regular_file(os.path.join(folder, name))
+        return File(folder, name, status, self._load) if status else None
 
     def _in_time(self, items: Iterable[T]) -> Iterator[T]:
         for count, item in enumerate(items, 1):
@@ -117,7 +131,7 @@ class Sync:
             raise OutOfTimeError
 
 
-def record_names(folder: str) -> Iterator[str]:
+def _record_names(folder: str) -> Iterator[str]:
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
@@ -128,7 +142,7 @@ def record_names(folder: str) -> Iterator[str]:
         return
 
 
-def regular_file(path: str) -> os.stat_result | None:
+def _regular_file(path: str) -> os.stat_result | None:
     try:
         status = os.lstat(path)
     except OSError:

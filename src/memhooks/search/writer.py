@@ -5,15 +5,54 @@ from __future__ import annotations
 import os
 from collections import Counter
 
-from .database import as_blob, kind_of
+from .database import PASSAGE_END, as_blob, kind_of
+from .pointers import pointers_of
 from .schema import begin_writing
+from .stamps import stamp_to_keep
+from .terms import fields_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from .database import Database
-    from .rows import Row
+    from .document import Document, Load
+
+
+class Row:
+    """A document as it is stored. Working this out is slow, so it is done with no lock held."""
+
+    # A bad file has no labels, and only an active document has fields.
+    labels: tuple[bytes, bytes, float] | tuple[None, None, None] = (None, None, None)
+    fields: tuple[str, str, str] | None = None
+
+    def __init__(self, document: Document | None, link_name: str) -> None:
+        if document:
+            self.labels = (as_blob(document.key), as_blob(document.group), document.weight)
+        if document and document.active:
+            self.fields = fields_of(document)
+            self.card = as_blob(document.card)
+            self.passages = PASSAGE_END.join(map(as_blob, document.passages))
+            self.pointers = pointers_of(document, link_name)
+
+
+class File:
+    """A file's `rows` by their lines: 0 for the whole, and one more for each entry."""
+
+    def __init__(self, folder: str, name: str, status: os.stat_result, load: Load) -> None:
+        self.name = name
+        # Taken before the read that it vouches for, so a change in between shows later.
+        self.stamp = stamp_to_keep(status)
+        self.modified = status.st_mtime
+        path = os.path.join(folder, name)
+        try:
+            document = load(path)
+        except Exception as error:
+            # Left as it is, the caller's fault could be taken for damage to the index.
+            raise RuntimeError(f"could not index {path}: {error!r}") from error
+        entries = document.entries if document else {}
+        self.rows = {line: Row(entry, "") for line, entry in entries.items()}
+        self.rows[0] = Row(document, "" if folder else name)
 
 
 class Writer:
@@ -61,16 +100,17 @@ class Writer:
             {"id": self._folder_id},
         )
 
-    def replace(self, rows: dict[str, Row | None]) -> None:
-        """Store each name's row; None stands for a file that is gone."""
-        self._remove(rows)
-        for row in filter(None, rows.values()):
-            self._add(row)
+    def replace(self, files: dict[str, File | None]) -> None:
+        """Store each name's file; None stands for one that is gone."""
+        self._remove(files)
+        for file in filter(None, files.values()):
+            for line, row in file.rows.items():
+                self._add(file, line, row)
 
-    def _add(self, row: Row) -> None:
-        file = (self._folder_id, os.fsencode(row.name), row.stamp, *row.labels, row.modified)
-        query = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
-        file_id = self._execute(query, [*file, row.fields is not None]).lastrowid
+    def _add(self, file: File, line: int, row: Row) -> None:
+        values = (self._folder_id, os.fsencode(file.name), file.stamp, *row.labels, file.modified)
+        query = "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        file_id = self._execute(query, [*values, row.fields is not None, line]).lastrowid
         group = row.labels[1]
         if row.fields is None or group is None:
             return

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from memhooks.core.project import Project
+from memhooks.documents import survey
 from memhooks.documents.library import Library
 from memhooks.rules.project_rules import Rules
 from memhooks.rules.rules_file import without_signal
@@ -51,13 +52,11 @@ def _mention_ignored_records(root: Path) -> None:
 
 def _mention_documents(root: Path) -> None:
     problems: list[str] = []
-    if found := Library(Project(str(root)), report=problems.append).summary():
-        print(f"Found {found} to recall. Nothing is copied, so an edit counts at once.")
-    else:
-        print(
-            "Found no decision records (ADRs) or notes to recall. Name their folders with "
-            "documents.paths in .claude/memory-config.json, or run /memory:seed in Claude Code."
-        )
+    library = Library(Project(str(root)), report=problems.append)
+    found = survey.counts(library)
+    print(*survey.describe(library, found), sep="\n")
+    if not found:
+        print("/memory:seed in Claude Code proposes a first dozen records.")
     for problem in problems:
         print(f"Note: {problem}")
 

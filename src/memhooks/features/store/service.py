@@ -133,6 +133,9 @@ class StoreService:
         return list(map(described, records))
 
     def status(self) -> Values:
+        from memhooks.documents import survey
+
+        self._store.documents()  # Reports each reference that fits several.
         tally: Counter[object] = Counter()
         for record in self._store.each_record():
             tally[record.category, record.status] += 1
@@ -142,7 +145,8 @@ class StoreService:
             "categories": {name: {s: tally[name, s] for s in STATUSES} for name in FOLDERS},
             "personal": int(tally["personal"]),
             "unreviewed": int(tally["unreviewed"]),
-            "documents": self._store.library().counts(),
+            "documents": (documents := survey.counts(self._store.library())),
+            "about_documents": survey.describe(self._store.library(), documents),
             "problems": self.warnings,
         }
 

@@ -8,7 +8,7 @@ import shlex
 from memhooks.cli import Call
 from memhooks.features.store.service import STATUSES, StoreService
 from memhooks.features.store.showing import as_text
-from memhooks.text.wording import counted, one_line
+from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,9 +38,7 @@ def status(call: Call) -> None:
     rows: dict[str, dict[str, Any]] = {"": dict(zip(STATUSES, STATUSES)), **found["categories"]}
     lines = [f"{name:16}" + "".join(f"{n:>10}" for n in row.values()) for name, row in rows.items()]
     lines.append("Of those, {personal} are personal and {unreviewed} unreviewed.".format(**found))
-    lines += [f"{counted(n, 'document')} in {at}" for at, n in found["documents"].items()] or [
-        "No documents were found. The setting documents.paths says where to look."
-    ]
+    lines += found.pop("about_documents")
     lines += [f"Problem: {problem}" for problem in found["problems"]]
     call.show(found, "\n".join(lines))
 

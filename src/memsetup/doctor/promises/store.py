@@ -33,7 +33,7 @@ def document_recalled(scratch: Scratch) -> Trial:
     """a sample ADR was not recalled; `sh .claude/hooks/mem status` says which folders are read"""
     require_on(scratch, *RETRIEVAL, "documents.paths")
     subject, decision = "basalt aqueduct grouting", "Grout each joint with pumice mortar"
-    path = _document_path(scratch.original.settings["documents.paths"][0])
+    path = _document_path(scratch.original.settings["documents.paths"][0].replace("...", "adr"))
     scratch.write(path, f"# 1. {subject}\n\n## Status\n\nAccepted\n\n## Decision\n\n{decision}.\n")
     return Trial(Turn(f"How do we do {subject}?"), lambda heard: decision in heard.text)
 
