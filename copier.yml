@@ -92,9 +92,29 @@ enabled:
   when: false
   default: "{% include 'jinja/enabled.jinja' %}"
 
+# Not a multiselect, which would refuse `-d agents=codex,gemini`.
+agents:
+  help: Which other agents does the team use? Any of codex, gemini, copilot, opencode, or none
+  type: yaml
+  default: ""
+  validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('agents', agents) }}"
+
+clients:
+  help: The agents of the answer and of the profile
+  type: json
+  when: false
+  default: "{% include 'jinja/agents/chosen.jinja' %}"
+
+more_questions:
+  help: Answer more questions? (Name, first rules, signal, sharing, servers, CI)
+  type: bool
+  secret: true # So that it is not recorded.
+  default: false
+
 project_name:
   help: The project's name
   type: str
+  ask: "{{ more_questions }}"
   default: "{{ _folder_name }}"
   validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('project_name', project_name) }}"
 
@@ -102,7 +122,7 @@ core_rules:
   help: "The first rules, as a YAML list. You can edit them later, in {{ first_rules }}"
   type: yaml
   multiline: true
-  ask: "{{ first_rules != '' }}"
+  ask: "{{ more_questions and first_rules != '' }}"
   default:
     - Never commit secrets or credentials.
     - Ask before you delete data or do anything that cannot be undone.
@@ -112,7 +132,7 @@ core_rules:
 signal:
   help: Claude ends each response with this, to show that it still has the rules (empty for none)
   type: str
-  ask: "{{ 'guardian' in enabled }}"
+  ask: "{{ more_questions and 'guardian' in enabled }}"
   default: "[✓ rules]"
   validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('signal', signal) }}"
 
@@ -133,37 +153,26 @@ settings:
 share_hooks:
   help: Put the hooks in .claude/settings.json too, so that every clone has them?
   type: bool
+  ask: "{{ more_questions }}"
   default: true
-
-# Not a multiselect, which would refuse `-d agents=codex,gemini`.
-agents:
-  help: Which other agents does the team use? Any of codex, gemini, copilot, opencode, with commas
-  type: yaml
-  default: none
-  validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('agents', agents) }}"
-
-clients:
-  help: The agents of the answer and of the profile
-  type: json
-  when: false
-  default: "{% include 'jinja/agents/chosen.jinja' %}"
 
 memory_mcp:
   help: Register the Memory MCP server on the checkpoint graph? (It needs npx.)
   type: bool
-  ask: "{{ 'checkpoints' in enabled }}"
+  ask: "{{ more_questions and 'checkpoints' in enabled }}"
   default: false
 
 graphiti_url:
   help: The URL of your Graphiti MCP server (empty for none)
   type: str
-  ask: "{{ 'automation' in enabled }}"
+  ask: "{{ more_questions and 'automation' in enabled }}"
   default: ""
   validator: "{% import 'jinja/answers.jinja' as check with context %}{{ check.if_new('graphiti_url', graphiti_url) }}"
 
 ci:
   help: Add a CI job that runs `memsetup check`?
   type: str
+  ask: "{{ more_questions }}"
   choices: [none, github, gitlab]
   default: none
 

@@ -79,7 +79,7 @@ class Catalog:
             name: question
             for name, question in read_yaml(self.root / "copier.yml").items()
             if not name.startswith("_")
-            and name not in ("memsetup", "managed_files", "validated")
+            and name not in ("memsetup", "more_questions", "managed_files", "validated")
             and not (isinstance(question, dict) and question.get("when") is False)
         }
 

@@ -59,6 +59,7 @@ def _root(
     \b
     Examples:
       memsetup init --profile full   set up this folder
+      memsetup mem review            go through what it has learned
       memsetup doctor --live         prove that it reaches the model
       memsetup update                upgrade, and keep your edits
     """
@@ -66,7 +67,7 @@ def _root(
 
 @app.command()
 def init(
-    folder: Folder = Path(),
+    folders: Folders = None,
     profile: Profile = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Take the defaults; never ask.")] = False,
     data: Data = None,
@@ -77,7 +78,7 @@ def init(
     ] = False,
     dry_run: DryRun = False,
 ) -> None:
-    """Set up a folder, or restore what a set-up is missing.
+    """Set up folders, or restore what a set-up is missing.
 
     Example: memsetup init ~/code/shop --profile checkpoint --yes
     """
@@ -85,7 +86,7 @@ def init(
     from memsetup.install.answers import given_answers
 
     given = given_answers(profile, data or [], data_file)
-    raise typer.Exit(run(folder, given, template, yes, local, dry_run))
+    raise typer.Exit(run(folders or [Path()], given, template, yes, local, dry_run))
 
 
 @app.command()
@@ -123,6 +124,17 @@ def remove(folder: Folder = Path(), dry_run: DryRun = False) -> None:
     from memsetup.commands.remove import run
 
     raise typer.Exit(run(folder, dry_run))
+
+
+@app.command(
+    add_help_option=False,
+    context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False},
+)
+def mem(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> None:
+    """Learn, review and search: run this project's `mem`."""
+    from memsetup.commands.mem import run
+
+    raise typer.Exit(run(arguments or []))
 
 
 @app.command()

@@ -216,20 +216,11 @@ def test_a_forks_profile_is_validated(fork, empty_repo):
     assert "profiles/team.yaml: team_rule: unknown key; did you mean team_rules?" in error
 
 
-def test_on_a_terminal_it_asks(empty_repo, template):
+def init_on_a_terminal(template, repos, keys):
+    """Answers each question in turn, so one that is not expected makes it wait in vain."""
     ours, theirs = pytest.importorskip("pty").openpty()
-    command = [sys.executable, "-m", "memsetup", "init", empty_repo.root, "--template", template]
-    keys = {
-        "How much memory": "\x1b[B\r",
-        "project's name": "\r",
-        "Rules for the new": "\x1b\r",
-        "ends each response": "!\r",
-        "every clone": "n",
-        "other agents": "\r",
-        "Memory MCP": "\r",
-        "CI job": "\r",
-        "Next:": "",
-    }
+    folders = [repo.root for repo in repos]
+    command = [sys.executable, "-m", "memsetup", "init", *folders, "--template", template]
     environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
     with subprocess.Popen(
         command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment
@@ -243,12 +234,54 @@ def test_on_a_terminal_it_asks(empty_repo, template):
                 os.write(ours, answer.encode())
         finally:
             process.kill()
-    setup = empty_repo.json(".claude/hooks/memhooks/setup.json")
-    assert (setup["profile"], setup["signal"], setup["share_hooks"]) == (
-        "checkpoint",
-        "[✓ rules]!",
-        False,
-    )
+    return [repo.json(".claude/hooks/memhooks/setup.json") for repo in repos]
+
+
+def test_on_a_terminal_it_asks_three_questions_once_for_all_repos(empty_repo, template, tmp_path):
+    repos = [empty_repo, Repo.create(tmp_path / "blog")]
+    keys = {
+        "How much memory": "\x1b[B\r",
+        "other agents": "codex\r",
+        "more questions": "n",
+        "2 set up.": "",
+    }
+    assert [
+        (setup["project_name"], setup["profile"], list(setup["agents"]))
+        for setup in init_on_a_terminal(template, repos, keys)
+    ] == [("shop", "checkpoint", ["codex"]), ("blog", "checkpoint", ["codex"])]
+    assert "more_questions" not in empty_repo.read(".copier-answers.yml")
+
+
+def test_the_other_questions_are_behind_the_third(empty_repo, template):
+    keys = {
+        "How much memory": "\x1b[B\r",
+        "other agents": "\r",
+        "more questions": "y",
+        "project's name": "\r",
+        "The first rules": "\x1b\r",
+        "ends each response": "!\r",
+        "every clone": "n",
+        "Memory MCP": "\r",
+        "CI job": "\r",
+        "Next:": "",
+    }
+    (setup,) = init_on_a_terminal(template, [empty_repo], keys)
+    assert (setup["signal"], setup["share_hooks"]) == ("[✓ rules]!", False)
+
+
+def test_one_repo_that_cannot_be_set_up_does_not_stop_the_others(empty_repo, init, tmp_path):
+    blog = Repo.create(tmp_path / "blog")
+    blog.write(".claude/rules", "a file")
+    said = init(blog, empty_repo.root, status=1).stdout
+    assert said.endswith(f"1 set up, 1 failed ({blog.root}).\n")
+    assert "Never commit" in empty_repo.prompt().context
+
+
+def test_past_sessions_make_learning_the_next_step(empty_repo, init, client):
+    client.run(empty_repo.root, "Hello")
+    said = init(empty_repo, "-p", "full", env={"HOME": str(client.home)}).stdout.splitlines()
+    assert said[-2] == "Found 1 past session to learn from."
+    assert said[-1].startswith(f"Next: run `memsetup mem learn` in {empty_repo.root}.")
 
 
 def test_remove_keeps_memories_and_edits(make_repo):

@@ -16,8 +16,7 @@ from memsetup.checks.readers.runtime_view import (
     project_of,
 )
 from memsetup.checks.readers.schema import load_schema, violations
-from memsetup.checks.readers.tampering import differences
-from memsetup.checks.readers.template import own_version, recorded_version
+from memsetup.checks.readers.tampering import edits
 from memsetup.checks.registry import Problem, check
 from memsetup.install.installation import MANIFEST, is_as_written, recorded_hashes
 
@@ -60,7 +59,7 @@ def runtime_damaged(repo: Repo) -> Iterator[Problem]:
 def runtime_edited(repo: Repo) -> Iterator[Problem]:
     """Review the edit, because hooks run on every teammate's machine without asking. To undo it,
     delete the file and run `memsetup init`. If you keep it, a later update may meet a conflict."""
-    from_template = list(_differences_from_template(repo))
+    from_template = list(islice(edits(repo), _MOST_DIFFERENCES))
     yield from from_template
     for name, recorded in recorded_hashes(repo.root).items():
         is_open = repo.text(name) is not None and all(name != each.file for each in from_template)
@@ -86,19 +85,3 @@ def _is_served_by_main_checkout(repo: Repo) -> bool:
     """A worktree has no `.claude/` of its own where git ignores that folder."""
     main = Repo(Path(project_of(repo).main_root))
     return not repo.has(SETUP_FILE) and main.has(SETUP_FILE) and bool(repo.ignored([SETUP_FILE]))
-
-
-def _differences_from_template(repo: Repo) -> Iterator[Problem]:
-    """The manifest is no witness for the hooks' code: the same commit could change both."""
-    if not repo.has(LAUNCHER) or not any(differences(repo, own_version())):
-        return
-    installed = installation_of(repo)
-    name = installed and installed.answers.get("_commit")
-    if version := installed and recorded_version(installed):
-        for file, line, cause in islice(differences(repo, version), _MOST_DIFFERENCES):
-            yield Problem(file, line, f"{cause} the template at {name}.")
-    else:
-        repo.notes.append(
-            f"This machine lacks the template's version ({name or 'none is recorded'}), so the "
-            "hooks' code was compared only with the repository's own manifest."
-        )

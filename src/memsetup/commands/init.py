@@ -1,72 +1,100 @@
 """`memsetup init`."""
 
 import sys
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from memhooks.core.project import Project
 from memhooks.documents import survey
 from memhooks.documents.library import Library
+from memhooks.hosts import transcripts
 from memhooks.rules.project_rules import Rules
 from memhooks.rules.rules_file import without_signal
-from memsetup.git import ignored, top_level
-from memsetup.install.installation import find_installation, require_installation
-from memsetup.install.scaffold import carry_out, plan_init
-from memsetup.install.summary import summary
-from memsetup.install.transaction import Journal
+from memhooks.text.wording import counted
+from memsetup.catalog import Catalog
+from memsetup.fleet.progress import run_and_report
+from memsetup.fleet.request import Request, distinct
+from memsetup.git import ignored
+from memsetup.install.installation import find_installation
+from memsetup.install.plan import Plan
+from memsetup.install.scaffold import plan_init
 
 
 def run(
-    root: Path, given: dict[str, Any], template: str | None, yes: bool, local: bool, dry_run: bool
+    folders: list[Path],
+    given: dict[str, Any],
+    template: str | None,
+    yes: bool,
+    local: bool,
+    dry_run: bool,
 ) -> int:
-    notes = Journal(root).settle(dry_run)
-    was_set_up = find_installation(root) is not None
-    ask = not yes and sys.stdin.isatty() and sys.stdout.isatty()
-    plan = plan_init(root, given, template, ask, local)
-    plan.notes += notes
-    plan.check() if dry_run else carry_out(plan)
-    print(summary(plan, dry_run))
-    if not dry_run:
-        if any(path.endswith(".json") for path in plan.changed):
-            _mention_errors(root)
-        if "store" in Project(str(root)).features:
-            _mention_ignored_records(root)
-            _mention_documents(root)
-        print(f"Next: {_next_step(root, was_set_up)}")
-    return 0
+    names = distinct(folders)
+    planner = partial(plan_init, given=given, template=template, local=local)
+    new = [root for root in names if not find_installation(root)]
+    if new and not yes and sys.stdin.isatty() and sys.stdout.isatty():
+        if len(names) == 1:
+            planner = partial(planner, ask=True)
+        else:
+            answers = planner(new[0], ask=True).answers
+            for_all = answers.keys() & Catalog().questions.keys() - {"project_name"}
+            planner = partial(planner, if_new={key: answers[key] for key in for_all})
+    word = "to set up" if dry_run else "set up"
+    return run_and_report(names, Request(planner, word, dry_run, closing=partial(_closing, new)))
 
 
-def _mention_errors(root: Path) -> None:
-    """One bad entry of the user's can make the client drop a file, and our hooks with it."""
-    from memsetup.checks import check_repo
+def _closing(new: list[Path], plan: Plan) -> str:
+    """What was found in the project, and the one next step."""
+    project = Project(str(plan.root))
+    lines = list(_warnings(project, plan))
+    if "store" in project.features:
+        lines += _documents(project)
+    if plan.root not in new:
+        step = "start Claude Code. To move to a newer version, run `memsetup update`."
+    elif sessions := sum(1 for _ in transcripts.of_project(project)):
+        can_learn = "triage" in project.features
+        who = "to learn from" if can_learn else "that the profile `full` could learn from"
+        lines.append(f"Found {counted(sessions, 'past session')} {who}.")
+        step = _learning_step(plan) if can_learn else _first_session_step(project, plan)
+    else:
+        step = _first_session_step(project, plan)
+    return "\n".join([*lines, f"Next: {step}"])
 
-    if errors := sum(finding.severity == "error" for finding in check_repo(root)):
-        print(f"Note: your Claude Code config has {errors} error(s). `memsetup check` shows them.")
+
+def _warnings(project: Project, plan: Plan) -> Iterator[str]:
+    # One bad entry of the user's can make the client drop a file, and our hooks with it.
+    if any(path.endswith(".json") for path in plan.changed):
+        from memsetup.checks import check_repo
+
+        if errors := sum(finding.severity == "error" for finding in check_repo(plan.root)):
+            count = counted(errors, "error")
+            yield f"Note: your Claude Code config has {count}. `memsetup check` shows them."
+    is_shared = "store" in project.features and not plan.answers.get("local")
+    if is_shared and ignored(plan.root, ["_memory/decisions/any.json"]):
+        yield "Note: git ignores the records in _memory/, so the team will not get them."
 
 
-def _mention_ignored_records(root: Path) -> None:
-    is_shared = not require_installation(root).answers.get("local")
-    if is_shared and ignored(root, ["_memory/decisions/any.json"]):
-        print("Note: git ignores the records in _memory/, so the team will not get them.")
-
-
-def _mention_documents(root: Path) -> None:
+def _documents(project: Project) -> Iterator[str]:
     problems: list[str] = []
-    library = Library(Project(str(root)), report=problems.append)
+    library = Library(project, report=problems.append)
     found = survey.counts(library)
-    print(*survey.describe(library, found), sep="\n")
+    yield from survey.describe(library, found)
     if not found:
-        print("/memory:seed in Claude Code proposes a first dozen records.")
-    for problem in problems:
-        print(f"Note: {problem}")
+        yield "/memory:seed in Claude Code proposes a first dozen records."
+    yield from (f"Note: {problem}" for problem in problems)
 
 
-def _next_step(root: Path, was_set_up: bool) -> str:
-    if was_set_up:
-        return "start Claude Code. To move to a newer version, run `memsetup update`."
-    project = Project(str(root))
-    shared = top_level(root) and not require_installation(root).answers.get("local")
-    step = f"{'commit these files, then ' if shared else ''}start Claude Code in {root}."
+def _learning_step(plan: Plan) -> str:
+    return f"run `memsetup mem learn`{_where(plan)}. It asks before it sends anything."
+
+
+def _first_session_step(project: Project, plan: Plan) -> str:
     if "guardian" in project.features and not without_signal(Rules(project).core()):
-        step += " Your rules have no CORE tags yet: run /tag-core there."
-    return f"{step}\n`memsetup doctor --live` proves that it works."
+        return f"start Claude Code{_where(plan)} and run /tag-core: your rules have no CORE tags."
+    is_shared = plan.place.in_git and not plan.answers.get("local")
+    return f"{'commit these files, then ' if is_shared else ''}start Claude Code{_where(plan)}."
+
+
+def _where(plan: Plan) -> str:
+    return "" if plan.root == Path.cwd() else f" in {plan.root}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from memhooks.text.wording import counted
-from memsetup.fleet.folders import distinct
+from memsetup.fleet.request import distinct
 from memsetup.fleet.sources import Sources
 from memsetup.fleet.standing import Standing, standing_of
 

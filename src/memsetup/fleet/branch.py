@@ -15,7 +15,7 @@ from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
-from memsetup.fleet.updating import Outcome, Request, outcome_of
+from memsetup.fleet.request import Outcome, Request, outcome_of
 from memsetup.git import ask, git, ignored, top_level, worktrees
 from memsetup.install import ci_job
 from memsetup.install.installation import find_installation, require_installation
@@ -54,14 +54,14 @@ def update_on_branch(root: Path, request: Request, branch: str) -> Outcome:
         _keep_to_shared_files(plan)
         plan.apply()
         plan.notes += [message for _, message in ci_job.faults(folder)]
-        outcome = outcome_of(plan, request.dry_run)
+        outcome = outcome_of(plan, request)
         if outcome.result == "unchanged":
             return outcome
         if request.dry_run:
-            return Outcome("updated", f"{outcome.text}\nWould commit on {branch}.")
+            return Outcome("changed", f"{outcome.text}\nWould commit on {branch}.")
         commit = _commit(plan, root.relative_to(top))
     _advance(top, branch, commit)
-    return Outcome("updated", f"{outcome.text}\nCommitted {commit[:7]} on {branch}.")
+    return Outcome("changed", f"{outcome.text}\nCommitted {commit[:7]} on {branch}.")
 
 
 def _top_of_shared_set_up(root: Path) -> Path:

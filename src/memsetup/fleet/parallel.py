@@ -1,4 +1,4 @@
-"""Updating many projects. Each gets a process, because Copier changes the working directory."""
+"""Planning for many projects at once. Each gets a process, as Copier changes directory."""
 
 import multiprocessing
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memhooks.core.errors import MemError
 from memsetup.fleet.branch import repository_of, update_on_branch
-from memsetup.fleet.updating import Outcome, Request, outcome_of
+from memsetup.fleet.request import Outcome, Request, outcome_of
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import carry_out
 
@@ -18,11 +18,11 @@ MOST_PROCESSES = 8
 FRESH_PROCESSES = multiprocessing.get_context("spawn")
 
 
-def update_one(root: Path, request: Request) -> Outcome:
+def run_one(root: Path, request: Request) -> Outcome:
     return _finish(_prepare(root, request), request)
 
 
-def update_all(roots: list[Path], request: Request) -> Iterator[tuple[Path, Outcome]]:
+def run_all(roots: list[Path], request: Request) -> Iterator[tuple[Path, Outcome]]:
     """Each project's outcome, as soon as it has one."""
     # A repository's packages share files and branches, so they queue up.
     queues: dict[Path, deque[Path]] = {}
@@ -66,4 +66,4 @@ def _finish(prepared: Plan | Outcome, request: Request) -> Outcome:
     if isinstance(prepared, Outcome):
         return prepared
     prepared.check() if request.dry_run else carry_out(prepared)
-    return outcome_of(prepared, request.dry_run)
+    return outcome_of(prepared, request)

@@ -38,7 +38,9 @@ def plan_init(
     template: str | None = None,
     ask: bool = False,
     local: bool = False,
+    if_new: dict[str, Any] | None = None,
 ) -> Plan:
+    """`if_new` are more answers, which a project that is set up already need not match."""
     if root.exists() and not root.is_dir():
         raise SetupError(f"{root} is not a folder.")
     if installed := find_installation(root):
@@ -51,7 +53,8 @@ def plan_init(
     with _existing(root), open_source(template) as source:
         stage = _stage(Stage(root, source, None), local)
         data = answers.checked(given, {}, stage.catalog)
-        stage.copy(name, {**data, "share_hooks": False, "ci": "none"} if local else data, ask)
+        trial = {"share_hooks": False, "ci": "none"} if local else {}
+        stage.copy(name, {**(if_new or {}), **data, **trial}, ask)
         plan = plan_of(stage, name)
     for path in set(edited_files(root)) & set(plan.changed):
         plan.save_copy(path)

@@ -3,8 +3,10 @@
 import os
 from contextlib import suppress
 from functools import cache, lru_cache
+from pathlib import Path
 
 from memhooks.core.project import RULES_FILE, Project
+from memhooks.core.repository import git_root
 from memhooks.rules.project_rules import ENTRY_FILES, Rules
 from memhooks.rules.rules_file import RulesFile
 from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE, Catalog
@@ -32,6 +34,15 @@ def is_set_up(repo: Repo) -> bool:
     """Personal settings are no sign: they stay behind on a branch from before the set-up."""
     wired = catalog().marker in (repo.text(SHARED_SETTINGS) or "")
     return wired or repo.has(SETUP_FILE) or repo.has(MANIFEST) or bool(answers_file(repo))
+
+
+def nearest_set_up(folder: Path) -> Repo:
+    """The one that serves a folder: as for the hooks, the nearest up to the git root."""
+    top = git_root(str(folder)) or folder
+    candidates = (Repo(at) for at in (folder, *folder.parents) if at.is_relative_to(top))
+    if repo := next(filter(is_set_up, candidates), None):
+        return repo
+    raise SetupError(f"{folder} is not set up. Run `memsetup init`.")
 
 
 def answers_file(repo: Repo) -> str | None:

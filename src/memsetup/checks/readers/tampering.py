@@ -1,22 +1,63 @@
 """Where a repository's hook code differs from a version of the template."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from memhooks.loader import HEADING
-from memsetup.catalog import LAUNCHER, RUNTIME_FILE
+from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE
 from memsetup.checks.readers.repo import Repo
-from memsetup.checks.readers.template import SHIPPED, SOURCE, Version
+from memsetup.checks.readers.runtime_view import installation_of
+from memsetup.checks.readers.template import SHIPPED, SOURCE, Version, own_version, recorded_version
 from memsetup.checks.registry import Problem
+from memsetup.git import ignored
+from memsetup.install.place import Place
 
+# Where the launcher remembers which Python to run.
+PYTHON_NOTE = f"{RUNTIME}/__pycache__/python"
 _LOADER = "memhooks/loader.py"
 # Which of these a project gets depends on its answers, file by file.
 _CHOSEN_SINGLY = "memhooks/hosts"
 _INCLUDE = re.compile(r"\{%-? include .*?%\}")
 
 
-def differences(repo: Repo, version: Version) -> Iterator[Problem]:
+def edits(repo: Repo) -> Iterator[Problem]:
+    """The manifest is no witness for the hooks' code: the same commit could change both."""
+    if _brings_its_own_python(repo):
+        yield Problem(PYTHON_NOTE, 1, "It has the launcher run a program of this repository's.")
+    if not repo.has(LAUNCHER) or not any(_differences(repo, own_version())):
+        return
+    installed = installation_of(repo)
+    commit = installed and installed.answers.get("_commit")
+    if version := installed and recorded_version(installed):
+        for file, line, cause in _differences(repo, version):
+            yield Problem(file, line, f"{cause} the template at {commit}.")
+    else:
+        repo.notes.append(
+            f"This machine lacks the template's version ({commit or 'none is recorded'}), so the "
+            "hooks' code was compared only with the repository's own manifest."
+        )
+
+
+def reason_for_doubt(repo: Repo) -> str:
+    """Why the project's code cannot be shown to be the template's; empty if it can."""
+    reasons = [f"{edit.file}:{edit.line}: {edit.cause}" for edit in edits(repo)]
+    reasons += [f"{name}: {cause}" for name, (_, cause) in repo.unreadable.items()]
+    return next(iter([*reasons, *repo.notes]), "")
+
+
+def _brings_its_own_python(repo: Repo) -> bool:
+    """One that git ignores, as in a virtual environment, did not come with a clone."""
+    named = os.fsdecode(repo.first_line(PYTHON_NOTE)).removesuffix("\n").replace("\0", "")
+    if named in ("", "none"):
+        return False
+    python, top = Path(named).resolve(), Place(repo.root).top
+    return not os.path.isabs(named) or (python.is_relative_to(top) and not ignored(top, [named]))
+
+
+def _differences(repo: Repo, version: Version) -> Iterator[Problem]:
     """A missing or unreadable file is for other checks to report."""
     for path, source in version.items():
         name = path.removeprefix("template/").removesuffix(".jinja")
