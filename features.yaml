@@ -205,6 +205,15 @@ features:
   search: {code: [search/]}
   plugin: {}
 
+  # Early, so that no other notice can crowd out its announcement.
+  learning:
+    code: [learning/, hosts/headless.py]
+    needs: [access, transcripts, sessions, search, store]
+    hooks:
+      - {event: SessionStart}
+      - {event: Stop}
+      - {event: SessionEnd}
+
   store:
     help: Typed records in git, search, recall on each prompt, and the write guard
     needs: [access, search]
@@ -224,8 +233,8 @@ features:
       - {event: SessionStart}
 
   triage:
-    help: Notices what is worth keeping, and has the model draft it
-    needs: [access, transcripts, sessions, search, store, capture]
+    help: Learns lessons from sessions, and has the model draft stated facts
+    needs: [access, transcripts, sessions, search, learning, store, capture]
     paths:
       - .claude/agents/memory-drafter.md
       - .claude/agents/memory-verifier.md

@@ -19,7 +19,7 @@ __all__ = ["Call", "Commands"]
 
 # The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
 AGENT_FLAG = "--agent"
-PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "not-secret", "graphiti-headers")
+PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "learn", "not-secret", "graphiti-headers")
 
 
 def build_parser(features: list[str]) -> argparse.ArgumentParser:

@@ -16,7 +16,11 @@ CONFIG_FILE = ".claude/memory-config.json"
 # Under .claude/, where the client asks before every write: the model cannot change it unseen.
 PERSONAL_FILE = ".claude/memory-config.local.json"
 # What could not be read may have forbidden sharing, so nothing is shared or sent by itself.
-CAUTIOUS = {"triage.keep_personal": True, "automation.outbox.enabled": False}
+CAUTIOUS = {
+    "triage.keep_personal": True,
+    "automation.outbox.enabled": False,
+    "learning.enabled": False,
+}
 
 
 def load_schema() -> dict[str, Any]:
@@ -44,6 +48,8 @@ class Settings:
         self.rules: dict[str, Any] = load_schema()["properties"]
         self.values = {key: rule["default"] for key, rule in self.rules.items()}
         self.origins = dict.fromkeys(self.values, "default")
+        # For the settings that a file in git can lower but not raise: its value, and its name.
+        self._ceilings: dict[str, tuple[Any, str]] = {}
         self._apply(rendered, "set-up")
         for folder, name in ((root, CONFIG_FILE), (main_root, PERSONAL_FILE)):
             try:
@@ -53,12 +59,19 @@ class Settings:
             except (OSError, MemError) as error:
                 self.problems.append(str(error))
                 self.is_unreadable = True
+        for key, (ceiling, origin) in self._ceilings.items():
+            if ceiling < self.values[key]:
+                self.values[key], self.origins[key] = ceiling, origin
         if self.is_unreadable:
             self.values.update(CAUTIOUS)
             self.origins.update(dict.fromkeys(CAUTIOUS, "while the settings cannot be read"))
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
+
+    def is_captured(self, category: str) -> bool:
+        """Whether records of this category may be saved without being asked for."""
+        return all(self[f"categories.{category}.{key}"] for key in ("enabled", "auto_capture"))
 
     def _apply(self, nested: dict[str, Any], origin: str) -> None:
         """Take what is valid. A bad value costs only itself."""
@@ -81,6 +94,8 @@ class Settings:
                 ):
                     value, faults = min(max(value, rule["minimum"]), rule["maximum"]), []
                 self.is_unreadable |= bool(faults) and (key in CAUTIOUS or "auto_capture" in key)
-                if not faults:
+                if not faults and rule.get("x-ceiling") and origin != PERSONAL_FILE:
+                    self._ceilings[key] = (value, origin)
+                elif not faults:
                     self.values[key] = int(value) if rule["type"] == "integer" else value
                     self.origins[key] = origin

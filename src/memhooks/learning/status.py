@@ -1,0 +1,155 @@
+"""What the hooks, the job and `doctor` know of learning: the last run, and what waits."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memhooks.core import files, quick_json
+from memhooks.core.errors import MemError
+from memhooks.core.settings import PERSONAL_FILE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from memhooks.core.event import Event
+    from memhooks.core.project import Project
+    from memhooks.hosts.headless import Headless
+
+FOLDER = "learning"
+# After this many failed runs in a row, the job tries only once a day.
+FAILURES_BEFORE_REST = 3
+
+
+class Status:
+    # The session that announced learning, when, and whether the person has started another.
+    announced_in = ""
+    announced_at = 0.0
+    is_accepted = False
+    # What the job has sent on that day.
+    day = ""
+    requests = characters = 0
+    ran_at = 0.0
+    error = ""
+    failures = 0
+    # What the next start tells the person.
+    news = ""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._load()
+
+    def change(self, **fields: object) -> None:
+        with files.Lock(_path(self._project, "status.lock")):
+            self._load()
+            vars(self).update(fields)
+            stored = {name: value for name, value in vars(self).items() if name[0] != "_"}
+            files.write_text(_path(self._project, "status.json"), quick_json.dumps(stored))
+
+    def room_today(self) -> int:
+        """The characters that the job may still send."""
+        settings, is_today = self._project.settings, self.day == _today()
+        requests, characters = (self.requests, self.characters) if is_today else (0, 0)
+        is_resting = requests > 0 and self.failures >= FAILURES_BEFORE_REST
+        if is_resting or requests >= settings["learning.daily_requests"]:
+            return 0
+        return max(int(settings["learning.daily_characters"]) - characters, 0)
+
+    def spend(self, characters: int) -> None:
+        earlier = (self.requests, self.characters) if self.day == _today() else (0, 0)
+        self.change(day=_today(), requests=earlier[0] + 1, characters=earlier[1] + characters)
+
+    def _load(self) -> None:
+        for name, value in _read(_path(self._project, "status.json")).items():
+            if type(value) is type(getattr(Status, name, None)):
+                setattr(self, name, value)
+
+
+class Progress:
+    """How far each session and note has been read: its file's size then, and its passages."""
+
+    def __init__(self, project: Project) -> None:
+        self._path = _path(project, "read.json")
+        self._entries = {k: v for k, v in _read(self._path).items() if isinstance(v, dict)}
+
+    def get(self, key: str, field: str) -> int:
+        value = self._entries.get(key, {}).get(field)
+        return value if isinstance(value, int) else 0
+
+    def change(self, changes: dict[str, dict[str, int]]) -> None:
+        for key, fields in changes.items():
+            self._entries[key] = {**self._entries.get(key, {}), **fields}
+        files.write_text(self._path, quick_json.dumps(self._entries))
+
+
+def client_of(event: Event) -> Headless | None:
+    """The session's client, if learning may read this session."""
+    is_wanted = "learning" in event.project.features and event.settings["learning.enabled"]
+    if not (is_wanted and event.attended):
+        return None
+    from memhooks.hosts.headless import HEADLESS
+
+    client = HEADLESS.get(event.host.name)
+    return client.of_session(event.transcript) if client else None
+
+
+def may_send(project: Project, client: Headless) -> bool:
+    """Where a client cannot show the announcement, a person's own yes stands for it."""
+    settings = project.settings
+    is_asked_for = (
+        settings.origins["learning.enabled"] == PERSONAL_FILE and not client.shows_notices
+    )
+    return bool(settings["learning.enabled"]) and (is_asked_for or Status(project).is_accepted)
+
+
+def works_for(event: Event) -> bool:
+    """Whether the job can be expected to read this session."""
+    client = client_of(event)
+    is_served = client and (client.shows_notices or may_send(event.project, client))
+    return bool(is_served) and not Status(event.project).error
+
+
+def lock(project: Project) -> files.Lock:
+    """One run at a time. A second one does not wait."""
+    return files.Lock(_path(project, "run.lock"), wait=0)
+
+
+def destination(client: Headless) -> str:
+    """Stands for a client and its endpoint, whose address may hold a secret."""
+    from zlib import crc32
+
+    return f"{client.name}-{crc32(repr(client.endpoint()).encode()):08x}"
+
+
+def add_waiting(project: Project, session_id: str, where: str, transcript: str) -> None:
+    path = _path(project, "waiting", f"{session_id}.{where}")
+    if not os.path.exists(path):
+        files.write_text(path, transcript, durable=False)
+
+
+def waiting(project: Project) -> list[tuple[str, str, str]]:
+    """Each attended session that is not read yet: its id, its destination, and our file for it."""
+    paths = files.listing(_path(project, "waiting"), "")
+    return [(files.stem(path), path.rpartition(".")[2], path) for path in paths]
+
+
+def waiting_for(project: Project, client: Headless) -> list[tuple[str, str]]:
+    """The ids and files of those that may go to this client, or all for a command of one's own."""
+    here, takes_all = destination(client), project.settings["learning.command"]
+    return [(each, path) for each, where, path in waiting(project) if takes_all or where == here]
+
+
+def _today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def _path(project: Project, *names: str) -> str:
+    return project.personal_path(FOLDER, *names)
+
+
+def _read(path: str) -> dict[str, Any]:
+    try:
+        return files.read_object(path, limit=50_000_000)
+    except (OSError, MemError):
+        return {}
