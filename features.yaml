@@ -88,7 +88,8 @@ agents:
       SessionStart: {}
       UserPromptSubmit: {}
       SubagentStart: {}
-      PreToolUse: {matcher: Bash|apply_patch}
+      # Codex skips an entry that has changed until it is approved again, so this is a second one.
+      PreToolUse: {matcher: Bash|apply_patch, second_matcher: mcp__.*|spawn_agent}
       PostToolUse: {matcher: Bash|apply_patch}
       PreCompact: {}
       SubagentStop: {}
@@ -106,7 +107,7 @@ agents:
     events:
       SessionStart: {}
       BeforeAgent: {serves: [UserPromptSubmit, SessionStart]}
-      BeforeTool: {serves: [PreToolUse], matcher: ^(write_file|replace|run_shell_command)$}
+      BeforeTool: {serves: [PreToolUse]}
       # Also the first chance after a compaction.
       AfterTool:
         serves: [PostToolUse, SessionStart]
@@ -222,9 +223,11 @@ features:
     hooks:
       - {event: SessionStart}
       - {event: UserPromptSubmit}
+      - {event: SubagentStart}
       - {event: PreToolUse, matcher: Edit|Write|NotebookEdit|Bash|PowerShell}
+      - {event: PreToolUse, matcher: "^(?!(Read|Edit|Write|NotebookEdit|Bash|PowerShell)$).*"}
       - {event: PostToolUse, matcher: Read|Edit|Write|NotebookEdit|Bash|PowerShell}
-      - {event: PostToolUseFailure, matcher: Bash|PowerShell}
+      - {event: PostToolUseFailure}
 
   capture:
     code: [detection/]
@@ -258,6 +261,5 @@ features:
       - {event: SessionEnd}
       - {event: PreToolUse, matcher: Task|Agent}
       - {event: PostToolUse, matcher: TaskCreate}
-      - {event: PostToolUseFailure}
       - {event: SubagentStop}
       - {event: TaskCompleted}

@@ -59,7 +59,7 @@ BREAKS = {
     "record_saved": (unwired("PreToolUse"), "our hook on PreToolUse"),
     "triage_fires": (edited("triage/request", "import json", "import jsn"), "triage failed"),
     "capture": (edited("automation/captures", "in facts:", "in []:"), "no personal record"),
-    "subagent_briefed": (edited("automation/tasks", "heading + found", "heading"), "lacked"),
+    "subagent_briefed": (edited("automation/tasks", "}\\n{found}", "}"), "lacked"),
     "runbook_on_failure": (unwired("PostToolUseFailure"), "our hook on PostToolUseFailure"),
     "from_a_subfolder": (lambda repo: repo.write(LOCAL, "{,}"), LOCAL),
     "in_a_fresh_clone": (with_settings(SHARED, hooks={}), SHARED),

@@ -148,6 +148,8 @@ def test_stats_count_what_happened_and_hide_the_target_from_the_model(repo):
     assert numbers["captures"]["by_trigger"] == {"manual": 1, "buffer": 1}
     assert (numbers["captures"]["automatic_share"], numbers["searches"]["hit_rate"]) == (0.5, 0.5)
     assert (numbers["never_recalled"], numbers["signal_recoveries"]) == ([unread], 1)
+    assert "target" not in repo.mem("stats").stdout
+    repo.configure({"automation": {"daily_target": 50}})
     assert "target of 50" in repo.mem("stats").stdout
     assert "target" not in repo.agent("stats", "--json").stdout + repo.agent("stats").stdout
     assert drafts.DECISION_PROMPT not in repo.read(".git/memsetup/statistics.jsonl")

@@ -159,7 +159,7 @@ def test_nothing_is_held_back_if_the_retry_could_not_be_told_from_it(repo):
 def test_a_command_brings_the_records_that_name_it(repo):
     constraint(repo, related_files=[], commands=["make release"])
     create(repo, commands=["git commit"])
-    assert on_command(repo, "echo 'make release'; git commit", "PreToolUse").stdout == ""
+    assert on_command(repo, "echo 'make release' 'git commit'", "PreToolUse").stdout == ""
     assert on_command(repo, "cd src && CI=1 make -j2 release", "PreToolUse").decision == "deny"
     assert on_command(repo, "make release", "PreToolUse").stdout == ""
     assert on_command(repo, "git log --grep commit").stdout == ""

@@ -1,5 +1,7 @@
 import pytest
 
+from memhooks.recall.by_call import is_run, programs_run
+
 
 def about(store, path, prompt=""):
     store.index.refresh()
@@ -77,7 +79,5 @@ def test_a_document_gives_the_passage_that_names_the_file(store):
         ("git '' \"", False),
     ],
 )
-def test_a_command_that_a_line_runs(store, line, is_tied):
-    store.write("a", "Rule", commands=["git commit"])
-    store.index.refresh()
-    assert store.names(store.index.about_command(line, 5)) == ["a"] * is_tied
+def test_a_command_that_a_line_runs(line, is_tied):
+    assert is_run("git commit", programs_run(line)) == is_tied

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 KEPT_SECONDS = 30 * DAY
 ALWAYS_KEPT = 300
+# The personal folder that says what each session has been given.
+RECALLED = "recalled"
 
 
 def is_session_id(text: str) -> bool:
@@ -76,10 +78,10 @@ def forget_old_sessions(project: Project) -> None:
     if os.path.exists(stamp) and abs(time.time() - _modified(stamp)) < DAY:
         return
     files.write_text(stamp, "", durable=False)
-    paths = sorted(files.listing(project.worktree_path("state"), ""), key=_modified)
-    for path in paths[:-ALWAYS_KEPT]:
-        if time.time() - _modified(path) > KEPT_SECONDS:
-            files.remove(path)
+    for folder in (project.worktree_path("state"), project.personal_path(RECALLED)):
+        for path in sorted(files.listing(folder, ""), key=_modified)[:-ALWAYS_KEPT]:
+            if time.time() - _modified(path) > KEPT_SECONDS:
+                files.remove(path)
 
 
 def _modified(path: str) -> float:

@@ -42,6 +42,10 @@ class Host:
         """What the model must be told at a start, because of the client that it runs in."""
         return []
 
+    def has_succeeded(self, event: Event) -> bool:
+        """Whether the command of a PostToolUse ended with status 0."""
+        return True
+
     def fit(self, event: Event, contexts: list[Context]) -> str:
         """One text that the client passes to its model whole."""
         return budget.fit(contexts)

@@ -1,4 +1,4 @@
-"""The memories about a file or a command."""
+"""The memories about a file."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from memhooks.core.event import Event
     from memhooks.core.project import Project
     from memhooks.records.document_file import Memory
     from memhooks.records.store import Store
@@ -26,21 +27,19 @@ def about_file(store: Store, path: str, query: str = "", limit: int = 5) -> list
     path = path.replace("\\", "/")
     root = store.project.root
     place = os.path.abspath(path) if os.path.lexists(path) else os.path.join(root, path)
-    hits = hits_about(store, from_root(store.project, [place]), "", query, limit + MOST_FILES)
+    hits = hits_about(store, from_root(store.project, [place]), query, limit + MOST_FILES)
     return current(store, hits)[:limit]
 
 
 def hits_about(
-    store: Store, paths: list[str], command: str, prompt: str, limit: int, only: str | None = None
+    store: Store, paths: list[str], prompt: str, limit: int, only: str | None = None
 ) -> list[Hit]:
+    if not (paths := paths[:MOST_FILES]):
+        return []
     index = store.index(documents=False)  # Tool calls are many, and each prompt follows them.
     skipped = all_but([name for name in enabled(store.settings) if only in (None, name)])
-    hits = index.about_command(command, limit, skipped) if command else []
-    if paths:
-        paths = paths[:MOST_FILES]
-        former = [old for path in paths for old in store.marks().former_paths(path)]
-        hits += index.about_files([*paths, *former], prompt, limit, skipped)
-    return hits
+    former = [old for path in paths for old in store.marks().former_paths(path)]
+    return index.about_files([*paths, *former], prompt, limit, skipped)
 
 
 def current(store: Store, hits: list[Hit]) -> list[Memory]:
@@ -54,6 +53,12 @@ def is_binding(memory: Memory) -> bool:
     if isinstance(memory, DocumentFile) or memory.category != "constraint" or memory.unreviewed:
         return False
     return memory.content.get("severity") == "high" and still_holds(memory)
+
+
+def changed_files(event: Event) -> list[str]:
+    """The project's files that a call changes. A draft for `mem` is none of them."""
+    paths = from_root(event.project, event.tool.paths) if event.tool.changes_files else []
+    return [path for path in paths if not path.startswith("_memory/local/")]
 
 
 def from_root(project: Project, paths: Iterable[str]) -> list[str]:

@@ -1,25 +1,21 @@
-"""Finding the few memories that bear on a text, and handing them to the model."""
+"""Finding the few memories that bear on a text."""
 
 from __future__ import annotations
 
 from memhooks.core import activity_log
-from memhooks.core.event import Context, Notice
 from memhooks.recall.questions import category_asked_for
 from memhooks.records.categories import DOCUMENT_CATEGORIES, FOLDERS
 from memhooks.records.document_file import DocumentFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Sequence
+    from collections.abc import Collection, Sequence
 
-    from memhooks.core.event import Outputs
     from memhooks.core.settings import Settings
-    from memhooks.recall.history import RecallHistory
     from memhooks.records.document_file import Memory
     from memhooks.records.store import Store
     from memhooks.search.results import Result
 
-BUDGET = 1850
 CATEGORIES = (*FOLDERS, *DOCUMENT_CATEGORIES)
 # A question about a category is answered from this many of its newest memories.
 LISTED_FROM = 50
@@ -113,41 +109,3 @@ def still_holds(memory: Memory) -> bool:
         return not memory.is_outdated
     is_closed = memory.content.get("status") in ("resolved", "wont_fix", "deprecated", "superseded")
     return not is_closed and memory.content.get("active") is not False
-
-
-def listing(store: Store, memories: Sequence[Memory], budget: int = BUDGET) -> str:
-    from memhooks.recall import lines
-
-    return lines.listing(store, memories, budget)
-
-
-def line_of(store: Store, memory: Memory) -> str:
-    return listing(store, [memory], 100_000)
-
-
-def hand_over(
-    store: Store,
-    memories: list[Memory],
-    introduction: str,
-    on_sent: Callable[[], object] | None = None,
-) -> Outputs:
-    """The memories for the model, and a line that names them for the user."""
-    if memories:
-        stored = listing(store, memories)
-        yield Context("recalled memories", introduction, stored, "`mem search`", on_sent)
-        yield from tell_user(store, "Recalled", memories)
-
-
-def hand_over_once(
-    store: Store, history: RecallHistory, memories: list[Memory], introduction: str
-) -> Outputs:
-    """Those that the context has not had. If the reply has no room for them, they come again."""
-    fresh = [memory for memory in memories if not history.has_had(memory)]
-    return hand_over(store, fresh, introduction, lambda: history.give(fresh))
-
-
-def tell_user(store: Store, opening: str, memories: list[Memory]) -> Outputs:
-    from memhooks.recall.lines import titles
-
-    if store.settings["notices.enabled"]:
-        yield Notice(f"{opening} {titles(memories)}")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from memhooks.recall.by_prompt import Recall, hand_over, is_recall_on
+from memhooks.recall.by_prompt import Recall
 from memhooks.recall.history import RecallHistory
-from memhooks.records.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event, Outputs, Tool
+    from memhooks.records.store import Store
 
 RUNBOOKS_LIMIT = 2
 OUTPUT_READ = 8000
@@ -57,15 +57,17 @@ def hidden_error(tool: Tool) -> str:
     return "\n".join(list(dict.fromkeys(errors))[-LINES_SEARCHED:])
 
 
-def runbooks_for(event: Event, error: str) -> Outputs:
+def runbooks_for(event: Event, store: Store, error: str) -> Outputs:
     is_ours = event.tool.command.startswith("mem ")
-    if not error or is_ours or event.tool.was_interrupted or not is_recall_on(event.settings):
+    if not error or is_ours or event.tool.was_interrupted:
         return
-    store, history = Store(event.project), RecallHistory(event)
     limit = min(RUNBOOKS_LIMIT, event.settings["retrieval.max_inject"])
     recall = Recall(store, error, limit, only="runbook")
     recall.note("failure")
     if recall.records:
+        from memhooks.recall.delivery import hand_over
+
+        history = RecallHistory(event)
         with history:
             fresh = [memory for memory in recall.records if not history.has_had(memory)]
             history.give(fresh, counts=False)

@@ -1,115 +1,149 @@
-"""Recall that follows the work: the files and commands of tool calls, and a session's start."""
+"""Recall that follows the work: the files, commands and tools of calls, and a session's start."""
 
 from __future__ import annotations
 
-from memhooks.core import activity_log
-from memhooks.core.event import Permission
-from memhooks.recall.by_file import current, from_root, hits_about, is_binding
-from memhooks.recall.by_prompt import (
-    CATEGORIES,
-    Recall,
-    hand_over,
-    hand_over_once,
-    listing,
-    tell_user,
-)
+import os
+
+from memhooks.recall import always
+from memhooks.recall.by_call import about_call
+from memhooks.recall.by_file import changed_files, current, from_root, hits_about, is_binding
+from memhooks.recall.by_prompt import CATEGORIES, Recall
 from memhooks.recall.history import RecallHistory
+from memhooks.records.triggers import is_guidance, is_learned
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event, Outputs
     from memhooks.records.document_file import Memory
     from memhooks.records.store import Store
-    from memhooks.search.results import Hit
 
 # How many memories one call brings that merely name its file. Those that cite it may be more.
 NAMING_PER_CALL = 2
 CANDIDATES = 30
-CONSTRAINTS_CHECKED = 200
 AT_START = 3
-GIT_SECONDS = 0.3
-HELD_BACK = (
-    "Held back once, so that you see these high-severity constraints first. Nothing was run or "
-    "changed. If the call respects them, make it again and it will pass; if not, change course "
-    "or ask the user."
-)
+# A memory that shares this many words with the prompt is asked for, whatever else is known of it.
+WORDS_THAT_ASK = 2
 
 
-def hold_back(event: Event, store: Store) -> Outputs:
-    """Context that is added to a call arrives after it has run, which is too late for these."""
-    paths = from_root(event.project, event.tool.paths) if event.tool.changes_files else []
-    hits = hits_about(store, paths, _command(event), "", CONSTRAINTS_CHECKED, only="constraint")
-    binding = [memory for memory in current(store, hits) if is_binding(memory)]
-    if not binding:
-        return
-    from memhooks.core.budget import fenced
+class Visit:
+    """The memories that bear on a call's files, the best first."""
 
-    history = RecallHistory(event)
-    with history:
-        unseen = [memory for memory in binding if not history.is_aware_of(memory)]
-        if not unseen or not history.hold_back_for(unseen):
-            return
-        shown = unseen[: event.settings["retrieval.max_inject"]]
-        history.give(shown)
-    _note(store, "hold", shown)
-    more = len(unseen) - len(shown)
-    rest = f"\n{more} more apply; `mem list --category constraint` has them." if more else ""
-    yield Permission(False, f"{HELD_BACK}\n{fenced(listing(store, shown))}{rest}")
-    yield from tell_user(store, "Held a call back once, to show", shown)
+    def __init__(
+        self, event: Event, store: Store, history: RecallHistory, paths: list[str]
+    ) -> None:
+        self._event, self._store = event, store
+        self._is_first = not set(paths).issubset(history.touched)
+        prompt = event.shared.get("task") or history.prompt
+        hits = hits_about(store, paths, prompt, CANDIDATES)
+        self._hits = {hit.path: hit for hit in hits}
+        self._singled_out: list[Memory] = []
+        self.memories = [
+            m for m in current(store, hits) if store.project.shown(m.path) not in paths
+        ]
+        if self.memories:
+            from memhooks.recall.feedback import Feedback
+
+            self._feedback = Feedback(event.project)
+            self.memories = self._without_noise(paths, prompt)
+
+    def best(self, history: RecallHistory) -> list[Memory]:
+        """A file's first visit brings its best new memories. Later ones do not dig deeper."""
+        memories = [m for m in self.memories if not (self._is_first and history.has_had(m))]
+        naming = [memory for memory in memories if self.link(memory) == "text"]
+        few = [memory for memory in memories if memory not in naming[NAMING_PER_CALL:]]
+        return few[: self._event.settings["retrieval.max_inject"]]
+
+    def cited(self) -> list[Memory]:
+        settings = self._event.settings
+        most = max(settings["retrieval.max_inject"], settings["retrieval.max_per_turn"])
+        return [memory for memory in self.memories if self.link(memory) != "text"][:most]
+
+    def lessons(self) -> list[Memory]:
+        """The guidance that was learned, or that quotes the very names which the call touches."""
+        best = filter(is_guidance, self.cited()[: self._event.settings["retrieval.max_inject"]])
+        return [m for m in best if m in self._singled_out or is_learned(m)]
+
+    def link(self, memory: Memory) -> str:
+        return self._hits[memory.path].link
+
+    def note_use(self, shown: list[Memory]) -> None:
+        """Guidance bears on any edit of its files, and other memories on one with their words."""
+        if self.memories:
+            self._feedback.note_shown(shown, self._event.session.id)
+        if self.memories and self._event.tool.changes_files:
+            from memhooks.search.terms import terms_of
+
+            terms = set(terms_of(self._event.tool.new_text[:4000]).split())
+            titles = ((m, self._hits[m.path].entry.title.split()) for m in self.memories)
+            useful = [m for m, title in titles if is_guidance(m) or terms.intersection(title)]
+            self._feedback.note_useful([*useful, *self._singled_out])
+
+    def _without_noise(self, paths: list[str], prompt: str) -> list[Memory]:
+        from memhooks.recall.narrowing import WorkedOn
+        from memhooks.search.paths import normal
+
+        tool, root = self._event.tool, self._store.project.root
+        cited = {hit.cited for hit in self._hits.values() if hit.link == "file"}
+        parts = {
+            normal(p): WorkedOn(tool, os.path.join(root, p)) for p in paths if normal(p) in cited
+        }
+        kept: list[Memory] = []
+        idle: list[Memory] = []
+        for memory in self.memories:
+            hit = self._hits[memory.path]
+            part = parts.get(hit.cited) if hit.link == "file" else None
+            names = part.narrowed_names(memory) if part else []
+            if part and (
+                part.has_any(names) or any(name.lower() in prompt.lower() for name in names)
+            ):
+                self._singled_out.append(memory)
+            elif is_binding(memory) or len(hit.matched) >= WORDS_THAT_ASK:
+                kept.append(memory)
+            elif not names:
+                (idle if self._feedback.is_idle(memory) else kept).append(memory)
+        memories = [*self._singled_out, *kept, *(idle if tool.changes_files else ())]
+        return sorted(memories, key=lambda memory: not is_binding(memory))
 
 
 def after_call(event: Event, store: Store) -> Outputs:
-    history = RecallHistory(event)
-    paths, command = from_root(event.project, event.tool.paths), _command(event)
+    history, paths = RecallHistory(event), from_root(event.project, event.tool.paths)
+    if changed_files(event):
+        history.note_edit()
     most = event.settings["retrieval.max_per_turn"]
-    hits = hits_about(store, paths, command, history.prompt, CANDIDATES) if most else []
-    if not hits:
+    by_call = about_call(store, event.tool) if most else []
+    visit = Visit(event, store, history, paths if most else [])
+    if not (by_call or visit.memories):
         history.touch(paths)
         return
-    memories = [m for m in current(store, hits) if store.project.shown(m.path) not in paths]
+    from memhooks.recall.delivery import hand_over, unseen
+
     with history:
-        # A file's first visit brings its best new memories. Later ones do not dig deeper.
-        if not set(paths).issubset(history.touched):
-            memories = [memory for memory in memories if not history.has_had(memory)]
-        best = _few(memories, hits)[: event.settings["retrieval.max_inject"]]
-        fresh = [m for m in best if not history.has_had(m)][: max(most - history.spent, 0)]
+        fresh = unseen(store, history, [*by_call, *visit.best(history)])
+        fresh = fresh[: min(max(most - history.spent, 0), event.settings["retrieval.max_inject"])]
         history.touch(paths)
-        if not fresh:
-            return
         history.give(fresh)
-    _note(store, "file" if paths else "command", fresh)
-    yield from hand_over(store, fresh, f"Memories about this {'file' if paths else 'command'}:")
+    visit.note_use([memory for memory in fresh if memory not in by_call])
+    yield from hand_over(store, fresh, f"Memories about this {'file' if paths else 'call'}:")
 
 
 def at_start(event: Event, store: Store, history: RecallHistory) -> Outputs:
-    """What bears on the Working State's task, and on the files that the branch has changed."""
+    """What bears on the saved task, and the memories that cite a file which the branch changed."""
     if not any(map(store.index().count, CATEGORIES)):
         return
     from memhooks.core.git import Git
+    from memhooks.recall.delivery import hand_over, unseen
 
     limit = min(AT_START, event.settings["retrieval.max_inject"])
     task = event.shared.get("task", "")
-    changed = Git(event.project.root, GIT_SECONDS).branch_files()
-    paths = [*reversed(history.touched), *(p for p in changed if not p.startswith("_memory/"))]
+    changed = Git(event.project.root).branch_files()
+    ours = ("_memory/", ".claude/", ".copier-answers")
+    paths = [*reversed(history.touched), *(p for p in changed if not p.startswith(ours))]
     by_task = Recall(store, task, limit, touched=paths[::-1]).records if task else []
-    by_file = current(store, hits_about(store, paths, "", task or history.prompt, CANDIDATES))
+    visit = Visit(event, store, history, paths)
+    by_file = [memory for memory in visit.memories if visit.link(memory) == "file"]
     # Each source gets a place before the other fills the rest.
     mixed = [*by_task[:1], *by_file[:1], *by_task[1:], *by_file[1:]]
-    memories = list({memory.path: memory for memory in mixed}.values())[:limit]
-    if memories:
-        _note(store, "start", memories)
-    yield from hand_over_once(store, history, memories, "Memories about the work in progress:")
-
-
-def _few(memories: list[Memory], hits: list[Hit]) -> list[Memory]:
-    cited = {hit.path for hit in hits if hit.link != "text"}
-    naming = [memory for memory in memories if memory.path not in cited]
-    return [memory for memory in memories if memory not in naming[NAMING_PER_CALL:]]
-
-
-def _command(event: Event) -> str:
-    return event.tool.command if event.tool.kind == "shell" else ""
-
-
-def _note(store: Store, trigger: str, memories: list[Memory]) -> None:
-    activity_log.note(store.project, "search", trigger=trigger, found=[m.id for m in memories])
+    standing = [memory.id for memory in always.due(store, history)]
+    fresh = unseen(store, history, [m for m in mixed if m.id not in standing])[:limit]
+    visit.note_use([memory for memory in fresh if memory in by_file])
+    yield from hand_over(store, fresh, "Memories about the work in progress:", history.give)

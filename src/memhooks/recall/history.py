@@ -8,22 +8,23 @@ share, as a session may move between them.
 from __future__ import annotations
 
 import os
-import time
 
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
-from memhooks.core.session import KEPT_SECONDS
+from memhooks.core.session import RECALLED
 from memhooks.staleness.marks import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from memhooks.core.event import Event
     from memhooks.records.document_file import Memory
+    from memhooks.records.record import Record
 
-FOLDER = "recalled"
 STALE = ":stale"
 # The kinds of entry, and how many of each outlast a turn.
-KEPT = {"given": 1000, "held": 1000, "touched": 40, "words": 60, "spent": 0}
+KEPT = {"given": 1000, "held": 1000, "touched": 40, "words": 60, "spent": 0, "calls": 200, "all": 1}
 # A prompt with fewer words, such as "ok go ahead", still works on the subject of the one before.
 FEWEST_WORDS = 8
 
@@ -31,74 +32,99 @@ FEWEST_WORDS = 8
 class RecallHistory:
     def __init__(self, event: Event) -> None:
         self._project = event.project
-        self._session = event.session.id
+        self._own_rules = event.host.own_rules
         agent = "".join(filter(str.isalnum, event.agent_id))[:64]
-        self._name = f"{self._session}.{agent}" if event.agent_id else self._session
-        self._entries: dict[str, list[str]] | None = None
+        place = event.project.personal_path(RECALLED, event.session.id)
+        self._main = _Log(place)
+        self._log = _Log(f"{place}.{agent}") if event.agent_id else self._main
+        # What has run and been refused since the last edit, by any of the session's agents.
+        self._since_edit = _Log(f"{place}.since-edit")
         self._marks: Marks | None = None
 
     @property
     def touched(self) -> list[str]:
         """The files that were read or changed, the latest last."""
-        return _latest(self._get("touched"), KEPT["touched"])
+        return _latest(self._log.get("touched"), KEPT["touched"])
 
     @property
     def spent(self) -> int:
         """How many memories this turn has brought."""
-        return len(self._get("spent"))
+        return len(self._log.get("spent"))
 
     @property
     def prompt(self) -> str:
         """The words of the session's latest prompts, as far as any memory has them."""
-        own = self._name == self._session
-        return " ".join(self._get("words") if own else self._read(self._session)["words"])
+        return " ".join(self._main.get("words"))
 
     def has_had(self, memory: Memory) -> bool:
         """One that has gone stale since it was given is news again."""
-        return self._as_shown(memory) in self._get("given")
+        is_loaded = any(f"/{folder}" in f"/{memory.id}" for folder in self._own_rules)
+        return is_loaded or self._as_shown(memory) in self._log.get("given")
+
+    def has_all_of(self, state: str) -> bool:
+        """Whether it has had all the records that come always, as they are in this state."""
+        return digest(state) in self._log.get("all")
+
+    def note_all_of(self, state: str) -> None:
+        self._log.add(all=[digest(state)])
 
     def is_aware_of(self, memory: Memory) -> bool:
         """Whether it was given in any state, or a call was held back for it."""
         spellings = {_identity(memory), _identity(memory) + STALE}
-        return not spellings.isdisjoint([*self._get("given"), *self._get("held")])
+        return not spellings.isdisjoint([*self._log.get("given"), *self._log.get("held")])
 
-    def give(self, memories: list[Memory], counts: bool = True) -> None:
-        given = list(map(self._as_shown, memories))
-        self._add(given=given, spent=given if counts else [])
+    def give(self, memories: Sequence[Memory], counts: bool = True) -> None:
+        if given := list(map(self._as_shown, memories)):
+            self._log.add(given=given, spent=given if counts else [])
 
-    def hold_back_for(self, memories: list[Memory]) -> bool:
+    def hold_back_for(self, memories: list[Memory], calls: list[tuple[Record, str]]) -> bool:
         """False if that cannot be remembered, in which case a retry would be held back too."""
-        return self._add(held=list(map(_identity, memories)))
+        noted = [self._calls(record).add(calls=[call]) for record, call in calls]
+        return self._log.add(held=list(map(_identity, memories))) and all(noted)
+
+    def has_refused(self, record: Record, call: str) -> bool:
+        return call in self._calls(record).get("calls")
+
+    def note_override(self, record: Record, call: str) -> bool:
+        """True the first time."""
+        overridden = f"{call}:overridden"
+        return not self.has_refused(record, overridden) and self._calls(record).add(
+            calls=[overridden]
+        )
+
+    def has_run(self, record: Record) -> bool:
+        """Whether what its check asks for with `unless_ran` has succeeded since the last edit."""
+        return digest(record.check) in self._since_edit.get("calls")
+
+    def note_ran(self, record: Record) -> None:
+        self._since_edit.add(calls=[digest(record.check)])
+
+    def note_edit(self) -> None:
+        self._since_edit.replace({})
 
     def touch(self, paths: list[str]) -> None:
         if paths:
-            self._add(touched=paths)
+            self._log.add(touched=paths)
 
     def begin_turn(self, words: list[str]) -> None:
-        earlier = [word for word in self._get("words") if word not in words]
+        earlier = [word for word in self._log.get("words") if word not in words]
         words = [*words, *earlier][: min(max(len(words), FEWEST_WORDS), KEPT["words"])]
-        kept = {kind: _latest(self._get(kind), most) for kind, most in KEPT.items()}
-        self._replace({**kept, "words": words})
+        kept = {kind: _latest(self._log.get(kind), most) for kind, most in KEPT.items()}
+        self._log.replace({**kept, "words": words})
 
     def begin_context(self, is_same_work: bool) -> None:
         """After a compaction the memories are gone from the context, but the work goes on."""
-        work = {"touched": self.touched, "words": self._get("words")}
-        self._replace(work if is_same_work else {})
-        for path in files.listing(self._project.personal_path(FOLDER), ""):
-            try:
-                if time.time() - os.path.getmtime(path) > KEPT_SECONDS:
-                    files.remove(path)
-            except OSError:
-                continue  # A session that starts beside this one has just removed it.
+        work = {"touched": self.touched, "words": self._log.get("words")}
+        self._log.replace(work if is_same_work else {})
 
     def __enter__(self) -> None:
         """Inside, what is read stays true: no parallel hook gives the same memory."""
-        self._lock: files.Lock | None = files.Lock(self._path(self._name, "lock"))
+        self._lock: files.Lock | None = files.Lock(f"{self._log.place}.lock")
         try:
             self._lock.__enter__()
         except (OSError, MemError):
             self._lock = None  # A memory given twice is better than one never given.
-        self._entries = None
+        self._log.entries = self._since_edit.entries = None
 
     def __exit__(self, *_: object) -> None:
         if self._lock:
@@ -108,40 +134,53 @@ class RecallHistory:
         self._marks = self._marks or Marks.load(self._project)
         return _identity(memory) + (STALE if self._marks.stale(memory) else "")
 
-    def _path(self, name: str, suffix: str = "jsonl") -> str:
-        return self._project.personal_path(FOLDER, f"{name}.{suffix}")
+    def _calls(self, record: Record) -> _Log:
+        """After an edit, a command that needs another to have run is a new call."""
+        return self._since_edit if record.check.get("unless_ran") else self._log
 
-    def _get(self, kind: str) -> list[str]:
-        self._entries = self._entries or self._read(self._name)
-        return self._entries[kind]
 
-    def _read(self, name: str) -> dict[str, list[str]]:
-        entries: dict[str, list[str]] = {kind: [] for kind in KEPT}
-        for line in files.json_lines(self._path(name)):
-            for kind, values in line.items():
-                if kind in entries and isinstance(values, list):
-                    entries[kind] += map(str, values)
-        return entries
+class _Log:
+    """Lists of texts by their kind. `entries` is None until the file is read."""
 
-    def _add(self, **entries: list[str]) -> bool:
-        self._entries = None
+    def __init__(self, place: str) -> None:
+        self.place = place
+        self.entries: dict[str, list[str]] | None = None
+        self._path = f"{place}.jsonl"
+
+    def get(self, kind: str) -> list[str]:
+        if self.entries is None:
+            self.entries = {kind: [] for kind in KEPT}
+            for line in files.json_lines(self._path):
+                for name, values in line.items():
+                    if name in KEPT and isinstance(values, list):
+                        self.entries[name] += map(str, values)
+        return self.entries[kind]
+
+    def add(self, **entries: list[str]) -> bool:
+        self.entries = None
         try:
-            path = self._path(self._name)
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            with open(path, "ab") as file:
+            os.makedirs(os.path.dirname(self._path), exist_ok=True)
+            with open(self._path, "ab") as file:
                 # The leading break ends a line that a kill has cut short.
                 file.write(f"\n{quick_json.dumps(entries)}".encode())
-        except (OSError, MemError):
+        except OSError:
             return False
         return True
 
-    def _replace(self, entries: dict[str, list[str]]) -> None:
-        if any(self._get(kind) != entries.get(kind, []) for kind in KEPT):
-            self._entries = None
+    def replace(self, entries: dict[str, list[str]]) -> None:
+        if any(self.get(kind) != entries.get(kind, []) for kind in KEPT):
+            self.entries = None
             try:
-                files.write_text(self._path(self._name), quick_json.dumps(entries), durable=False)
+                files.write_text(self._path, quick_json.dumps(entries), durable=False)
             except (OSError, MemError):
                 return  # The dispatcher tells the user when nothing can be saved.
+
+
+def digest(value: object) -> str:
+    """Tells calls and checks apart, and keeps none of their text."""
+    from zlib import crc32
+
+    return f"{crc32(ascii(value).encode()):08x}"
 
 
 def _identity(memory: Memory) -> str:

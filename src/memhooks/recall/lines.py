@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from memhooks.records.record import Record
     from memhooks.records.store import Store
 
+BUDGET = 1850
 SHORTEST_LINE = 150
 # A line's text gets this much, however long its path and marks are.
 SHORTEST_TEXT = 60
@@ -24,7 +25,7 @@ TITLES_NAMED = 3
 NAMED_TITLE_LENGTH = 40
 
 
-def listing(store: Store, memories: Sequence[Memory], budget: int) -> str:
+def listing(store: Store, memories: Sequence[Memory], budget: int = BUDGET) -> str:
     """A line for each memory. Short lines leave their share of the budget to the long ones."""
     heads = [_head(store, memory, _rivals(memory, memories)) for memory in memories]
     texts = [[one_line(mask(part)) for part in _parts(memory)] for memory in memories]
@@ -38,7 +39,11 @@ def listing(store: Store, memories: Sequence[Memory], budget: int) -> str:
     return "\n".join(lines)
 
 
-def titles(memories: list[Memory]) -> str:
+def line_of(store: Store, memory: Memory) -> str:
+    return listing(store, [memory], 100_000)
+
+
+def titles(memories: Sequence[Memory]) -> str:
     named = [f'"{one_line(mask(memory.title), NAMED_TITLE_LENGTH)}"' for memory in memories]
     return some(named, TITLES_NAMED)
 

@@ -224,6 +224,7 @@ class Store:
                 self.report(f"{entry.path}: a record's name must end in lower-case .json")
 
     def _document(self, path: str) -> Document | None:
+        from memhooks.records.triggers import triggers_of
         from memhooks.text.secrets import mask
 
         if not path.endswith(".json"):
@@ -233,6 +234,7 @@ class Store:
         if record is None:
             return None
         document = record.document()
+        document.triggers = list(triggers_of(record))
         document.title, document.body = mask(document.title), mask(document.body)
         return document
 

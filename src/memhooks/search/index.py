@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from .database import Database
     from .document import Document, Load
     from .sync import Progress
-    from .ties import Tie
 
 __all__ = ["Hit", "Index", "Result"]
 
@@ -89,13 +88,14 @@ class Index:
         """The memories that cite or name one of the files, which are given from the root."""
         from .ties import ties_to
 
-        return self._tied(lambda db: ties_to(db, files), prompt, limit, skip_groups)
+        def find(database: Database) -> Result:
+            if not (ties := ties_to(database, files)):
+                return Result([])
+            from .tied_ranking import rank
 
-    def about_command(self, line: str, limit: int, skip_groups: Collection[str] = ()) -> list[Hit]:
-        """The memories that name a command which this shell line runs."""
-        from .commands import ties_to_command
+            return Result(rank(database, ties, prompt, limit, skip_groups))
 
-        return self._tied(lambda db: ties_to_command(db, line), "", limit, skip_groups)
+        return self._verified(find).hits
 
     def triggered(
         self,
@@ -167,22 +167,6 @@ class Index:
 
     def close(self) -> None:
         self._connection.close()
-
-    def _tied(
-        self,
-        find_ties: Callable[[Database], dict[int, Tie]],
-        prompt: str,
-        limit: int,
-        skip_groups: Collection[str],
-    ) -> list[Hit]:
-        def find(database: Database) -> Result:
-            if not (ties := find_ties(database)):
-                return Result([])
-            from .tied_ranking import rank
-
-            return Result(rank(database, ties, prompt, limit, skip_groups))
-
-        return self._verified(find).hits
 
     def _verified(self, find: Callable[[Database], Result]) -> Result:
         """Find again until no hit is out of date: an edit in place leaves its folder's time."""

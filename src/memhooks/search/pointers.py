@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from memhooks.text.shell import program
+
 from .paths import is_glob, module_name, normal, note_name
 
 TYPE_CHECKING = False
@@ -39,7 +41,7 @@ def pointers_of(document: Document, own_path: str) -> set[tuple[str, str, str]]:
     found.update((module_name(name), "module", name) for name in _named_modules(tokens))
     for command in document.commands:
         if words := command.split():
-            found.add((normal(words[0]).rpartition("/")[2], "command", " ".join(words)))
+            found.add((program(words[0]), "command", " ".join(words)))
     found.update(document.triggers)
     found.update((note_name(link), "link", "") for link in document.links)
     return found

@@ -7,7 +7,7 @@ import os
 from .driver import sqlite3
 
 # Raise it when the tables or the terms of a text change: older indexes then rebuild themselves.
-FORMAT = 9
+FORMAT = 10
 # Each of these corpora has its own tables of terms.
 KINDS = ("records", "documents")
 _TABLES = (

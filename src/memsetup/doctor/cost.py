@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from memhooks.core.project import RULES_FILE
-from memhooks.recall.by_prompt import BUDGET, is_recall_on
+from memhooks.recall.by_prompt import is_recall_on
+from memhooks.recall.lines import BUDGET
 from memsetup.checks.readers.front_matter import read_front_matter
 from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.original import Original

@@ -45,14 +45,11 @@ def on_task_event(event: Event) -> Outputs:
     if is_other_tool or not event.settings["automation.tasks.enabled"]:
         return
     from memhooks.features.automation import tasks
-    from memhooks.recall.failures import runbooks_for
 
     if event.name == "PreToolUse":
         yield from tasks.before_subagent(event)
     elif event.name == "PostToolUse":
         yield from tasks.after_task_created(event)
-    elif event.name == "PostToolUseFailure":
-        yield from runbooks_for(event, event.tool.output)
     else:
         facts = tasks.of_subagent(event) if event.name == "SubagentStop" else tasks.of_task(event)
         yield from _capture(event, {"task": facts})
@@ -85,7 +82,7 @@ def _empty(event: Event, waiting: Waiting, everything: bool) -> Outputs:
 def _capture(event: Event, due: dict[str, list[Fact]]) -> Outputs:
     if any(due.values()):
         from memhooks.features.automation.captures import capture
-        from memhooks.recall.by_prompt import tell_user
+        from memhooks.recall.delivery import tell_user
         from memhooks.records.store import Store
 
         store = Store(event.project)
@@ -100,7 +97,6 @@ HANDLERS = {
     "SessionEnd": on_stop,
     "PreToolUse": on_task_event,
     "PostToolUse": on_task_event,
-    "PostToolUseFailure": on_task_event,
     "SubagentStop": on_task_event,
     "TaskCompleted": on_task_event,
 }

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memhooks.core.budget import fenced
 from memhooks.core.event import Briefing, Context, Event
-from memhooks.recall.by_prompt import Recall, hand_over, is_recall_on, listing
+from memhooks.recall.by_prompt import Recall, is_recall_on
+from memhooks.recall.delivery import hand_over, in_fences, offerable, unseen
 from memhooks.recall.history import RecallHistory
 from memhooks.records.store import Store
 
@@ -22,8 +22,8 @@ def before_subagent(event: Event) -> Outputs:
     is_ours = _is_ours(event.tool.name)
     if event.tool.text and not is_ours and is_recall_on(event.settings):
         recall, heading = _search(event)
-        found = f"\n{fenced(listing(recall.store, recall.records))}" if recall.records else ""
-        yield Briefing(heading + found)
+        found = in_fences(recall.store, offerable(recall.store, recall.records))
+        yield Briefing(f"{heading}\n{found}".strip())
 
 
 def after_task_created(event: Event) -> Outputs:
@@ -31,7 +31,7 @@ def after_task_created(event: Event) -> Outputs:
         recall, heading = _search(event)
         history = RecallHistory(event)
         with history:
-            fresh = [memory for memory in recall.records if not history.has_had(memory)]
+            fresh = unseen(recall.store, history, recall.records)
             history.give(fresh)
         yield from hand_over(recall.store, fresh, heading)
         if not fresh:

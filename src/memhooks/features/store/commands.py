@@ -5,7 +5,7 @@ from __future__ import annotations
 from memhooks.cli import Call, Commands
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.features.store import editing, views
+from memhooks.features.store import editing, stats, views
 from memhooks.features.store import stale_commands as staleness
 from memhooks.features.store.service import STATUSES, SimilarError, StoreService
 from memhooks.records.categories import FOLDERS
@@ -29,6 +29,7 @@ def register(commands: Commands) -> None:
     _register_reading(commands)
     staleness.register(commands)
     _register_upkeep(commands)
+    commands.add("stats", stats.show, "Count lessons, mistakes stopped, and what they cost.")
 
 
 def _register_writing(commands: Commands) -> None:

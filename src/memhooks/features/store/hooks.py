@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core.event import Event, Notice, Permission
+from memhooks.core.event import Event, Notice
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
     from memhooks.recall.by_prompt import Recall
+    from memhooks.recall.history import RecallHistory
     from memhooks.records.store import Store
 
 
@@ -28,6 +29,7 @@ def on_session_start(event: Event) -> Outputs:
     yield from _problems(store)
     refresh.at_start(event)
     if event.start != "resume" and _is_on(event):
+        yield from _give_always(store, history)
         yield from following.at_start(event, store, history)
     # Only personal records: a session that saves nothing must leave `git status` clean.
     upkeep.expire_personal(store)
@@ -36,73 +38,92 @@ def on_session_start(event: Event) -> Outputs:
 def on_prompt(event: Event) -> Outputs:
     if not event.prompt or not _is_on(event):
         return
-    from memhooks.recall.by_prompt import Recall, hand_over_once
+    from memhooks.recall import always
+    from memhooks.recall.by_call import asked_for
+    from memhooks.recall.by_prompt import Recall
     from memhooks.recall.history import RecallHistory
-    from memhooks.records.store import Store
 
     query = event.prompt.lstrip()
     command = query[:100].split(maxsplit=1)[0] if query.startswith("/") else ""
     if command.count("/") == 1:
         query = query[len(command) :].lstrip()
-    history = RecallHistory(event)
-    if not query:
-        history.begin_turn([])
-        return
-    store = Store(event.project)
-    recall = Recall(store, query, touched=history.touched)
-    history.begin_turn(recall.result.known)
-    if recall.records:
-        yield from hand_over_once(store, history, recall.records, _introduction(recall))
-    recall.note("prompt")
+    store, history = _store(event), RecallHistory(event)
+    recall = Recall(store, query, touched=history.touched) if query else None
+    history.begin_turn(recall.result.known if recall else [])
+    standing = always.due(store, history)
+    asked = asked_for(store, event.prompt)[: event.settings["retrieval.max_inject"]]
+    if memories := [*standing, *asked, *(recall.records if recall else ())]:
+        from memhooks.recall.delivery import hand_over_once
+
+        introduction = _introduction(recall) if recall and recall.records else "Keep in mind:"
+        yield from hand_over_once(store, history, memories, introduction)
+    if recall:
+        recall.note("prompt")
     yield from _problems(store)
+
+
+def on_subagent_start(event: Event) -> Outputs:
+    if not event.is_read_only and _is_on(event):
+        from memhooks.recall.history import RecallHistory
+
+        yield from _give_always(_store(event), RecallHistory(event))
 
 
 def before_tool(event: Event) -> Outputs:
     if _may_write_memory(event):
         from memhooks.features.store.guard import before_write
 
-        for output in before_write(event):
-            yield output
-            if isinstance(output, Permission) and not output.allow:
-                return
-    has_effect = event.tool.changes_files or event.tool.kind == "shell"
-    if has_effect and _is_on(event) and event.settings["retrieval.hold_back"]:
-        from memhooks.recall.following import hold_back
-        from memhooks.records.store import Store
+        if refusals := list(before_write(event)):
+            yield from refusals
+            return
+    if event.tool.kind == "read" or not _is_on(event):
+        return
+    from memhooks.recall import following, holding
 
-        yield from hold_back(event, Store(event.project))
+    store = _store(event)
+    if event.settings["retrieval.hold_back"]:
+        yield from holding.before_call(event, store)
+    if event.tool.kind != "shell" and not event.tool.changes_files:
+        yield from following.after_call(event, store)  # No hook runs after these tools.
 
 
 def after_tool(event: Event) -> Outputs:
+    """Also after a call that failed: what is known about its files and command holds still."""
     if _may_write_memory(event):
         from memhooks.features.store.guard import after_write
 
         yield from after_write(event)
-    yield from _follow_call(event)
     if event.tool.kind == "shell":
-        from memhooks.recall.failures import hidden_error, runbooks_for
         from memhooks.staleness import refresh
 
-        yield from runbooks_for(event, hidden_error(event.tool))
         refresh.after_tool(event)
+    if not _is_on(event):
+        return
+    from memhooks.recall import failures, following, holding
+
+    store, has_failed = _store(event), event.name == "PostToolUseFailure"
+    yield from following.after_call(event, store)
+    error = event.tool.output if has_failed else failures.hidden_error(event.tool)
+    if not has_failed or event.settings["automation.tasks.enabled"]:
+        yield from failures.runbooks_for(event, store, error)
+    if event.tool.kind == "shell" and not (has_failed or error):
+        holding.note_success(event, store)
 
 
-def after_failed_tool(event: Event) -> Outputs:
-    yield from _follow_call(event)
-    # Another feature that listens to failures takes this over, under a setting of its own.
-    if len(event.project.handlers(event.name)) == 1:
-        from memhooks.recall.failures import runbooks_for
+def _give_always(store: Store, history: RecallHistory) -> Outputs:
+    from memhooks.recall import always
 
-        yield from runbooks_for(event, event.tool.output)
+    if memories := always.due(store, history):
+        from memhooks.recall.delivery import hand_over
+
+        introduction = "These bear on every change:"
+        yield from hand_over(store, memories, introduction, lambda sent: history.give(sent, False))
 
 
-def _follow_call(event: Event) -> Outputs:
-    """What is known about a call's files and command holds however it ended."""
-    if (event.tool.paths or event.tool.kind == "shell") and _is_on(event):
-        from memhooks.recall.following import after_call
-        from memhooks.records.store import Store
+def _store(event: Event) -> Store:
+    from memhooks.records.store import Store
 
-        yield from after_call(event, Store(event.project))
+    return Store(event.project)
 
 
 def _is_on(event: Event) -> bool:
@@ -139,7 +160,8 @@ def _problems(store: Store) -> Outputs:
 HANDLERS = {
     "SessionStart": on_session_start,
     "UserPromptSubmit": on_prompt,
+    "SubagentStart": on_subagent_start,
     "PreToolUse": before_tool,
     "PostToolUse": after_tool,
-    "PostToolUseFailure": after_failed_tool,
+    "PostToolUseFailure": after_tool,
 }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from memhooks.core import files
 from memhooks.features.store.showing import checked
-from memhooks.recall.by_prompt import line_of, still_holds
+from memhooks.recall.by_prompt import still_holds
+from memhooks.recall.lines import line_of
 from memhooks.records.comparison import Contradictions
 from memhooks.records.record import Record
 from memhooks.search.duplicates import near_duplicates

@@ -8,7 +8,8 @@ from collections import Counter
 from memhooks.core.errors import MemError
 from memhooks.features.store import showing
 from memhooks.recall.by_file import about_file, from_root
-from memhooks.recall.by_prompt import Recall, is_recall_on, listing, still_holds
+from memhooks.recall.by_prompt import Recall, is_recall_on, still_holds
+from memhooks.recall.lines import listing
 from memhooks.records import indexing, lifecycle, listening, upkeep
 from memhooks.records.advice import REVERSAL
 from memhooks.records.categories import FOLDERS
