@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from zlib import crc32
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
@@ -52,6 +53,7 @@ class Page:
     def __init__(self, text: str, file_name: str) -> None:
         self.file_name = file_name
         self.text = _masked(text)
+        self.version = f"{crc32(self.text.encode(errors='replace')):08x}"
         self._lines = (
             self.text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
         )
@@ -180,6 +182,7 @@ class Entry(Page):
         lines = whole.lines[span.start : span.end]
         self.line = span.start + 1
         self.is_dated = is_dated
+        self.version = file.version
         self.text = "\n".join(lines).strip()
         self.file_name = ""
         *self.headings_above, self.heading = [file.title, *span.headings]

@@ -165,50 +165,50 @@ class DocumentFile:
         return []
 
 
-def as_indexed(page: Page) -> Document:
-    """A file as the index sees it, with its entries."""
-    from zlib import crc32
-
-    version = f"{crc32(page.text.encode(errors='replace')):08x}"
-    links = page.standing.replaces
-    document = _searchable(page, version, replaces=links, replaced_by=page.standing.replaced_by)
-    document.key, document.files = REPLACING if links else "document", page.scope
-    for entry in page.entries():
-        part = _searchable(entry, version, text=entry.text, is_dated=entry.is_dated)
-        part.body = "\n".join(entry.headings_above)
-        document.entries[entry.line] = part
-    return document
-
-
-def _searchable(page: Page, version: str, **more: object) -> Document:
+def card_of(page: Page) -> dict[str, Any]:
+    """What is shown of a file or an entry."""
     from memhooks.records.record import plain
-    from memhooks.search.document import Document
 
-    title, tags, standing = plain(page.title), [plain(tag) for tag in page.tags[:20]], page.standing
-    card = {
+    standing = page.standing
+    return {
         "category": page.format.category,
-        "title": title,
-        "version": version,
-        "tags": tags,
+        "title": plain(page.title),
+        "version": page.version,
+        "tags": [plain(tag) for tag in page.tags[:20]],
         "scope": page.scope,
         "date": page.date(),
         "gist": page.gist(),
-        # An entry's successor is no file, so only its own words can name it.
-        "status": "" if "text" in more and standing.replaced_by else standing.status,
+        "status": standing.status,
         "written": plain(standing.written),
         "has_ended": standing.has_ended,
-        "replaces": {},
-        "replaced_by": [],
+        "replaces": {reference: plain(how) for reference, how in standing.replaces.items()},
+        "replaced_by": standing.replaced_by,
     }
+
+
+def as_indexed(page: Page) -> Document:
+    """A file as the index sees it, with its entries."""
+    document = _searchable(page, card_of(page))
+    document.key, document.files = REPLACING if page.standing.replaces else "document", page.scope
+    for entry in page.entries():
+        card = {**card_of(entry), "text": entry.text, "is_dated": entry.is_dated}
+        part = document.entries[entry.line] = _searchable(entry, card)
+        part.body = "\n".join(entry.headings_above)
+    return document
+
+
+def _searchable(page: Page, card: dict[str, Any]) -> Document:
+    from memhooks.search.document import Document
+
     return Document(
-        title,
-        [*tags, *filter(None, [page.description])],
+        card["title"],
+        [*card["tags"], *filter(None, [page.description])],
         "",
-        page.format.category,
+        card["category"],
         "document",
         active=True,
-        weight=OUTDATED_WEIGHT if standing.has_ended else 1.0,
+        weight=OUTDATED_WEIGHT if card["has_ended"] else 1.0,
         links=page.links(),
         passages=page.passages(),
-        card=quick_json.dumps({**card, **more}),
+        card=quick_json.dumps(card),
     )

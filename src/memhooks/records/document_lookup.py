@@ -1,4 +1,4 @@
-"""Getting a store's documents from the index's cards, each with the one that replaces it."""
+"""Getting a store's documents, each with the one that replaces it."""
 
 from __future__ import annotations
 
@@ -8,28 +8,36 @@ from memhooks.core import quick_json
 from memhooks.documents.library import IGNORED, TRACKED
 from memhooks.documents.names import references_to
 from memhooks.documents.status_words import PARTLY_SUPERSEDED, SUPERSEDED
-from memhooks.records.document_file import REPLACING, DocumentFile
+from memhooks.records.document_file import REPLACING, DocumentFile, card_of
 from memhooks.search.document import split_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
     from memhooks.records.store import Store
 
 
 def all_documents(store: Store) -> list[DocumentFile]:
-    """Each file as a whole. Those that cannot be read are reported."""
-    library = store.library()
-    documents = indexed_documents(store, library.paths())
-    for path in library.paths():
-        if path not in documents:
-            library.read(path)
+    """Each file as a whole, read from the disk, so that no index is needed."""
+    pages = {path: store.library().read(path) for path in store.library().paths()}
+    documents = {
+        path: _document(store, path, card_of(page)) for path, page in pages.items() if page
+    }
+    replacing = [document for document in documents.values() if document.card["replaces"]]
+    succession = _Succession(store, replacing, documents.get)
+    for document in documents.values():
+        succession.settle(document)
     return list(documents.values())
 
 
 def indexed_documents(store: Store, paths: list[str]) -> dict[str, DocumentFile]:
+    """From the index's cards, so that no file is parsed."""
     if not paths:
         return {}
-    succession = _Succession(store)
+    replacing = list(_from_cards(store, store.index().with_key(REPLACING)).values())
+    succession = _Succession(store, replacing, lambda path: _from_cards(store, [path]).get(path))
     documents = _from_cards(store, paths)
     for document in documents.values():
         if not document.line:
@@ -54,26 +62,31 @@ def _file_names(path: str) -> tuple[str, str]:
 
 
 def _from_cards(store: Store, paths: list[str]) -> dict[str, DocumentFile]:
-    documents = {}
-    for path, card in store.index().cards(paths).items():
-        document = DocumentFile(path, store.library().id_of(path), quick_json.loads(card))
-        state = store.library().states().get(document.file)
-        document.private = os.path.isabs(document.id) or state == IGNORED
-        document.written_at = store.marks().written_at(document)
-        # A tracked file's own time is only that of the clone.
-        if state != TRACKED and os.path.exists(document.file):
-            document.written_at = os.path.getmtime(document.file)
-        documents[path] = document
-    return documents
+    cards = store.index().cards(paths)
+    return {path: _document(store, path, quick_json.loads(card)) for path, card in cards.items()}
+
+
+def _document(store: Store, path: str, card: dict[str, Any]) -> DocumentFile:
+    document = DocumentFile(path, store.library().id_of(path), card)
+    state = store.library().states().get(document.file)
+    document.private = os.path.isabs(document.id) or state == IGNORED
+    document.written_at = store.marks().written_at(document)
+    # A tracked file's own time is only that of the clone.
+    if state != TRACKED and os.path.exists(document.file):
+        document.written_at = os.path.getmtime(document.file)
+    return document
 
 
 class _Succession:
     """Either side may say it: "superseded by 12" in the old one, or "supersedes 4" in the new."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(
+        self, store: Store, replacing: list[DocumentFile], get: Callable[[str], DocumentFile | None]
+    ) -> None:
         self._store = store
+        self._get = get
         self._by_reference: dict[str, list[str]] = {}
-        self._replacing = list(_from_cards(store, store.index().with_key(REPLACING)).values())
+        self._replacing = replacing
 
     def settle(self, document: DocumentFile) -> None:
         """Give a document its successor: the last in a row of those that replace each other."""
@@ -93,7 +106,7 @@ class _Succession:
         """The document that replaces this one, and how: see `Standing.replaces`."""
         for reference in old.card["replaced_by"]:
             if len(paths := self._meant_by(old, reference)) == 1:
-                return _from_cards(self._store, paths).get(paths[0]), old.card["status"]
+                return self._get(paths[0]), old.card["status"]
         names = references_to(old.path)
         for new in self._replacing:
             for reference, how in new.card["replaces"].items():
