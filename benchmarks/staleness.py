@@ -27,11 +27,11 @@ from typing import NamedTuple
 
 from memhooks.documents.page import Page
 from memhooks.records.document_file import ENDED
+from memhooks.records.stale_marks import DELETED, NAME, RENAMED, Mark
 from memhooks.staleness import names
 from memhooks.staleness.claims import Claims
 from memhooks.staleness.comparison import Comparison, Subject
-from memhooks.staleness.history import History
-from memhooks.staleness.marks import DELETED, NAME, RENAMED, Mark
+from memhooks.staleness.history import RENAMES, History
 
 
 class Repository(NamedTuple):
@@ -175,8 +175,9 @@ def missed(clone: Path, repository: Repository, marked: list[Finding]) -> list[F
         path: set(re.findall(r"`([\w./-]{3,})(?:\(\))?`", text)) for path, text in texts.items()
     }
     everything = set().union(*spans.values())
-    gone_names = names.removers(history, names.absent(history, everything, ()))
-    with closing(history.changes()) as log:
+    absent = names.absent(everything, names.committed_code(history, history.files))
+    gone_names = names.removers(history, absent, len(history.commits))
+    with closing(history.changes("-c", *RENAMES)) as log:
         changes = [(change.old_path, commit) for commit, each in log for change in each]
     gone = {
         path: commit for path, commit in changes[::-1] if path not in history.files

@@ -49,3 +49,61 @@ def test_a_shallow_clone_says_what_it_needs(repo, tmp_path, capsys):
     assert check.run([tmp_path / "clone"], "text", False, "origin/main") == 0
     assert "git fetch --unshallow" in (out := capsys.readouterr().out)
     assert "[since-unavailable]" in out
+
+
+def findings(capsys, since="main", strict=False):
+    status = check.run([Path()], "json", strict, since)
+    printed = capsys.readouterr()
+    places = [(each["id"], each["file"], each["line"]) for each in json.loads(printed.out)]
+    return status, places, printed
+
+
+def test_a_plain_check_finds_a_name_that_has_left_the_code(repo, capsys):
+    write_record(repo, title="Call `install_all` once")
+    repo.commit()
+    repo.write("install.py", "")
+    repo.commit()
+    _, [(name, file, line)], printed = findings(capsys, since="")
+    assert name == "memory-outdated"
+    assert "install_all" in repo.read(file).splitlines()[line - 1]
+    assert "`install_all` left the code in" in printed.out
+
+
+@pytest.mark.parametrize("name", ["src/a b.py", "src/größe.py"])
+def test_the_teams_checks_apply_to_the_added_lines(repo, capsys, name):
+    repo.git("switch", "-q", "main")
+    rule = {"on": "added_text", "match": r"\bprint\(", "unless": "# debug"}
+    write_record(repo, check=rule, related_files=["src/**/*.py"])
+    repo.write(name, "a = 1\nprint(a)\nprint(1)\nb = 2\n")
+    repo.write("src/old.py", "print('moved')\n")
+    repo.commit()
+    repo.git("switch", "-qC", "topic")
+    repo.git("mv", "src/old.py", "src/new.py")
+    repo.write("tool.py", "print('out of scope')\n")
+    repo.write(name, "print(1)\na = 1\nif a:\n  print(a)\nprint(1)\nb = 2\nprint(b)  # debug\n")
+    repo.commit()
+    status, places, printed = findings(capsys)
+    assert (status, places[0]) == (0, ("check-failed", name, 1))
+    assert [place[0] for place in places[1:]] == ["memory-affected"]
+    assert "`use-pnpm`" in json.loads(printed.out)[0]["cause"]
+    assert findings(capsys, strict=True)[0] == 1
+
+
+def test_a_slow_or_faulty_check_holds_nothing_up(repo, capsys):
+    repo.write("a.txt", "a" * 60 + "!\n")
+    for pattern in ("(a+)+$", "("):
+        write_record(repo, check={"on": "added_text", "match": pattern})
+        repo.commit()
+        assert "check-failed" not in [place[0] for place in findings(capsys)[1]]
+
+
+def test_the_changes_own_findings_come_first(repo, capsys):
+    repo.git("switch", "-q", "main")
+    repo.write("zählen.py", "count_all = 1\n")
+    write_record(repo, title="Use `count_all`", related_files=[f"gone{n}.py" for n in range(12)])
+    repo.commit()
+    repo.git("switch", "-qC", "topic")
+    repo.write("zählen.py", "count = 1\n")
+    repo.commit()
+    _, places, _ = findings(capsys)
+    assert (places[0], len(places)) == (("memory-stale", "zählen.py", 1), 13)

@@ -4,7 +4,7 @@ import drafts
 from memhooks.core.project import Project
 from memhooks.features.store.service import StoreService
 from memhooks.records.store import Store
-from memhooks.staleness import checking, confirming, subjects
+from memhooks.staleness import checking, confirming
 from repos import Repo
 
 CART = "def cart_total(items):\n    return round_cents(sum(items))\n" + "".join(
@@ -30,7 +30,7 @@ class Shop(Repo):
         store = self.store()
         marks = checking.current_marks(store)
         assert store.problems == []
-        found = {each.id: marks.all(each) for each in subjects.current_memories(store)}
+        found = {each.id: marks.all(each) for each in checking.current_memories(store)}
         return {name: [mark.text for mark in each] for name, each in found.items() if each}
 
     def confirm(self, memory_id):

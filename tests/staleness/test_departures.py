@@ -131,3 +131,16 @@ def test_any_kind_of_name_is_marked_when_it_is_renamed(shop, path, code, quoted,
     shop.commit()
     commit = shop.change(f"src/{path}", name, "other")
     assert shop.marks() == {record: [f"`{name}` left the code in {commit}"]}
+
+
+def test_a_dated_journal_entry_is_history_and_an_undated_lesson_is_not(shop):
+    entries = [
+        f"## 2026-03-0{day}: Sums\n\n`cart_total` lost {day} cents.\n" for day in range(1, 5)
+    ]
+    shop.write("LESSONS.md", "\n".join(["# Lessons\n", *entries, "## Tax\n\nUse `VAT_RATE`.\n"]))
+    shop.commit()
+    commit = shop.delete("src")
+    assert shop.marks() == {"LESSONS.md": [f"`VAT_RATE` left the code in {commit}"]}
+    store = shop.store()
+    marked = [bool(store.marks().all(store.find_memory(f"LESSONS.md:{n}"))) for n in (3, 19)]
+    assert marked == [False, True]

@@ -4,8 +4,8 @@ import os
 import shutil
 import time
 
-from memhooks.staleness import refresh, written
-from memhooks.staleness.marks import Marks
+from memhooks.records.stale_marks import Marks
+from memhooks.staleness import refresh
 from repos import CHECKOUT, Repo
 from staleness.shop import ADR, CART
 
@@ -41,7 +41,7 @@ def test_a_start_has_the_check_run_and_a_moved_file_recalls_its_memory(shop):
     assert "src/cart.py is now src/basket.py" in context
 
 
-def test_stored_confirmations_and_the_log_of_saves_still_open(shop):
+def test_stored_confirmations_still_open(shop):
     shutil.copytree(SAMPLE / "docs", shop / "docs")
     shop.commit()
     shop.write("src/cart.py", CART.replace("cart_total", "total"))
@@ -49,5 +49,3 @@ def test_stored_confirmations_and_the_log_of_saves_still_open(shop):
     assert list(shop.marks()) == [ADR]
     shutil.copytree(SAMPLE / "_memory", shop / "_memory", dirs_exist_ok=True)
     assert shop.marks() == {}
-    [(saved, commit)] = written.commits(shop.store().project).items()
-    assert (saved[0].rpartition("-")[0], len(commit)) == ("use-postgres-for-billing", 40)

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from memhooks.core.errors import MemError
+from memhooks.records.stale_marks import Marks, cache_path
 from memhooks.staleness import provenance
 from memhooks.staleness.claims import Claims
-from memhooks.staleness.marks import Marks, cache_path
 from memhooks.staleness.names import Names
 from staleness.shop import ADR, CART, Shop
 

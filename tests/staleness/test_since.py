@@ -1,14 +1,18 @@
 import pytest
 
-from memhooks.core.errors import MemError
 from memhooks.staleness import since
 from staleness.shop import ADR, Shop
 
 
+def compared(shop, ref="main"):
+    store = shop.store()
+    return since.compare(store.project, [*store.records(private=False), *store.documents()], ref)
+
+
 def affected(shop, ref="main"):
     return {
-        memory.title: (memory.touched, [mark.kind for mark in memory.marks])
-        for memory in since.affected(shop.store(), ref)
+        each.memory.title: (each.touched, [mark.kind for mark in each.marks])
+        for each in compared(shop, ref).affected
     }
 
 
@@ -41,19 +45,19 @@ EXPECTED = {
 }
 
 
-def test_it_lists_what_the_change_bears_on_with_the_stale_first(branch):
-    assert list(affected(branch).items()) == list(EXPECTED.items())
+def test_it_lists_what_the_change_bears_on(branch):
+    assert affected(branch) == EXPECTED
     assert affected(branch, "HEAD") == {}
 
 
 def test_a_confirmation_in_the_change_settles_it(branch):
     branch.delete("src/tax.py")
-    stale = [memory for memory in since.affected(branch.store(), "main") if memory.is_stale]
-    assert ADR in [memory.file for memory in stale]
-    for memory in stale:
-        branch.confirm(memory.id)
+    stale = [each.memory.id for each in compared(branch).affected if each.marks]
+    assert ADR in stale
+    for memory_id in stale:
+        branch.confirm(memory_id)
     branch.commit()
-    assert not any(memory.is_stale for memory in since.affected(branch.store(), "main"))
+    assert not any(each.marks for each in compared(branch).affected)
 
 
 def test_a_pull_requests_merge_needs_a_depth_of_two_and_less_is_told_so(branch, tmp_path):
@@ -62,11 +66,11 @@ def test_a_pull_requests_merge_needs_a_depth_of_two_and_less_is_told_so(branch, 
     for depth in (1, 2):
         branch.git("clone", "-q", f"--depth={depth}", branch.root.as_uri(), tmp_path / str(depth))
     assert affected(Shop(tmp_path / "2"), "HEAD^1") == EXPECTED
-    with pytest.raises(MemError, match=r"git does not know HEAD\^1.* `git fetch --unshallow`"):
-        affected(Shop(tmp_path / "1"), "HEAD^1")
+    obstacle = compared(Shop(tmp_path / "1"), "HEAD^1").obstacle
+    assert obstacle.startswith("git does not know HEAD^1")
+    assert "`git fetch --unshallow`" in obstacle
 
 
-@pytest.mark.parametrize("ref", ["nowhere", "--all", ""])
+@pytest.mark.parametrize("ref", ["nowhere", "--all"])
 def test_an_unknown_ref_is_named(shop, ref):
-    with pytest.raises(MemError, match=f"git does not know {ref}. Check the name, or fetch it.$"):
-        affected(shop, ref)
+    assert compared(shop, ref).obstacle == f"git does not know {ref}. Check the name, or fetch it."

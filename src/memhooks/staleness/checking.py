@@ -3,113 +3,171 @@
 from __future__ import annotations
 
 import json
+import os
 import posixpath
 import time
 from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
 
 from memhooks.core import files
-from memhooks.core.errors import MemError
-from memhooks.core.git import Git
+from memhooks.core.git import GitError
+from memhooks.records.document_file import DocumentFile
+from memhooks.records.stale_marks import NAME, Mark, Marks, cache_path, key_of, read_cache
 from memhooks.staleness import names, refresh
-from memhooks.staleness.comparison import Comparison
-from memhooks.staleness.history import History
-from memhooks.staleness.marks import Mark, Marks, cache_path, read_cache
-from memhooks.staleness.subjects import Subjects, claims_of, in_batches
+from memhooks.staleness.subjects import Subjects, claims_today
 from memhooks.staleness.tree import with_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
+    from memhooks.core.project import Project
     from memhooks.records.document_file import Memory
     from memhooks.records.store import Store
 
 # Raise it when the rules or the rows change: everything is then checked again.
-FORMAT = 3
+FORMAT = 4
+# A batch shares its git processes, and a huge store still fits in little memory.
+BATCH = 2000
 SHALLOW = (
-    "this clone is shallow, so older changes to the code are not seen. "
+    "this clone is shallow, so older changes to the code may be missed. "
     "`git fetch --unshallow` brings them."
 )
+PARTIAL = "this clone is partial, so a name that has left the code may be missed."
+
+
+class Result(NamedTuple):
+    """What a check found for one memory, and what that depends on."""
+
+    # Changes whenever the memory must be checked again, though the code is the same.
+    basis: str
+    names: list[str]
+    file_names: list[str]
+    # Its marks, also those that a confirmation has accepted.
+    rows: list[list[str]]
+    # For a document: the time of the commit that wrote it.
+    seconds: float
+
+
+def current_memories(store: Store) -> Iterator[Memory]:
+    return filter(claims_today, chain(store.each_record(), store.documents()))
 
 
 def recent_marks(store: Store) -> Marks:
     """The last check's marks, unless HEAD has moved or a record was saved since."""
     marks = Marks.load(store.project)
-    return marks if marks.stamp == refresh.stamp(store.project) else current_marks(store)
+    return marks if refresh.is_current(store.project, marks) else current_marks(store)
 
 
 def current_marks(store: Store) -> Marks:
-    """If git fails, that goes to the store's problems, and only the disk is looked at."""
-    project = store.project
+    """If git fails, the last check's marks stay, with a caveat."""
+    project, start = store.project, time.monotonic()
     saved: dict[str, Any] = {"stamp": refresh.stamp(project)}
-    start = time.monotonic()
-    if head := Git(project.root).ask("rev-parse", "-q", "--verify", "HEAD"):
-        try:
-            saved |= _check(store, History(project.checkout.top, head))
-        except MemError as error:
-            store.problems.append(f"memories were not checked against the code: {error}")
-    _save(store, "marks.json", {**saved, "seconds": time.monotonic() - start})
+    try:
+        if project.checkout.own and (subjects := Subjects(project)).history.head:
+            store.problems += subjects.confirmations.problems
+            saved |= _check(store, subjects)
+    except GitError as error:
+        failure = {"caveat": f"memories were not checked against the code: {error}", "failed": True}
+        saved = read_cache(project, "marks.json") | saved | failure
+    _save(project, "marks.json", {**saved, "seconds": time.monotonic() - start})
     return Marks(project, saved)
 
 
-def _check(store: Store, history: History) -> dict[str, Any]:
-    subjects, comparison = (
-        Subjects(store, history),
-        Comparison(history, store.project.checkout.prefix),
-    )
-    valid_for = [FORMAT, refresh.depth(store.project)]
-    last = read_cache(store.project, "checked.json")
-    # a memory's file: (its basis, its marks as rows, accepted ones too, the time of its commit)
-    earlier: dict[str, list[Any]] = (
-        last.get("results", {}) if last.get("valid_for") == valid_for else {}
-    )
-    results: dict[str, list[Any]] = {}
-    marked, dated = {}, {}
-    for memories in in_batches(store):
-        bases = {memory.path: subjects.basis(memory) for memory in memories}
-        kept = [each for each in memories if earlier.get(each.path, [""])[0] == bases[each.path]]
-        if last.get("head") != history.head:
-            # What a mark names may have moved again, or its commit may have been rebased.
-            unmarked = [memory for memory in kept if not earlier[memory.path][1]]
-            kept = unmarked and _unaffected(unmarked, history, last["head"])
-        results.update((memory.path, earlier.pop(memory.path)) for memory in kept)
-        due = [memory for memory in memories if memory.path not in results]
-        for memory, marks in zip(due, comparison.marks(list(map(subjects.subject, due)))):
-            seconds = comparison.written_at.get(subjects.file_of(memory))
-            results[memory.path] = [bases[memory.path], [mark.as_row() for mark in marks], seconds]
-        for memory in memories:
-            _, rows, seconds = results[memory.path]
-            if marks := subjects.unaccepted(memory, [Mark(*row) for row in rows]):
-                marked[memory.path] = (memory.version, [mark.as_row() for mark in marks])
-            if memory.is_document and seconds:
-                dated[memory.path] = (memory.version, seconds)
-    _save(store, "checked.json", {"head": history.head, "valid_for": valid_for, "results": results})
-    moves = subjects.staged_moves.items()
-    moving = {comparison.from_root(old): comparison.from_root(new) for old, new in moves}
-    return {"marked": marked, "dated": dated, "moving": moving}
+def caveat(subjects: Subjects) -> str:
+    """Why this clone cannot show every mark."""
+    packs = os.path.join(subjects.project.checkout.common, "objects", "pack")
+    is_partial = files.listing(packs, ".promisor") or subjects.history.available
+    return SHALLOW if subjects.history.is_shallow else PARTIAL if is_partial else ""
 
 
-def _unaffected(memories: list[Memory], history: History, last_head: str) -> list[Memory]:
-    """Those with no claim on a path or a name that has come or gone since the last check."""
+def _check(store: Store, subjects: Subjects) -> dict[str, Any]:
+    project, history = store.project, subjects.history
+    valid_for = [FORMAT, refresh.depth(project)]
+    last = read_cache(project, "checked.json")
+    earlier = _still_valid(subjects, last) if last.get("valid_for") == valid_for else {}
+    results, marked, dated = {}, {}, {}
+    memories = current_memories(store)
+    while batch := {key_of(project, memory): memory for memory in islice(memories, BATCH)}:
+        bases = {key: _basis(subjects, memory) for key, memory in batch.items()}
+        due = {
+            key: batch[key]
+            for key in batch
+            if key not in earlier or earlier[key].basis != bases[key]
+        }
+        earlier.update(zip(due, _results(subjects, list(due.values()))))
+        for key, memory in batch.items():
+            results[key] = result = earlier[key]
+            if marks := subjects.unaccepted(memory, [Mark(*row) for row in result.rows]):
+                marked[key] = (memory.version, [mark.as_row() for mark in marks])
+            if result.seconds:
+                dated[key] = (memory.version, result.seconds)
+    _save(
+        project, "checked.json", {"head": history.head, "valid_for": valid_for, "results": results}
+    )
+    from_root = subjects.comparison.from_root
+    moves = ((old, new) for old, new in history.uncommitted.items() if old != new)
+    leaving = {from_root(old): new and from_root(new) for old, new in moves}
+    return {"marked": marked, "dated": dated, "leaving": leaving, "caveat": caveat(subjects)}
+
+
+def _basis(subjects: Subjects, memory: Memory) -> str:
+    confirmed = subjects.confirmations.moments(memory) if isinstance(memory, DocumentFile) else ()
+    return f"{memory.version} {subjects.is_committed(memory)} {len(confirmed)}"
+
+
+def _results(subjects: Subjects, memories: list[Memory]) -> Iterator[Result]:
+    comparison, history = subjects.comparison, subjects.history
+    each = list(map(subjects.subject, memories))
+    for memory, subject, marks in zip(memories, each, comparison.marks(each)):
+        paths = [*subject.claims.paths, *(mark.now for mark in marks if mark.now)]
+        file_names = [posixpath.basename(path.rstrip("/")) for path in paths]
+        commit = ""
+        if memory.is_document and subject.is_committed:
+            # The oldest commit of a shallow clone only seems to have written it.
+            commit = comparison.log.writer(subject.file)
+            commit = commit or ("" if history.is_shallow else comparison.oldest_commit)
+        seconds = history.commits[commit].seconds if commit else 0
+        rows = [mark.as_row() for mark in marks]
+        yield Result(_basis(subjects, memory), subject.claims.names, file_names, rows, seconds)
+
+
+def _still_valid(subjects: Subjects, last: dict[str, Any]) -> dict[str, Result]:
+    """The last check's results, less those that the commits since can have changed."""
+    history, comparison = subjects.history, subjects.comparison
+    results = {key: Result(*row) for key, row in last["results"].items()}
+    if last["head"] == history.head:
+        return results
     try:
-        [changes] = history.differences([(last_head, history.head)])
-    except (MemError, ValueError):
-        return []  # That commit is no longer in the repository.
-    claims = [claims_of(memory) for memory in memories]
-    code = [change for change in changes if names.is_code(change.path or change.old_path)]
-    wanted = names.Names(name for each in claims for name in each.names)
-    found = wanted.by_blob(history.pieces, (blob for c in code for blob in (c.old_blob, c.blob)))
-    touched = {n for c in code for n in found.get(c.old_blob, set()) ^ found.get(c.blob, set())}
-    paths = (c.path or c.old_path for c in changes if not (c.path and c.old_path))
-    endings = {posixpath.basename(each) for path in paths for each in with_folders(path)}
-    return [
-        memory
-        for memory, each in zip(memories, claims)
-        if touched.isdisjoint(each.names)
-        and endings.isdisjoint(posixpath.basename(path.rstrip("/")) for path in each.paths)
-    ]
+        [changes] = history.differences([(last["head"], history.head)])
+        dropped_commits = history.only_in(last["head"], history.head)
+    except (GitError, ValueError):
+        return {}  # That commit is no longer in the repository.
+    quoted = names.Names(name for result in results.values() for name in result.names)
+    before, after = quoted.before_and_after(history, changes)
+    gone_names = names.absent(before - after, names.committed_code(history, history.files))
+    removed = {path for c in changes if not c.path for path in with_folders(c.old_path)}
+    gone_files = {posixpath.basename(path) for path in removed if path not in comparison.now}
+    added = {path for c in changes if not c.old_path for path in with_folders(c.path)}
+    added_files = set(map(posixpath.basename, added))
+
+    def is_undone(mark: Mark) -> bool:
+        if mark.kind == NAME:
+            return mark.claim in after or mark.commit in dropped_commits
+        is_back = any(posixpath.basename(path) in added_files for path in (mark.claim, mark.now))
+        return is_back or mark.commit in dropped_commits
+
+    return {
+        key: result
+        for key, result in results.items()
+        if gone_names.isdisjoint(result.names)
+        and gone_files.isdisjoint(result.file_names)
+        and not any(is_undone(Mark(*row)) for row in result.rows)
+    }
 
 
-def _save(store: Store, name: str, value: dict[str, Any]) -> None:
+def _save(project: Project, name: str, value: dict[str, Any]) -> None:
     with suppress(OSError):  # In a read-only git folder, each command checks anew.
-        files.write_text(cache_path(store.project, name), json.dumps(value), durable=False)
+        files.write_text(cache_path(project, name), json.dumps(value), durable=False)

@@ -4,14 +4,25 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from hashlib import sha256
 
-from memhooks.staleness import departures, prose
-from memhooks.text.sentences import sentences as split_sentences
+from memhooks.records.document_file import DocumentFile
+from memhooks.records.record import texts
+from memhooks.staleness import departures
+from memhooks.text import markdown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
+    from memhooks.records.document_file import Memory
+
+# A task or a rule is out of date once its subject is gone, whatever its words.
+LITERAL = ("tech_debt", "runbook", "constraint")
+ADDRESS = re.compile(r"\b[a-z]{2,10}://\S+")
+NEW_BLOCK = re.compile(r"\s*(?:$|[#|]|[-*+]\s|\d+[.)]\s)")
+SIGN_OF_A_CLAIM = re.compile(r"[`/\\]|\.[A-Za-z]")
 CODE_SPAN = re.compile(r"`([^`\n]{1,300})`")
 # Web frameworks put brackets in paths: app/(shop)/[id]/page.tsx.
 PATH_WORD = re.compile(r"(?:[\w.@+*/\\-]|(?<=/)(?:\[+[\w.-]+\]+|\([\w.-]+\)))+")
@@ -43,16 +54,35 @@ class Claims:
         self._text = text
         self._is_literal = is_literal
         self.listed = list(dict.fromkeys(filter(None, map(cited_path, listed))))
-        paths, names = _cited(prose.paragraphs(text))
+        paths, names = _cited(_paragraphs(text) if SIGN_OF_A_CLAIM.search(text) else [])
         self.paths = list(dict.fromkeys([*self.listed, *paths]))
         self.names = list(dict.fromkeys(names))
+
+    @staticmethod
+    def of(memory: Memory) -> Claims:
+        if isinstance(memory, DocumentFile):
+            return Claims(memory.claimed_text)
+        return Claims.of_fields(memory.data)
+
+    @staticmethod
+    def of_fields(record: dict[str, Any]) -> Claims:
+        """What was considered and not chosen says nothing about the code."""
+        content = {key: value for key, value in record["content"].items() if key != "alternatives"}
+        text = "\n\n".join([record["title"], *texts(content)])
+        return Claims(text, record.get("related_files") or (), record["category"] in LITERAL)
+
+    @property
+    def text_hash(self) -> str:
+        """Changes with the words. Their spacing and order do not count: formatters sort keys."""
+        words = " ".join(sorted(self._text.split()))
+        return sha256(words.encode(errors="replace")).hexdigest()[:8]
 
     @cached_property
     def departing(self) -> set[str]:
         """The paths and names that the memory tells of as going, past, or not chosen."""
         if self._is_literal:
             return set()
-        paragraphs = prose.paragraphs(self._text)
+        paragraphs = _paragraphs(self._text)
         found = {*self.paths, *self.names}.difference(*_cited(departures.about_today(paragraphs)))
         for thing in departures.said_to_go(paragraphs):
             # `Cart.total` goes, and `Cart` stays.
@@ -71,20 +101,37 @@ def cited_path(text: str) -> str:
     return path if fixed == path else fixed[: fixed.rfind("/") + 1]
 
 
+def _paragraphs(text: str) -> list[str]:
+    """With wrapped lines joined. A heading, a list's item and a table's row each are one.
+
+    A code block is an example, and is left out.
+    """
+    blocks: list[list[str]] = [[]]
+    for line, fenced in markdown.with_fences(text.splitlines()):
+        if fenced or NEW_BLOCK.match(line):
+            blocks.append([])
+        if not fenced:
+            blocks[-1].append(line.strip())
+            if markdown.heading(line)[0]:
+                blocks.append([])
+    return [joined for block in blocks if (joined := ADDRESS.sub(" ", " ".join(block)).strip())]
+
+
 def _cited(paragraphs: list[str]) -> tuple[list[str], list[str]]:
     """The paths, and the names."""
-    sentences = [sentence for each in paragraphs for sentence in split_sentences(each)]
-    spans = (span for sentence in sentences for span in CODE_SPAN.findall(sentence))
-    paths = [path for sentence in sentences for path in _paths(sentence)]
+    citing = list(filter(SIGN_OF_A_CLAIM.search, paragraphs))
+    spans = (span for paragraph in citing for span in CODE_SPAN.findall(paragraph))
+    paths = [path for paragraph in citing for path in _paths(paragraph)]
     return paths, [name for span in spans for name in _names(span)]
 
 
-def _paths(sentence: str) -> list[str]:
+def _paths(text: str) -> list[str]:
     """Whatever could be a path. Only what the repository has held will count as one."""
-    spans = CODE_SPAN.findall(sentence)
+    spans = CODE_SPAN.findall(text)
     paths = [span for span in spans if "/" in span or FILE_ENDING.search(span)]
     paths += filter(FILE_WITHOUT_ENDING.fullmatch, spans)
-    for word in PATH_WORD.findall(sentence):
+    likely = " ".join(filter(SIGN_OF_A_CLAIM.search, text.split()))
+    for word in PATH_WORD.findall(likely):
         word = word.rstrip(".").strip("*").rstrip(".")
         is_file = FILE_ENDING.search(word[-LONGEST_WORD:])
         if len(word) < LONGEST_WORD and (is_file or word.endswith("/") or word.count("/") > 1):

@@ -1,7 +1,8 @@
-"""Comparing memories' claims with the commits at which the memories were written.
+"""Finding which of a memory's claims held when it was written, and no longer do.
 
-A claim counts only if it held then. So a plan, an example or another project's name marks nothing.
-Neither does the loss of something that the memory itself says is going.
+A record says itself which held: see `verifying`. For a document, or a record that was written by
+hand, git's history must tell. Either way a plan, an example or another project's name marks
+nothing. Neither does the loss of something that the memory itself says is going.
 """
 
 from __future__ import annotations
@@ -11,15 +12,20 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from memhooks.records.stale_marks import DELETED, NAME, RENAMED, Mark
 from memhooks.staleness import names
-from memhooks.staleness.claims import Claims
 from memhooks.staleness.files_log import FilesLog
-from memhooks.staleness.marks import DELETED, NAME, RENAMED, Mark
 from memhooks.staleness.tree import Tree, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from memhooks.staleness.claims import Claims
     from memhooks.staleness.history import Change, History
+
+# After a rebase, the commit that removed a name can be older than the record that quotes it.
+OLDER_COMMITS_READ = 2000
 
 
 class Moment(NamedTuple):
@@ -29,13 +35,20 @@ class Moment(NamedTuple):
     seconds: float
 
 
-class Subject(NamedTuple):
-    """A memory to check. Unless it `is_committed` as it stands, only `moments` date it."""
+class Subject:
+    """A memory to check, and what is known so far to have held. `file` is from the top."""
 
-    file: str
-    claims: Claims
-    is_committed: bool = True
-    moments: tuple[Moment, ...] = ()
+    def __init__(self, file: str, claims: Claims, is_committed: bool = True) -> None:
+        self.file = file
+        self.claims = claims
+        self.is_committed = is_committed
+        # Whether the save has verified the very words that it has now.
+        self.is_verified = False
+        self.moments: list[Moment] = []
+        self.written_at = 0.0
+        self.held_names: set[str] = set()
+        # A path as it is cited: the one that it meant.
+        self.held_paths: dict[str, str] = {}
 
 
 class _Uses:
@@ -61,121 +74,139 @@ class Comparison:
         """`prefix` is the project's folder in the repository."""
         self.history = history
         self.prefix = prefix
-        # For each committed subject so far: the time of the commit that last wrote its file.
-        self.written_at: dict[str, int] = {}
 
     @cached_property
     def now(self) -> Tree:
         return Tree(self.history.files)
 
     @cached_property
-    def _log(self) -> FilesLog:
+    def log(self) -> FilesLog:
         """One for all batches. Its git process ends when the comparison is dropped."""
         return FilesLog(self.history, self.now)
+
+    @cached_property
+    def _new_work(self) -> Tree:
+        return Tree(self.history.new_work)
+
+    @cached_property
+    def oldest_commit(self) -> str:
+        """Of the main line. It stands for all that came before it in a shallow clone."""
+        commit = self.history.head
+        while parents := self.history.commits[commit].parents:
+            commit = parents[0]
+        return commit
 
     def meanings(self, subject: Subject, cited: str, tree: Tree) -> list[str]:
         if cited in subject.claims.listed:
             return [path for path in [joined(self.prefix, cited)] if path in tree]
         return tree.meanings(cited, (self.prefix, posixpath.dirname(subject.file), ""))
 
+    def paths_in(self, subject: Subject, tree: Tree) -> dict[str, str]:
+        """The cited paths that have one meaning in a tree, each with that meaning."""
+        meant = {cited: self.meanings(subject, cited, tree) for cited in subject.claims.paths}
+        return {cited: paths[0] for cited, paths in meant.items() if len(paths) == 1}
+
     def marks(self, subjects: list[Subject]) -> list[list[Mark]]:
         """The marks of each subject."""
-        if not subjects:
-            return []
-        paths, quoted, changed_files = self._claims_that_held(subjects, self._log)
-        marks = [self._path_marks(*each, self._log) for each in zip(subjects, paths)]
-        gone = names.absent(self.history, set().union(*quoted), changed_files)
-        removers = names.removers(self.history, gone)
-        for subject, found, held in zip(subjects, marks, quoted):
-            lost = (name for name in sorted(held & gone) if name not in subject.claims.departing)
-            found += (Mark(NAME, name, removers.get(name, "")) for name in lost)
-        return marks
+        unverified = [s for s in subjects if not s.is_verified and s.claims.paths + s.claims.names]
+        likely_files = self._ask_history(unverified) if unverified else []
+        removers = self._removers(subjects, likely_files)
+        return [self._marks(subject, removers) for subject in subjects]
 
-    def _claims_that_held(
-        self, subjects: list[Subject], log: FilesLog
-    ) -> tuple[list[dict[str, tuple[str, list[str]]]], list[set[str]], list[str]]:
-        """Walk back from the head, through each commit at which a subject was written.
+    def from_root(self, path: str) -> str:
+        return posixpath.relpath(f"/{path}", f"/{self.prefix}")
 
-        For each subject: its lost paths, as {cited: (path then, a folder's files)}, and its names
-        that stood in a file which has changed since. Then all such files.
+    def _ask_history(self, subjects: list[Subject]) -> list[str]:
+        """Walk back from the head, and note what held when each subject was written.
+
+        Only a file that has changed since can have lost a name. Returns those that had any.
         """
         by_commit = defaultdict(list)
-        for number, subject in enumerate(subjects):
-            for commit in self._baselines(subject, log) - {self.history.head}:
-                by_commit[commit].append(number)
-        stops = [c for c in (*self.history.commits, self.history.floor) if c in by_commit]
+        for subject in subjects:
+            for commit in self._baselines(subject) - {self.history.head}:
+                by_commit[commit].append(subject)
+        stops = [commit for commit in self.history.commits if commit in by_commit]
         steps = self.history.differences(list(zip([self.history.head, *stops], stops)))
-        code = [change for step in steps for change in step if names.is_code(change.path)]
-        wanted = names.Names(name for subject in subjects for name in subject.claims.names)
-        names_in = wanted.by_blob(self.history.contents, (change.blob for change in code))
-        uses, own_uses = _Uses(names_in), _Uses(wanted.own_by_blob(self.history, code, names_in))
+        code = {c.blob: c.path for step in steps for c in step if names.is_code(c.path)}
+        quoted = {name for subject in subjects for name in subject.claims.names}
+        wanted, names_in, own_names_in = names.Names(quoted), {}, {}
+        for blob, text in self.history.contents(code if quoted else ()):
+            if found := wanted.in_text(text):
+                own = names.own_code(code[blob], text)
+                names_in[blob], own_names_in[blob] = (
+                    found,
+                    found if own is text else wanted.in_text(own),
+                )
 
-        paths: list[dict[str, tuple[str, list[str]]]] = [{} for _ in subjects]
-        quoted: list[set[str]] = [set() for _ in subjects]
-        then = Tree(self.history.files)
+        then, uses, own_uses = Tree(self.history.files), _Uses(names_in), _Uses(own_names_in)
         for commit, step in zip(stops, steps):
             for change in step:
                 uses.apply(change)
                 own_uses.apply(change)
-                if not change.path:
-                    then.remove(change.old_path)
-                elif not change.old_path:
-                    then.add(change.path)
-            for number in by_commit[commit]:
-                paths[number].update(self._lost_paths(subjects[number], then))
-                claims = subjects[number].claims
-                quoted[number].update(
-                    name
-                    for name in claims.names
-                    if name in own_uses or (name in uses and claims.is_about_tests)
-                )
-        return paths, quoted, [change.path for change in code if change.blob in names_in]
+                then.apply(change)
+            for subject in by_commit[commit]:
+                used = uses if subject.claims.is_about_tests else own_uses
+                subject.held_names.update(name for name in subject.claims.names if name in used)
+                held = self.paths_in(subject, then).items()
+                subject.held_paths.update(each for each in held if each[1] not in self.now)
+        return [code[blob] for blob in names_in]
 
-    def _baselines(self, subject: Subject, log: FilesLog) -> set[str]:
-        commits, floor = self.history.commits, self.history.floor
-        found = set()
+    def _baselines(self, subject: Subject) -> set[str]:
+        commits, found = self.history.commits, set()
         if subject.is_committed:
-            found.add(writer := log.writer(subject.file) or floor)
-            if writer in commits:
-                self.written_at[subject.file] = commits[writer].seconds
+            found.add(writer := self.log.writer(subject.file) or self.oldest_commit)
+            subject.written_at = commits[writer].seconds
         for moment in subject.moments:
             earlier = (name for name, each in commits.items() if each.seconds <= moment.seconds)
-            is_known = moment.commit and (moment.commit in commits or moment.commit == floor)
-            base = moment.commit if is_known else next(earlier, floor)
-            # The code that it describes was often still uncommitted, and came with the next commit.
-            following = (name for name in reversed(commits) if base in commits[name].parents)
-            found |= {base, next(following if base else reversed(commits), "")}
-        return found - {""}
+            if base := moment.commit if moment.commit in commits else next(earlier, ""):
+                # The code that it describes was often uncommitted, and came with the next commit.
+                following = (name for name in reversed(commits) if base in commits[name].parents)
+                found |= {base, next(following, base)}
+            elif not subject.is_committed:
+                found.add(self.oldest_commit)
+        return found
 
-    def _lost_paths(self, subject: Subject, then: Tree) -> dict[str, tuple[str, list[str]]]:
-        lost = {}
-        for cited in subject.claims.paths:
-            meant = self.meanings(subject, cited, then)
-            if len(meant) == 1 and meant[0] not in self.now:
-                lost[cited] = (meant[0], [] if meant[0] in then.files else then.under(meant[0]))
-        return lost
+    def _removers(self, subjects: list[Subject], likely_files: Iterable[str]) -> dict[str, str]:
+        """The names that held and are gone, each with the commit that removed it if git has one."""
+        history = self.history
+        if not (held := {name for subject in subjects for name in subject.held_names}):
+            return {}
+        cited = (path for subject in subjects for path in subject.held_paths.values())
+        gone = names.absent(
+            held, names.committed_code(history, [*likely_files, *cited, *history.files])
+        )
+        if not (gone := names.absent(gone, names.uncommitted_code(history))):
+            return {}
+        since = min(subject.written_at for subject in subjects if subject.held_names & gone)
+        newer = sum(commit.seconds >= since for commit in history.commits.values())
+        found = names.removers(history, gone, newer + OLDER_COMMITS_READ)
+        # A name may live on in a file that a partial clone lacks.
+        is_certain = history.available is None or history.available >= {*history.files.values()} - {
+            ""
+        }
+        return {**dict.fromkeys(gone, ""), **found} if is_certain else found
 
-    def _path_marks(
-        self, subject: Subject, lost: dict[str, tuple[str, list[str]]], log: FilesLog
-    ) -> list[Mark]:
-        for cited in subject.claims.listed:
-            # A listed path is meant to exist, also if it had gone before the memory's last edit.
-            path = joined(self.prefix, cited)
-            if cited not in lost and path not in self.now and not self.history.floor:
-                if log.fate(path)[0]:
-                    lost[cited] = (path, [])
-                elif files := log.ever_under(path):
-                    lost[cited] = (path, files)
+    def _marks(self, subject: Subject, removers: dict[str, str]) -> list[Mark]:
+        gone = sorted(subject.held_names & removers.keys())
+        lost = (name for name in gone if name not in subject.claims.departing)
+        marks = [*self._path_marks(subject), *(Mark(NAME, name, removers[name]) for name in lost)]
+        # What no commit took away may be another branch's, unless the memory came with this one.
+        return [m for m in marks if m.commit or subject.is_committed or self.history.is_shallow]
+
+    def _path_marks(self, subject: Subject) -> list[Mark]:
         marks: dict[str, Mark] = {}
-        for cited in filter(lost.__contains__, subject.claims.paths):
-            path, files = lost[cited]
-            commit, last = log.folder_fate(path, files) if files else log.fate(path)
-            still_fits = last in self.meanings(subject, cited, self.now)
+        for cited in subject.claims.paths:
+            # A listed path is meant to exist, also if it had gone before the memory was written.
+            listed = joined(self.prefix, cited) if cited in subject.claims.listed else ""
+            path = subject.held_paths.get(cited, listed)
+            if not path or path in self.now or path in self._new_work:
+                continue
+            commit, last = self.log.fate(path, subject.written_at)
             kind = RENAMED if last in self.now else DELETED
-            if not still_fits and (kind == RENAMED or cited not in subject.claims.departing):
+            is_lost = commit or cited in subject.held_paths
+            still_fits = last in self.meanings(subject, cited, self.now)
+            is_told = kind == DELETED and cited in subject.claims.departing
+            if is_lost and not (still_fits or is_told):
                 now = self.from_root(last) if last != path else ""
                 marks.setdefault(path, Mark(kind, self.from_root(path), commit, now))
         return list(marks.values())
-
-    def from_root(self, path: str) -> str:
-        return posixpath.relpath(f"/{path}", f"/{self.prefix}")

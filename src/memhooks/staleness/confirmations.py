@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from memhooks.core.project import Project
     from memhooks.records.document_file import DocumentFile
-    from memhooks.staleness.marks import Mark
+    from memhooks.records.stale_marks import Mark
 
 FOLDER = "confirmed"
 FILE_LIMIT = 1_000_000
@@ -74,7 +74,7 @@ class Confirmations:
             "accepted": [{"kind": m.kind, "claim": m.claim, "now": m.now} for m in marks],
         }
         text = files.pretty(entry)
-        name = f"{slug(files.stem(document.path), 40)}-{_hash(text)[:8]}.json"
+        name = f"{slug(files.stem(document.file), 40)}-{_hash(text)[:8]}.json"
         place = self.project.personal_path if document.private else self.project.memory
         files.write_text(place(FOLDER, name), text)
         return os.path.normpath(place(FOLDER, name))
@@ -92,7 +92,7 @@ def _read(path: str) -> dict[str, Any]:
 
 def _text_hash(document: DocumentFile) -> str:
     """Of the file itself, as masking may differ between versions. Spacing does not count."""
-    with open(document.path, "rb") as file:
+    with open(document.file, "rb") as file:
         words = file.read(files.TEXT_LIMIT).decode("utf-8-sig", "replace").split()
     return _hash(" ".join(words))
 

@@ -6,10 +6,11 @@ from memhooks.core.errors import MemError
 from memhooks.core.git import Git
 from memhooks.records import lifecycle
 from memhooks.records.document_file import DocumentFile
+from memhooks.records.stale_marks import NAME, RENAMED, Mark
 from memhooks.staleness.checking import current_marks
-from memhooks.staleness.claims import cited_path
+from memhooks.staleness.claims import Claims, cited_path
 from memhooks.staleness.confirmations import Confirmations
-from memhooks.staleness.marks import DELETED, RENAMED, Mark
+from memhooks.staleness.verifying import verification
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +24,19 @@ def confirm(store: Store, memory_id: str) -> dict[str, Any]:
     memory = store.find_memory(memory_id)
     if memory.status != "active":
         raise MemError(f"{memory.id} is {memory.status}. Only an active memory can be confirmed.")
-    marks = current_marks(store).all(memory)
+    checked = current_marks(store)
+    if checked.has_failed:
+        raise MemError(checked.caveat)
+    marks = checked.all(memory)
     if isinstance(memory, DocumentFile):
-        head = Git(store.project.root).ask("rev-parse", "-q", "--verify", "HEAD") or ""
-        path = Confirmations(store.project).add(memory, marks, head)
+        path = Confirmations(store.project).add(memory, marks, Git(store.project.root).tip())
     else:
         with store.lock():
             record = store.find(memory.id)
-            lifecycle.confirm(store, record, _paths_today(record.related_files, marks))
+            paths = _paths_today(record.related_files, marks)
+            claims = Claims.of_fields({**record.data, "related_files": paths})
+            record.change(verified=verification(store.project, claims))
+            lifecycle.confirm(store, record, paths)
         path = record.path
     current_marks(store)
     return {"id": memory.id, "path": path, "cleared": [mark.as_dict() for mark in marks]}
@@ -38,7 +44,7 @@ def confirm(store: Store, memory_id: str) -> dict[str, Any]:
 
 def _paths_today(related_files: list[str], marks: list[Mark]) -> list[str]:
     """Without what was deleted, and with the new path of each moved file that the record cites."""
-    changed = {mark.claim.rstrip("/"): mark for mark in marks if mark.kind in (DELETED, RENAMED)}
+    changed = {mark.claim.rstrip("/"): mark for mark in marks if mark.kind != NAME}
     fixed_parts = [cited_path(listed).rstrip("/") for listed in related_files]
     paths = []
     for listed, fixed in zip(related_files, fixed_parts):

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 
-from memhooks.staleness import prose
-from memhooks.text.sentences import sentences as split_sentences
+from memhooks.text import markdown
+from memhooks.text.sentences import sentences as sentences_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,8 +65,8 @@ CHANGE = re.compile(rf"(?i)\b(?:{REMOVE}|refactor|migrat|rewrit)")
 
 def about_today(paragraphs: list[str]) -> list[str]:
     """Where a document decides on a change, its context is the state that the change ends."""
-    current = prose.outside_sections(paragraphs, NOT_CHOSEN_OR_PAST)
-    decided = prose.outside_sections(current, BEFORE_THE_DECISION)
+    current = _outside_sections(paragraphs, NOT_CHOSEN_OR_PAST)
+    decided = _outside_sections(current, BEFORE_THE_DECISION)
     is_change = any(map(DECISION.match, decided)) and any(map(CHANGE.search, decided))
     return decided if is_change else current
 
@@ -74,16 +74,29 @@ def about_today(paragraphs: list[str]) -> list[str]:
 def said_to_go(paragraphs: list[str]) -> Iterator[str]:
     """Each such code span or path, as it is written."""
     lead_in = ""
-    for paragraph in prose.outside_sections(paragraphs, NOT_CHOSEN_OR_PAST):
+    for paragraph in _outside_sections(paragraphs, NOT_CHOSEN_OR_PAST):
         if item := LIST_ITEM.match(paragraph):
-            sentences = split_sentences(lead_in + paragraph[item.end() :])
+            sentences = sentences_of(lead_in + paragraph[item.end() :])
         else:
-            sentences = split_sentences(paragraph)
+            sentences = sentences_of(paragraph)
             lead_in = _lead_in(_plain(sentences[-1]))
         for sentence in sentences:
             for things in THINGS.finditer(sentence):
                 if _is_said_to_go(sentence, *things.span()):
                     yield from re.findall(THING, things[0])
+
+
+def _outside_sections(paragraphs: list[str], titles: re.Pattern[str]) -> list[str]:
+    """Less the sections with such a title, and their subsections. The main title is no section."""
+    kept, skipped_level = [], 0
+    for paragraph in paragraphs:
+        level, title = markdown.heading(paragraph)
+        if level and not 0 < skipped_level < level:
+            is_such = level > 1 and titles.fullmatch(title.strip("0123456789.:*_ "))
+            skipped_level = level if is_such else 0
+        if not skipped_level:
+            kept.append(paragraph)
+    return kept
 
 
 def _lead_in(sentence: str) -> str:

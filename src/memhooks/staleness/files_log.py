@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import posixpath
 from collections import Counter
+
+from memhooks.staleness.history import RENAMES
+from memhooks.staleness.tree import with_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,47 +19,56 @@ class FilesLog:
     def __init__(self, history: History, now: Tree) -> None:
         self._history = history
         self._now = now
-        self._unread = history.changes()
-        self._order = {commit: number for number, commit in enumerate(history.commits)}
+        self._unread = history.changes("-c", *RENAMES)
+        self._read_back_to = math.inf
         # blob: the newest commit that wrote it. Moving a file does not write it.
         self._writers: dict[str, str] = {}
-        # path: (the newest commit that took it away, where it went)
+        # path: (the newest commit that took it away, where it went), newest first
         self._removals: dict[str, tuple[str, str]] = {}
+        # The same files, with their folders.
+        self._removed: set[str] = set()
 
     def writer(self, path: str) -> str:
-        """The commit that last wrote a file of the head; empty if that lies below the floor."""
+        """The commit that last wrote a file of the head; empty if that is the oldest one."""
         blob = self._history.files[path]
         while blob not in self._writers and self._read_one():
             pass
         return self._writers.get(blob, "")
 
-    def fate(self, file: str) -> tuple[str, str]:
-        """(the last commit that moved or deleted a file, the last path that it had)."""
+    def fate(self, path: str, since: float) -> tuple[str, str]:
+        """(the last commit that moved or deleted a file or a folder, the last path that it had).
+
+        A folder has moved if most files that left it `since` that time are in one other folder.
+        """
+        while path not in self._removed and self._read_one():
+            pass
+        if path in self._removals or path not in self._removed:
+            return self._file_fate(path)
+        while self._read_back_to >= since and self._read_one():
+            pass
+        left = {
+            file: commit
+            for file, (commit, _) in self._removals.items()
+            if path in with_folders(file)
+        }
+        commits, last = self._history.commits, next(iter(left.values()))
+        since = min(since, commits[last].seconds)
+        rests = [file[len(path) :] for file in left if commits[left[file]].seconds >= since]
+        ends = ((rest, self._file_fate(path + rest)[1]) for rest in rests)
+        targets = Counter(
+            end.removesuffix(rest) for rest, end in ends if end in self._now and end.endswith(rest)
+        )
+        return last, next((each for each in targets if 2 * targets[each] > len(rests)), path)
+
+    def _file_fate(self, file: str) -> tuple[str, str]:
         commit, seen = "", set()
-        while file not in self._now.files and file not in seen:
+        while file not in self._now and file not in seen:
             seen.add(file)
             while file not in self._removals and self._read_one():
                 pass
             commit, target = self._removals.get(file, (commit, ""))
             file = target or file
         return commit, file
-
-    def folder_fate(self, folder: str, files: list[str]) -> tuple[str, str]:
-        """As `fate`. A folder has moved if most of its files are in one other folder now."""
-        fates = {file[len(folder) :]: self.fate(file) for file in files}
-        targets = Counter(
-            path.removesuffix(rest)
-            for rest, (_, path) in fates.items()
-            if path in self._now.files and path.endswith(rest)
-        )
-        moved = [target for target, count in targets.items() if 2 * count > len(files)]
-        commits = (self._removals[file][0] for file in files if file in self._removals)
-        return min(commits, key=self._order.__getitem__, default=""), [*moved, folder][0]
-
-    def ever_under(self, folder: str) -> list[str]:
-        while self._read_one():
-            pass
-        return [path for path in self._removals if path.startswith(f"{folder}/")]
 
     def _read_one(self) -> bool:
         commit, changes = next(self._unread, ("", []))
@@ -68,6 +81,8 @@ class FilesLog:
                 self._removals.setdefault(
                     change.old_path, (commit, change.path or _namesake(change, deleted, added))
                 )
+                self._removed.update(with_folders(change.old_path))
+        self._read_back_to = self._history.commits[commit].seconds if commit else 0
         return bool(commit)
 
 

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import os
 import re
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import islice
+
+from memhooks.staleness.history import BLOB_LIMIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Generator, Iterable
 
     from memhooks.staleness.history import Change, History
 
-    Reader = Callable[[Iterable[str]], Iterable[tuple[str, bytes]]]
-
+# A huge file still keeps a name alive. Only its old versions are too many to read.
+HUGE_LIMIT = 30 * BLOB_LIMIT
+# For more names than this, searching for each costs more than it saves.
+FEW_NAMES = 30
+LONGEST_PATTERN = 20_000
 NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:_memory/|\.claude/hooks/memhooks/|(?:changelog|changes|history|news|readme)"
     r"(?:\.txt)?$)|\.(?:md|mdx|mdc|markdown|rst|adoc|svg|map|log|lock|sum)$|-lock\.(?:json|yaml)$"
     # Drawings, exported data, and what tools write for themselves.
-    r"|\.(?:excalidraw|drawio|[ct]sv|jsonl|ndjson|snap|tsbuildinfo)$"
+    r"|\.(?:excalidraw|drawio|[ct]sv|jsonl|ndjson|snap|tsbuildinfo|orig|rej|bak|patch|diff)$"
 )
 TEST = re.compile(r"(?:^|[/_.-])(?:[Tt]ests?|testdata|spec|e2e)[/_.]|[a-z]Tests?[/.]")
 # `def name`, `void name(`, `const name`; or `name =` and `name() {` at the start of a line.
@@ -45,16 +52,23 @@ def without_comments(text: bytes) -> bytes:
     return text
 
 
+def own_code(path: str, text: bytes) -> bytes:
+    """Tests are full of sample text and other projects' names, so there only definitions count."""
+    return b" ".join(map(b"".join, DEFINITION.findall(text))) if TEST.search(path) else text
+
+
 class Names:
     """A set of names to look for, as whole words."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        wanted = {name.encode(errors="replace") for name in names}
-        self._words = {name for name in wanted if b"-" not in name}
-        self._hyphenated = {name: set(name.split(b"-")) for name in wanted - self._words}
+        self._all = {name.encode(errors="replace") for name in names}
+        self._words = {name for name in self._all if b"-" not in name}
+        self._hyphenated = {name: set(name.split(b"-")) for name in self._all - self._words}
 
     def in_text(self, text: bytes) -> set[str]:
         """Outside comments."""
+        if len(self._all) <= FEW_NAMES and not any(name in text for name in self._all):
+            return set()
         text = without_comments(text)
         words = set(text.translate(SEPARATORS_TO_SPACES).split())
         found = words & self._words
@@ -63,28 +77,16 @@ class Names:
                 found.add(name)
         return {name.decode() for name in found}
 
-    def by_blob(self, read: Reader, blobs: Iterable[str]) -> dict[str, set[str]]:
-        """Those of the blobs that hold any of the names."""
-        blobs = list(dict.fromkeys(filter(None, blobs)))
-        found: dict[str, set[str]] = {}
-        for blob, text in read(blobs) if (self._words or self._hyphenated) and blobs else ():
-            if names := self.in_text(text):
-                found.setdefault(blob, set()).update(names)
-        return found
-
-    def own_by_blob(
-        self, history: History, changes: list[Change], found: dict[str, set[str]]
-    ) -> dict[str, set[str]]:
-        """Of the names `found` in the changed files, those that are the repository's own.
-
-        Tests are full of sample text and other projects' names, so there only a definition counts.
-        """
-        outside_tests = {change.blob for change in changes if not TEST.search(change.path)}
-        own = {blob: names for blob, names in found.items() if blob in outside_tests}
-        if tests := found.keys() - outside_tests:
-            for blob, text in history.contents(tests):
-                own[blob] = self.in_text(b" ".join(map(b"".join, DEFINITION.findall(text))))
-        return own
+    def before_and_after(
+        self, history: History, changes: list[Change]
+    ) -> tuple[set[str], set[str]]:
+        """Those that the changed files of code had, and those that they have now."""
+        old = [change.old_blob for change in changes if is_code(change.old_path)]
+        new = [change.blob for change in changes if is_code(change.path)]
+        texts = history.contents([*old, *new] if self._all else [], HUGE_LIMIT)
+        found = {blob: self.in_text(text) for blob, text in texts}
+        before, after = ({n for blob in side for n in found.get(blob, ())} for side in (old, new))
+        return before, after
 
 
 def _has_whole(text: bytes, name: bytes) -> bool:
@@ -92,24 +94,40 @@ def _has_whole(text: bytes, name: bytes) -> bool:
     return bool(re.search(rb"%b(?![\w-])(?<!\w%b)(?<!\w-%b)" % (name, name, name), text))
 
 
-def absent(history: History, names: set[str], likely_files: Iterable[str]) -> set[str]:
-    """Those that no code at the head has. It reads the likely files first, and stops early."""
-    paths = dict.fromkeys([*likely_files, *history.files])
-    blobs = filter(None, (history.files.get(path) for path in paths if is_code(path)))
-    wanted, left = Names(names), set(names)
-    with closing(history.pieces(blobs)) as texts:
-        while left and (found := next(texts, None)):
-            left -= wanted.in_text(found[1])
+def committed_code(history: History, paths: Iterable[str]) -> Generator[tuple[str, bytes]]:
+    """The path and text of each of these files that is code at the head."""
+    by_blob = {history.files.get(path, ""): path for path in paths if is_code(path)}
+    with closing(history.contents(by_blob, HUGE_LIMIT)) as texts:
+        yield from ((by_blob[blob], text) for blob, text in texts)
+
+
+def uncommitted_code(history: History) -> Generator[tuple[str, bytes]]:
+    for path in filter(is_code, history.new_work):
+        with suppress(OSError), open(os.path.join(history.git.root, path), "rb") as file:
+            yield path, file.read(BLOB_LIMIT)
+
+
+def absent(names: set[str], code: Generator[tuple[str, bytes]]) -> set[str]:
+    """Those that none of the code has. It stops reading once it has found all."""
+    left = set(names)
+    wanted = Names(left)
+    with closing(code):
+        while left and (file := next(code, None)):
+            if found := wanted.in_text(file[1]):
+                left -= found
+                wanted = Names(left)
     return left
 
 
-def removers(history: History, gone: set[str]) -> dict[str, str]:
+def removers(history: History, gone: set[str], most_commits: int) -> dict[str, str]:
     """The commit that took each name's last use out."""
-    wanted = Names(gone)
     commits: dict[str, str] = {}
-    with closing(history.removed_text()) as removals:
-        while len(commits) < len(gone) and (removal := next(removals, None)):
-            commit, path, text = removal
-            for name in wanted.in_text(text) if is_code(path) else ():
-                commits.setdefault(name, commit)
+    pattern = "|".join(sorted(gone))  # A name holds none of a pattern's signs.
+    only_with_a_name = [f"-G{pattern}"] if len(pattern) < LONGEST_PATTERN else []
+    with closing(history.changes(*only_with_a_name)) as log:
+        for commit, changes in islice(log, most_commits):
+            before, after = Names(gone - commits.keys()).before_and_after(history, changes)
+            commits.update(dict.fromkeys(before - after, commit))
+            if len(commits) == len(gone):
+                break
     return commits

@@ -6,7 +6,6 @@ import os
 
 from memhooks.core import files
 from memhooks.core.git import Git
-from memhooks.staleness import refresh
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
@@ -30,7 +29,7 @@ def of(project: Project, paths: list[str]) -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = {}
     latest: dict[str, dict[str, str]] = {}
     about: dict[str, str] = {}
-    is_shallow = bool(refresh.depth(project))
+    is_shallow = project.checkout.common and os.path.exists(f"{project.checkout.common}/shallow")
     for field in Git(project.root, timeout=60).paths(*log) if inside else ():
         if field.startswith("\x01"):
             commit, parents, date, author = field[1:].split(",", 3)
@@ -47,4 +46,5 @@ def sentence(about: dict[str, str]) -> str:
     first = "Added by {author} in {commit:.10} on {date}."
     last = " Last changed by {last_author} in {last_commit:.10} on {last_date}."
     is_changed = "last_commit" in about and about.get("commit") != about["last_commit"]
-    return (first * ("commit" in about) + last * is_changed).format(**about).strip()
+    told = (first if "commit" in about else "") + (last if is_changed else "")
+    return told.format(**about).strip()

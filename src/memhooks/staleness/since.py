@@ -1,116 +1,131 @@
-"""The team's memories that a change bears on, and those that it has made stale."""
+"""For `memsetup check`: the team's stale memories, and what a change has to do with the others."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import NamedTuple
 
 from memhooks.core.errors import MemError
-from memhooks.core.git import Git
-from memhooks.search.paths import is_glob, matches, normal
-from memhooks.staleness import names, refresh
-from memhooks.staleness.claims import SHAPED_LIKE_CODE
-from memhooks.staleness.comparison import Comparison, Subject
-from memhooks.staleness.history import History
-from memhooks.staleness.subjects import Subjects, in_batches
-from memhooks.staleness.tree import Tree
+from memhooks.recall.by_prompt import still_holds
+from memhooks.records import checks
+from memhooks.records.record import Record
+from memhooks.staleness import names
+from memhooks.staleness.branch import Branch
+from memhooks.staleness.checking import caveat
+from memhooks.staleness.claims import SHAPED_LIKE_CODE, cited_path
+from memhooks.staleness.subjects import Subjects, claims_today
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from memhooks.core.project import Project
     from memhooks.records.document_file import Memory
-    from memhooks.records.store import Store
-    from memhooks.staleness.marks import Mark
+    from memhooks.records.stale_marks import Mark
+    from memhooks.staleness.branch import Edit
+    from memhooks.staleness.comparison import Comparison, Subject
 
-DEEPEN = (
-    "This clone is shallow: run `git fetch --unshallow`, "
-    "or check out with `fetch-depth: 0` on GitHub and `GIT_DEPTH: 0` on GitLab."
-)
+OUR_OWN_CODE = ".claude/hooks/memhooks/"
 
 
 class Affected(NamedTuple):
-    """Paths are from the project's root."""
-
-    id: str
-    title: str
-    file: str
+    memory: Memory
     # The changed files that it cites, or in which a line with one of its names was changed.
     touched: list[str]
     marks: list[Mark]
 
-    @property
-    def is_stale(self) -> bool:
-        return any(mark.is_stale for mark in self.marks)
+
+class Report:
+    """Paths are from the project's root."""
+
+    def __init__(self) -> None:
+        # Stale memories, with the marks that are not the change's doing.
+        self.outdated: list[tuple[Memory, list[Mark]]] = []
+        self.affected: list[Affected] = []
+        # The added lines that fail a check, as (its record, file, line).
+        self.mistakes: list[tuple[Record, str, int]] = []
+        self.files: set[str] = set()
+        # Why the change could not be compared, and what else was left unchecked.
+        self.obstacle = ""
+        self.notes: list[str] = []
 
 
-def affected(store: Store, ref: str) -> list[Affected]:
-    """The change is what HEAD has committed since it parted from `ref`. Stale ones come first."""
-    history = _history_since(store.project, ref)
-    subjects = Subjects(store, history)
-    comparison = Comparison(history, store.project.checkout.prefix)
-    change = _Change(comparison)
-    found = []
-    for batch in in_batches(store):
-        memories = [memory for memory in batch if not memory.private]
-        each = [subjects.subject(memory) for memory in memories]
-        results = zip(memories, change.touched(memories, each), comparison.marks(each))
-        for memory, touched, marks in results:
-            if (marks := subjects.unaccepted(memory, marks)) or touched:
-                file = comparison.from_root(subjects.file_of(memory))
-                found.append(Affected(memory.id, memory.title, file, touched, marks))
-    return sorted(found, key=lambda memory: (not memory.is_stale, memory.id))
+def compare(project: Project, memories: list[Memory], ref: str = "") -> Report:
+    """The change is what HEAD has committed since it parted from `ref`, if one is given."""
+    report = Report()
+    try:
+        if project.checkout.own and (subjects := Subjects(project)).history.head:
+            _compare(subjects, list(filter(claims_today, memories)), ref, report)
+        elif ref:
+            report.obstacle = (
+                f"{project.root} has no commits in git, so there is nothing to compare."
+            )
+    except (MemError, OSError) as error:
+        report.obstacle = str(error) if ref else ""
+        report.notes.append(f"memories were not checked against the code: {error}")
+    return report
 
 
-def _history_since(project: Project, ref: str) -> History:
-    git = Git(project.root, timeout=60)
-    head = git.ask("rev-parse", "-q", "--verify", "HEAD")
-    if not head:
-        raise MemError(f"{project.root} has no commits in git, so there is nothing to compare.")
-    other = git.ask("rev-parse", "-q", "--verify", "--end-of-options", ref + "^{commit}")
-    if base := other and git.ask("merge-base", other, head):
-        return History(project.checkout.top, head, floor=base)
-    cause = f"{ref} and HEAD have no commit in common" if other else f"git does not know {ref}"
-    advice = [] if other else ["Check the name, or fetch it."]
-    is_shallow = bool(refresh.depth(project))
-    raise MemError(" ".join([f"{cause}.", *advice, *[DEEPEN] * is_shallow]))
+def _compare(subjects: Subjects, memories: list[Memory], ref: str, report: Report) -> None:
+    comparison, branch, edits = subjects.comparison, None, {}
+    try:
+        if ref:
+            branch = Branch(comparison, ref)
+            report.files, edits = branch.files, branch.edits()
+    except MemError as error:
+        report.obstacle = str(error)
+    each = list(map(subjects.subject, memories))
+    if any(not s.is_verified and s.claims.names for s in each) and (reason := caveat(subjects)):
+        report.notes.append(reason)
+    lost_names = _lost_names(each, edits)
+    for memory, subject, all_marks in zip(memories, each, comparison.marks(each)):
+        marks = subjects.unaccepted(memory, all_marks)
+        own = [mark for mark in marks if branch and mark.commit in branch.commits]
+        # A listed path that is missing has a finding of its own.
+        listed = {cited_path(path).rstrip("/") for path in memory.related_files if "*" not in path}
+        if older := [m for m in marks if m.is_stale and m not in own and m.claim not in listed]:
+            report.outdated.append((memory, older))
+        touched = _touched(memory, subject, comparison, branch, lost_names) if branch else []
+        if own or touched:
+            report.affected.append(Affected(memory, touched, own))
+        try:
+            if edits and isinstance(memory, Record) and _is_in_force(memory, subjects.project):
+                report.mistakes += _mistakes(memory, edits)
+        except MemError as error:
+            report.notes.append(f"the check of {memory.id} was skipped: {error}")
 
 
-class _Change:
-    def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
-        history = comparison.history
-        [changes] = history.differences([(history.floor, history.head)])
-        self._files = {change.path or change.old_path for change in changes}
-        self._tree = Tree(self._files.union(history.files))
-        self._spelled = {path: normal(comparison.from_root(path)) for path in self._files}
+def _lost_names(subjects: list[Subject], edits: dict[str, Edit]) -> dict[str, set[str]]:
+    """The quoted names in each file's removed lines. A plain word is in every change."""
+    quoted = (name for subject in subjects for name in subject.claims.names)
+    wanted = names.Names(filter(SHAPED_LIKE_CODE.search, quoted))
+    removed = {path: "\n".join(edit.removed) for path, edit in edits.items() if names.is_code(path)}
+    return {
+        path: found for path, text in removed.items() if (found := wanted.in_text(text.encode()))
+    }
 
-    def touched(self, memories: list[Memory], subjects: list[Subject]) -> list[list[str]]:
-        """A word such as `error` is in every change, so only names shaped like code count."""
-        quoted = (name for subject in subjects for name in subject.claims.names)
-        wanted = names.Names(filter(SHAPED_LIKE_CODE.search, quoted))
-        files_with = defaultdict(set)
-        for _, path, text in self._comparison.history.removed_text():
-            for name in wanted.in_text(text) if names.is_code(path) else ():
-                files_with[name].add(path)
-        touched = []
-        for memory, subject in zip(memories, subjects):
-            files = self._listed(memory) | self._named(subject)
-            files.update(*(files_with.get(name, ()) for name in subject.claims.names))
-            files = (files & self._files) - {subject.file}
-            touched.append(sorted(map(self._comparison.from_root, files)))
-        return touched
 
-    def _listed(self, memory: Memory) -> set[str]:
-        """A listed path may be a folder or a glob."""
-        patterns = [normal(listed) for listed in memory.related_files]
-        return {
-            path
-            for path, spelled in self._spelled.items()
-            for pattern in patterns
-            if f"{spelled}/".startswith(f"{pattern}/")
-            or (is_glob(pattern) and matches(pattern, spelled))
-        }
+def _touched(
+    memory: Memory,
+    subject: Subject,
+    comparison: Comparison,
+    branch: Branch,
+    lost: dict[str, set[str]],
+) -> list[str]:
+    files = set(map(comparison.from_root, comparison.paths_in(subject, branch.tree).values()))
+    files.update(path for path in lost if not lost[path].isdisjoint(subject.claims.names))
+    if isinstance(memory, Record) and memory.related_files:
+        files.update(path for path in branch.files if checks.covers(memory, path))
+    return sorted((files & branch.files) - {comparison.from_root(subject.file)})
 
-    def _named(self, subject: Subject) -> set[str]:
-        meant = (self._comparison.meanings(subject, p, self._tree) for p in subject.claims.paths)
-        return {paths[0] for paths in meant if len(paths) == 1}
+
+def _is_in_force(record: Record, project: Project) -> bool:
+    return still_holds(record) and not record.is_expired(project.settings)
+
+
+def _mistakes(record: Record, edits: dict[str, Edit]) -> Iterator[tuple[Record, str, int]]:
+    check = checks.usable_check(record)
+    for path, edit in edits.items() if check.get("on") == "added_text" else ():
+        if checks.covers(record, path) and not path.startswith(("../", OUR_OWN_CODE)):
+            numbers, text = list(edit.added), "\n".join(edit.added.values())
+            lines = checks.failing_lines(check, text) if numbers else []
+            yield from ((record, path, numbers[line]) for line in lines)

@@ -1,85 +1,60 @@
-"""A store's records and documents, in the form that the comparison takes."""
+"""A project's records and documents, in the form that the comparison takes."""
 
 from __future__ import annotations
 
 import os
-from itertools import islice
+from functools import cached_property
 
 from memhooks.core import files
 from memhooks.records.document_file import DocumentFile
-from memhooks.records.record import texts
-from memhooks.staleness import written
+from memhooks.records.stale_marks import verified_of
 from memhooks.staleness.claims import Claims
-from memhooks.staleness.comparison import Moment, Subject
+from memhooks.staleness.comparison import Comparison, Moment, Subject
 from memhooks.staleness.confirmations import Confirmations
+from memhooks.staleness.history import History
+from memhooks.staleness.tree import Tree, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
+    from memhooks.core.project import Project
     from memhooks.records.document_file import Memory
-    from memhooks.records.store import Store
-    from memhooks.staleness.history import History
-    from memhooks.staleness.marks import Mark
-
-# What was considered and not chosen says nothing about the code.
-NOT_CLAIMS = ("alternatives",)
-# A task or a rule is out of date once its subject is gone, whatever its words.
-LITERAL = ("tech_debt", "runbook", "constraint")
-BATCH = 2000
+    from memhooks.records.record import Record
+    from memhooks.records.stale_marks import Mark
 
 
-def current_memories(store: Store) -> Iterator[Memory]:
-    """Those that claim to be true today."""
-    yield from (record for record in store.each_record() if record.status == "active")
-    yield from (each for each in store.documents() if not (each.is_outdated or each.successor))
-
-
-def in_batches(store: Store) -> Iterator[list[Memory]]:
-    """A batch shares its git processes, and a huge store still fits in little memory."""
-    memories = current_memories(store)
-    while batch := list(islice(memories, BATCH)):
-        yield batch
-
-
-def claims_of(memory: Memory) -> Claims:
+def claims_today(memory: Memory) -> bool:
+    """Whether a memory claims to be true today."""
     if isinstance(memory, DocumentFile):
-        return Claims(memory.text)
-    content = {key: value for key, value in memory.content.items() if key not in NOT_CLAIMS}
-    text = "\n\n".join([memory.title, *texts(content)])
-    return Claims(text, memory.related_files, is_literal=memory.category in LITERAL)
+        return not (memory.is_outdated or memory.successor)
+    return memory.status == "active" and not memory.source
 
 
 class Subjects:
-    def __init__(self, store: Store, history: History) -> None:
-        self.checkout = store.project.checkout
-        self.history = history
-        self.confirmations = Confirmations(store.project)
-        store.problems += self.confirmations.problems
-        self._saved_at = written.commits(store.project)
-        self._uncommitted, self.staged_moves = history.uncommitted()
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.history = History(project.checkout.top)
+        self.comparison = Comparison(self.history, project.checkout.prefix)
+        self.confirmations = Confirmations(project)
 
     def file_of(self, memory: Memory) -> str:
         """From the top of the working tree; empty for a memory that lies outside it."""
-        if not files.is_within(memory.path, self.checkout.top):
-            return ""
-        return os.path.relpath(memory.path, self.checkout.top).replace(os.sep, "/")
+        top, _, file = memory.path.partition(os.path.join(self.project.checkout.top, ""))
+        return "" if top else file.replace(os.sep, "/")
 
-    def basis(self, memory: Memory) -> str:
-        """Changes whenever the memory must be checked again, though the code is the same."""
-        confirmed = self.confirmations.moments(memory) if isinstance(memory, DocumentFile) else ()
-        return f"{memory.version} {self._is_committed(memory)} {len(confirmed)}"
+    def is_committed(self, memory: Memory) -> bool:
+        file = self.file_of(memory)
+        return file in self.history.files and file not in self.history.uncommitted
 
     def subject(self, memory: Memory) -> Subject:
-        is_committed = self._is_committed(memory)
+        subject = Subject(self.file_of(memory), Claims.of(memory), self.is_committed(memory))
         if isinstance(memory, DocumentFile):
-            own = Moment("", os.path.getmtime(memory.path))
-            moments = self.confirmations.moments(memory)
-        else:
-            commit = self._saved_at.get((memory.id, memory.updated_at), "")
-            own, moments = Moment(commit, memory.seconds("updated_at") or 0), ()
-        moments += () if is_committed else (own,)
-        return Subject(self.file_of(memory), claims_of(memory), is_committed, moments)
+            subject.moments += self.confirmations.moments(memory)
+            if not subject.is_committed:
+                subject.written_at = os.path.getmtime(memory.file)
+                subject.moments.append(Moment("", subject.written_at))
+        elif subject.claims.names or subject.claims.paths:
+            self._add_what_the_save_saw(subject, memory)
+        return subject
 
     def unaccepted(self, memory: Memory, marks: list[Mark]) -> list[Mark]:
         """Less those that a confirmation has accepted."""
@@ -88,6 +63,23 @@ class Subjects:
         accepted = self.confirmations.accepted(memory)
         return [mark for mark in marks if (mark.kind, mark.claim, mark.now) not in accepted]
 
-    def _is_committed(self, memory: Memory) -> bool:
-        file = self.file_of(memory)
-        return file in self.history.files and file not in self._uncommitted
+    def _add_what_the_save_saw(self, subject: Subject, record: Record) -> None:
+        verified = verified_of(record)
+        subject.written_at = record.seconds("updated_at") or 0
+        subject.is_verified = verified["text_hash"] == subject.claims.text_hash
+        subject.held_names = set(verified["names"]).intersection(subject.claims.names)
+        paths = Tree(joined(self.comparison.prefix, path) for path in verified["paths"])
+        subject.held_paths = self.comparison.paths_in(subject, paths)
+        # Its time may point at another branch, where what a confirmation accepted is still there.
+        if not (subject.is_committed and record.is_confirmed):
+            commit = self._logged_commits.get((record.id, record.updated_at), "")
+            subject.moments.append(Moment(commit, subject.written_at))
+
+    @cached_property
+    def _logged_commits(self) -> dict[tuple[str, str], str]:
+        """Version 0.2.0 verified nothing, but logged the commit at which each record was saved."""
+        return {
+            (str(entry.get("id")), str(entry.get("updated_at"))): str(entry.get("commit"))
+            for path in self.project.personal_paths("written.jsonl")
+            for entry in files.json_lines(path)
+        }

@@ -10,13 +10,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
+    from memhooks.staleness.history import Change
+
 # Records are not the code, and in a large store they outnumber it by far.
 RECORD = re.compile(r"(?:^|/)_memory/[^/]+/[^/]+\.json$")
 
 
 class Tree:
     def __init__(self, files: Iterable[str]) -> None:
-        self.files: set[str] = set()
         self._sizes: Counter[str] = Counter()
         self._by_name: defaultdict[str, set[str]] = defaultdict(set)
         for path in files:
@@ -29,18 +30,15 @@ class Tree:
     def add(self, file: str) -> None:
         if RECORD.search(file):
             return
-        self.files.add(file)
         for path in with_folders(file):
             self._sizes[path] += 1
             self._by_name[path.rpartition("/")[2]].add(path)
 
-    def remove(self, file: str) -> None:
-        if file in self.files:
-            self.files.remove(file)
-            self._sizes.subtract(with_folders(file))
-
-    def under(self, folder: str) -> list[str]:
-        return sorted(path for path in self.files if path.startswith(f"{folder}/"))
+    def apply(self, change: Change) -> None:
+        if not change.old_path:
+            self.add(change.path)
+        elif not (change.path or RECORD.search(change.old_path)):
+            self._sizes.subtract(with_folders(change.old_path))
 
     def meanings(self, cited: str, folders: Iterable[str]) -> list[str]:
         """The path from the first of these folders that has it; else all paths that end so."""

@@ -1,65 +1,107 @@
-"""With `--since REF`: what a change does to the team's memories"""
+"""The team's memories against the code, and with `--since REF` against a change"""
 
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memhooks.core.errors import MemError
+from memhooks.records.record import Record
+from memhooks.records.store import Store
+from memhooks.staleness.since import Affected, Report, compare
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
+from memsetup.checks.readers.record_files import records_of
 from memsetup.checks.readers.repo import Repo
-from memsetup.checks.readers.runtime_view import SETUP_FILE, has_feature, project_of
-from memsetup.checks.registry import Problem, check
+from memsetup.checks.readers.runtime_view import (
+    SETUP_FILE,
+    has_feature,
+    personal_folders,
+    project_of,
+)
+from memsetup.checks.registry import Finding, Problem, check
 
 if TYPE_CHECKING:
-    from memhooks.staleness.since import Affected
+    from memhooks.records.document_file import Memory
 
 _FILES_NAMED = 5
+
+
+@check("check-failed", "warning")
+def check_failed(repo: Repo) -> Iterator[Problem]:
+    """Change the line as the record says. If the record's check is wrong, correct the record."""
+    for record, file, line in _report(repo).mistakes:
+        lesson = one_line(mask(record.gist()), 400)
+        yield Problem(file, line, f"This line goes against {_named(record)}: {lesson}")
 
 
 @check("memory-stale", "warning")
 def memory_stale(repo: Repo) -> Iterator[Problem]:
     """Read the memory with `mem show ID`. If it still holds, run `mem confirm ID` and commit the
     result. Otherwise update it or retire it."""
-    for memory in _compared(repo)[0]:
-        if memory.is_stale:
-            yield _problem(repo, memory, "This change made a memory stale")
+    for each in _report(repo).affected:
+        if any(mark.is_stale for mark in each.marks):
+            yield _at_the_change(repo, each, "This change made a memory stale")
 
 
 @check("memory-affected", "notice")
 def memory_affected(repo: Repo) -> Iterator[Problem]:
     """Read the memory with `mem show ID`, and make sure that the change agrees with it."""
-    for memory in _compared(repo)[0]:
-        if not memory.is_stale:
-            yield _problem(repo, memory, "This change bears on a memory")
+    for each in _report(repo).affected:
+        if not any(mark.is_stale for mark in each.marks):
+            yield _at_the_change(repo, each, "This change bears on a memory")
+
+
+@check("memory-outdated", "warning")
+def memory_outdated(repo: Repo) -> Iterator[Problem]:
+    """Read the memory with `mem show ID`. If it still holds, run `mem confirm ID` and commit the
+    result. Otherwise update it or retire it."""
+    for memory, marks in _report(repo).outdated:
+        text = Path(memory.path).read_text(encoding="utf-8", errors="replace")
+        line = text.count("\n", 0, max(text.find(marks[0].claim), 0)) + 1
+        reasons = mask("; ".join(mark.text for mark in marks))
+        cause = f"A memory may be stale: {_named(memory)} ({reasons})."
+        yield Problem(project_of(repo).shown(memory.path), line, cause)
 
 
 @check("since-unavailable", "warning")
 def since_unavailable(repo: Repo) -> Iterator[Problem]:
-    """Give `--since` a branch or a commit that this clone has, with the history that leads to it.
-    Until then, no memory is compared with the change."""
-    if obstacle := _compared(repo)[1]:
+    """Give `--since` a branch or a commit that this clone has, with the history and the file
+    contents that lead to it. Until then, the change is not compared with every memory."""
+    if obstacle := _report(repo).obstacle:
         yield Problem(SETUP_FILE, 1, obstacle)
 
 
+def distance_from_change(repo: Repo, finding: Finding) -> int:
+    """What the change under review did comes first, then what else is wrong in its files."""
+    own = (since_unavailable.id, memory_stale.id, check_failed.id)
+    if finding.id in own:
+        return own.index(finding.id)
+    return len(own) + (finding.file not in _report(repo).files)
+
+
 @lru_cache(maxsize=1)
-def _compared(repo: Repo) -> tuple[list["Affected"], str]:
-    """The memories, or why there is no answer."""
-    if not repo.since or not has_feature(repo, "store"):
-        return [], ""
-    from memhooks.records.store import Store
-    from memhooks.staleness.since import affected
+def _report(repo: Repo) -> Report:
+    if not has_feature(repo, "store"):
+        return Report()
+    personal = personal_folders(repo)
+    files = (file for file in records_of(repo).valid if not file.name.startswith(personal))
+    records = [Record(str(repo.root / file.name), file.value, private=False) for file in files]
+    documents = [
+        document for document in Store(project_of(repo)).documents() if not document.private
+    ]
+    report = compare(project_of(repo), [*records, *documents], repo.since)
+    repo.notes += map(mask, report.notes)
+    return report
 
-    try:
-        return affected(Store(project_of(repo)), repo.since), ""
-    except (MemError, OSError) as error:
-        return [], str(error)
 
-
-def _problem(repo: Repo, memory: "Affected", opening: str) -> Problem:
+def _at_the_change(repo: Repo, affected: Affected, opening: str) -> Problem:
     """It stands at a changed file where it can: a pull request shows annotations beside those."""
-    place = next(filter(repo.has, memory.touched), memory.file)
-    reasons = "; ".join(mark.text for mark in memory.marks)
-    reasons = reasons or f"it is about {', '.join(memory.touched[:_FILES_NAMED])}"
-    title = one_line(mask(memory.title), 120)
-    return Problem(place, 1, f'{opening}: `{memory.id}`, "{title}" ({mask(reasons)}).')
+    memory, touched, marks = affected
+    place = next(filter(repo.has, touched), project_of(repo).shown(memory.path))
+    reasons = "; ".join(mark.text for mark in marks)
+    reasons = reasons or f"it is about {', '.join(touched[:_FILES_NAMED])}"
+    return Problem(place, 1, f"{opening}: {_named(memory)} ({mask(reasons)}).")
+
+
+def _named(memory: "Memory") -> str:
+    return f'`{memory.id}`, "{one_line(mask(memory.title), 120)}"'

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from memsetup.checks import findings_in
+from memsetup.checks.changes import distance_from_change
 from memsetup.checks.output import FORMATS, as_text, printable
 from memsetup.checks.readers.repo import Repo
 
@@ -21,15 +22,16 @@ def run(directories: list[Path], output_format: str, strict: bool, since: str = 
         if not os.path.isdir(directory):
             return _misuse(f"{str(directory)!r} is not a folder")
     gc.set_threshold(1_000_000)  # With many records, the usual pace would take a third of the time.
-    findings = []
+    ranked = []
     for directory in dict.fromkeys(directories or [Path()]):
         repo = Repo(directory.resolve(), since)
         for finding in findings_in(repo):
-            findings.append(
-                replace(finding, file=posixpath.normpath((directory / finding.file).as_posix()))
-            )
+            file = posixpath.normpath((directory / finding.file).as_posix())
+            ranked.append((distance_from_change(repo, finding), replace(finding, file=file)))
         for note in repo.notes:
             _print(f"memsetup check: {directory}: {printable(note)}", sys.stderr)
+    # GitHub shows only the first ten warnings of a step.
+    findings = [finding for _, finding in sorted(ranked, key=lambda each: each[0])]
     _print(FORMATS[output_format](findings), sys.stdout)
     if output_format == "gitlab":
         _print(as_text(findings), sys.stderr)  # The report goes to a file, and this to the log.

@@ -9,9 +9,9 @@ from memhooks.core import activity_log
 from memhooks.core.project import Project
 from memhooks.features.store import review
 from memhooks.records.record import Record
+from memhooks.records.stale_marks import Marks
 from memhooks.records.store import Store
 from memhooks.staleness import provenance
-from memhooks.staleness.marks import Marks
 from memhooks.text.secrets import mask
 from memhooks.text.wording import timestamp
 from memsetup.report import plots

@@ -7,9 +7,9 @@ from memhooks.core.project import Project
 from memhooks.recall.by_prompt import still_holds
 from memhooks.records.document_file import DocumentFile
 from memhooks.records.record import Record, texts
+from memhooks.records.stale_marks import NAME, Marks
 from memhooks.staleness import provenance
 from memhooks.staleness.claims import Claims
-from memhooks.staleness.marks import NAME, Marks
 from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import one_line
 from memsetup.report.history import history_of

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from memhooks.records.store import Store
 from memhooks.staleness import refresh
-from memhooks.staleness.marks import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.cli import Call, Commands
+    from memhooks.core.commands import Call, Commands
 
 
 def register(commands: Commands) -> None:
@@ -22,27 +21,27 @@ def register(commands: Commands) -> None:
 
 
 def stale(call: Call) -> None:
-    from memhooks.staleness import checking, subjects
+    from memhooks.staleness import checking
     from memhooks.text.secrets import mask_all
 
     if call.refresh:
         return _refresh(call)
     store = Store(call.project)
     marks = checking.current_marks(store)
-    found = ((memory.id, marks.all(memory)) for memory in subjects.current_memories(store))
+    found = ((memory.id, marks.all(memory)) for memory in checking.current_memories(store))
     rows = mask_all({name: [mark.as_dict() for mark in each] for name, each in found if each})
-    call.warn([*store.problems, *[checking.SHALLOW] * bool(refresh.depth(call.project))])
+    call.warn([*store.problems, *filter(None, [marks.caveat])])
     lines = (f"{name}: {mark['text']}" for name, each in rows.items() for mark in each)
-    return call.show_stored(rows, "\n".join(lines), "Every memory agrees with the code.")
+    none = "No stale memory was found." if marks.caveat else "Every memory agrees with the code."
+    return call.show_stored(rows, "\n".join(lines), none)
 
 
 def _refresh(call: Call) -> None:
     """A job that finds its work done ends at once."""
-    from memhooks.staleness.checking import current_marks
+    from memhooks.staleness.checking import recent_marks
 
     with refresh.lock(call.project):
-        if Marks.load(call.project).stamp != refresh.stamp(call.project):
-            current_marks(Store(call.project))
+        recent_marks(Store(call.project))
 
 
 def confirm(call: Call) -> None:

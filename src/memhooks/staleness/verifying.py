@@ -1,0 +1,82 @@
+"""Noting in a record which of the names and paths that it cites are there when it is saved.
+
+The note travels with the record, so a rebase, a squash or a shallow clone changes no mark.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import closing
+
+from memhooks.core import files
+from memhooks.core.git import GitError
+from memhooks.staleness import names
+from memhooks.staleness.claims import Claims
+from memhooks.staleness.comparison import Comparison, Subject
+from memhooks.staleness.history import History
+from memhooks.staleness.tree import Tree, joined
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+    from typing import Any
+
+    from memhooks.core.project import Project
+    from memhooks.records.listening import PendingSave
+
+MOST_SECONDS = 5
+
+
+def verify_save(project: Project, saving: PendingSave) -> None:
+    """Only new words are verified anew: a new tag must not clear a mark."""
+    old = saving.target.data if saving.target else {}
+    claims = Claims.of_fields({**old, **saving.fields})
+    before = Claims.of_fields(old) if old else Claims("")
+    added = [path for path in claims.listed if path not in before.listed]
+    missing = [path for path in added if not os.path.lexists(os.path.join(project.root, path))]
+    is_reworded = claims.text_hash != before.text_hash
+    verified = verification(project, claims) if is_reworded or missing else None
+    if is_reworded:
+        saving.system_fields["verified"] = verified
+    # A sparse checkout has files that are not on the disk.
+    in_git = (verified or {}).get("paths", [])
+    saving.warnings += (
+        f"related_files: {path} does not exist. Paths start at the project's root."
+        for path in missing
+        if joined("", path) not in in_git
+    )
+
+
+def verification(project: Project, claims: Claims) -> dict[str, Any] | None:
+    """A record's field `verified`. None if there is nothing to verify, or no way to do it now."""
+    if not (claims.paths or claims.names) or not project.checkout.own or files.has_deadline():
+        return None
+    try:
+        history = History(project.checkout.top)
+        comparison = Comparison(history, project.checkout.prefix)
+        unchanged = [path for path in history.files if path not in history.uncommitted]
+        tree = Tree([*unchanged, *history.new_work] if claims.paths else ())
+        paths = comparison.paths_in(Subject("", claims), tree).values()
+        likely = [path for path in paths if path not in history.uncommitted]
+        lacking = names.absent(set(claims.names), _code(history, claims, [*likely, *unchanged]))
+    except (GitError, TimeoutError):
+        return None
+    return {
+        "names": [name for name in claims.names if name not in lacking],
+        "paths": list(dict.fromkeys(map(comparison.from_root, paths))),
+        "text_hash": claims.text_hash,
+    }
+
+
+def _code(history: History, claims: Claims, unchanged: list[str]) -> Generator[tuple[str, bytes]]:
+    """The code as the person sees it, with their uncommitted work."""
+    end = time.monotonic() + MOST_SECONDS
+    quoted = names.Names(claims.names)
+    for part in (names.uncommitted_code(history), names.committed_code(history, unchanged)):
+        with closing(part):
+            for path, text in part:
+                if time.monotonic() > end:
+                    raise TimeoutError
+                if quoted.in_text(text):
+                    yield path, text if claims.is_about_tests else names.own_code(path, text)
