@@ -13,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# The client adds its own words after these too.
+NOTIFICATIONS = ("<task-notification>", "<teammate-message")
 SUMMARY_ENDINGS = (
     "If you need specific details from before compaction",
     "Please continue the conversation",
@@ -133,6 +135,10 @@ def text_of(content: Any) -> str:
 
 def as_typed(text: str) -> str:
     """A user's message less what the client added. A slash command becomes `/name arguments`."""
+    if text.startswith(NOTIFICATIONS):
+        return ""
+    if text.startswith("Implement the following plan:"):
+        text = text.partition("If you need specific details from before exiting plan mode")[0]
     if "<" in text:
         import re
 

@@ -28,6 +28,7 @@ FAILURES_SHOWN = 2
 # A fix comes within this many commands of its failure.
 FIX_DISTANCE = 3
 ERROR_LINE = re.compile(r"(?im)^.{0,200}\b(?:error|fatal|denied|not found|cannot|unknown)\b.*")
+DECORATION = re.compile(r"[-─=]{3,}|\*\*|#+ ")
 # A secret that begins in the part that is shown ends within this many characters.
 MASK_MARGIN = 8000
 
@@ -148,7 +149,7 @@ class _Reader:
             if latest := list(dict.fromkeys(things))[-CALLS_SHOWN:]:
                 yield f" {verb}: " + "; ".join(self._short(thing, 55) for thing in latest)
         if self.reply:
-            yield f" agent: {_ends(self.reply, start, end)}"
+            yield f" agent: {_ends(DECORATION.sub('', self.reply), start, end)}"
 
     def _follow_failure(self, command: str, result: Outcome) -> None:
         if result.failed:

@@ -44,7 +44,8 @@ def split(message: str) -> tuple[str, str, str]:
             if is_long
             else (message, "", "")
         )
-    first = min([*made, *handed], default=1)
+    introduced = [n + 1 for n, line in enumerate(lines) if line.rstrip().endswith(":")]
+    first = min([*made, *handed, *introduced[:1]]) if made or handed else 1
     if len("".join(lines[:first])) > LONGEST_TYPED:
         first = 1
     # Only a last paragraph can be told from the paste's own end.

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # What is known fills a request up to this size for each session, within the next two limits.
 SESSION_SIZE = 6500
 LEAST_KNOWN, MOST_KNOWN = 1500, 24_000
-RULES_SHARE = 0.15
+RULES_SHARE, MOST_RULES = 0.15, 1500
 HITS_A_PASSAGE = 4
 FOLDERS_ROOM = 200
 
@@ -43,7 +43,7 @@ class Request:
         excerpts = "\n".join(map(self._excerpt, self.sessions))
         free = SESSION_SIZE * len(digests) - len(instructions) - len(excerpts)
         room = min(max(free, LEAST_KNOWN, len(excerpts) // 3), MOST_KNOWN)
-        rules = _fitting(self._rules(), int(room * RULES_SHARE))
+        rules = _fitting(self._rules(), min(int(room * RULES_SHARE), MOST_RULES))
         known = _fitting(self._known_lines(), room - len(rules))
         folders = _folders(repo_files)
         self.text = mask(f"{instructions}\n{folders}\n{rules}{known}") + f"\n{excerpts}\n"

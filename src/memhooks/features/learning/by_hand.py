@@ -49,7 +49,8 @@ def _plan(call: Call, run: Run, found: list[Transcript]) -> Plan:
     project = call.project
     notes = [] if call.places else own_notes(project.main_root)
     if command := project.settings["learning.command"]:
-        return [(Model(project, command, None), batch) for batch in run.batches(found, notes)]
+        model = Model(project, command, None)
+        return [(model, batch) for batch in run.batches(found, notes)]
     groups: dict[tuple[str, str], list[Transcript]] = {(ClaudeCode.name, ""): []}
     for transcript in filter(run.is_unread, found):
         groups.setdefault((transcript.client, transcript.provider), []).append(transcript)
