@@ -74,6 +74,7 @@ served_features: [store, checkpoints]
 #   events     `serves` names the runtime's events, where the client's own name does not
 #   hook       what each entry has besides the command
 #   server     where `mem serve` is registered, and what its entry has besides the command
+#   code       its files in src/memhooks/, by how their paths start
 #   files      files of its own, each with its source in jinja/agents/
 #   commands, skills  where ours go, if it does not read those in .claude/. {path} is like
 #              memory/review, and {name} like memory-review
@@ -82,6 +83,7 @@ served_features: [store, checkpoints]
 agents:
   codex:
     title: Codex CLI
+    code: [hosts/codex]
     hook_file: .codex/hooks.json
     hook: {timeout: 10}
     events:
@@ -102,6 +104,7 @@ agents:
 
   gemini:
     title: Gemini CLI
+    code: [hosts/gemini]
     hook_file: .gemini/settings.json
     hook: {name: memsetup, timeout: 10000}
     events:
@@ -132,6 +135,7 @@ agents:
   # Its plugin registers the server, so the user's opencode.json is never touched.
   opencode:
     title: OpenCode
+    code: [hosts/opencode]
     files: {.opencode/plugins/memsetup.js: opencode.js}
     commands: .opencode/commands/{path}.md
     arguments: $ARGUMENTS
@@ -139,7 +143,7 @@ agents:
 # Features answer an event in this order. One without `help` is a part that others need.
 #   needs    every feature or part that it needs, directly or not
 #   paths    files, or folders with a final slash, in the user's repository
-#   code     folders of src/memhooks/ that come with it, besides features/NAME/
+#   code     what comes with it of src/memhooks/ besides features/NAME/, by how the paths start
 #   hooks    entries for the client's settings; `async` ones reach the handler EVENTAsync
 #   listens  events that other features announce inside the runtime
 features:
@@ -154,7 +158,13 @@ features:
       - {event: Stop}
 
   access:
-    code: [mcp/]
+    code: [
+      mcp/, core/drafts, core/jobs, core/migration, core/reversals,
+      text/false_alarms, text/file_notes, text/json_edit, text/secrets/, text/sentences,
+      hosts/claude_powershell, hosts/claude_shell, hosts/introduction, hosts/transcript,
+      hosts/claude_transcript, hosts/codex_transcript, hosts/copilot_transcript,
+      hosts/gemini_transcript, hosts/opencode_transcript,
+    ]
     paths: [_memory/ARCHITECTURE.md, _memory/local/.gitignore]
     allow: ["Bash(mem:*)"]
     hooks:

@@ -11,7 +11,6 @@ import sys
 from memhooks.core import switch
 from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
-from memhooks.core.migration import move_personal_data
 from memhooks.core.project import Project, feature_modules
 from memhooks.hosts import host_of_shell
 
@@ -49,18 +48,15 @@ def run(project: Project, arguments: list[str]) -> int:
         call = Call(project=project, host=host_of_shell(), by_agent=by_agent)
         build_parser(project.features).parse_args(arguments, call)
         call.warn(project.problems)
-        move_personal_data(project)
         for module in feature_modules(project.features, "commands"):
-            if hasattr(module, "prepare"):  # A feature's own migrations.
+            if hasattr(module, "prepare"):  # Its migrations.
                 module.prepare(project)
         call.action(call)
         sys.stdout.flush()  # Here, where a reader that has gone is no error.
     except (MemError, OSError) as error:
         if _has_reader_gone(error):
             os._exit(0)
-        from memhooks.text.secrets import mask
-
-        message = mask(str(error))
+        message = project.masked(str(error))
         if getattr(error, "errno", None) == errno.EROFS:
             message += ". A sandbox may let the agent write only below the folder it started in"
         if "--json" in arguments:

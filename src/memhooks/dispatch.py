@@ -7,7 +7,6 @@ import os
 from memhooks.core import activity_log, budget, files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.event import Briefing, Command, Context, Event, Notice, Permission, Reply
-from memhooks.core.migration import move_personal_data
 from memhooks.core.project import Project, feature_module
 
 TYPE_CHECKING = False
@@ -81,21 +80,22 @@ def _keep_house(event: Event) -> Outputs:
         seen = [os.path.getsize(event.transcript), len(event.reply)]
         event.is_repeated = seen == event.session.get("last_stop", [])
         event.session.set("last_stop", seen)
-    move_personal_data(event.project)
+    if event.project.has_memory:
+        from memhooks.core.migration import move_personal_data
+
+        move_personal_data(event.project)
     activity_log.mark_run(event.project, event.name)
 
 
 def _failure(event: Event, part: str, error: Exception) -> Notice:
     from traceback import extract_tb
 
-    from memhooks.text.secrets import mask
-
-    cause = str(error)
+    cause = event.project.masked(str(error))
     if not isinstance(error, (MemError, OSError, SyntaxError)):
         frames = extract_tb(error.__traceback__)
         place = [frame for frame in frames if "memhooks" in frame.filename][-1]
-        cause = f"{error!r}"[:200] + f" at {place.filename}:{place.lineno}"
-    message = f"{part} failed: {mask(cause)[:300]}"
+        cause = f"{type(error).__name__}: {cause[:200]} at {place.filename}:{place.lineno}"
+    message = f"{part} failed: {cause[:300]}"
     _log(event, message)
     return Notice(f"{message}. Run `memsetup doctor`.", once=True)
 

@@ -70,14 +70,15 @@ class Importer:
         spec: ModuleSpec = type(sys.__spec__)(
             name, loader, origin=path, loader_state=found, is_package=path.endswith("/__init__.py")
         )
-        spec.has_location = True
         return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        exec(module.__spec__.loader_state, module.__dict__)  # type: ignore[union-attr]
+        code = module.__spec__.loader_state  # type: ignore[union-attr]
+        module.__file__ = code.co_filename
+        exec(code, module.__dict__)
 
     def get_source(self, name: str) -> str | None:
         """For the lines of a traceback."""

@@ -9,7 +9,6 @@ from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.repository import Checkout, git_root
 from memhooks.core.settings import Settings
-from memhooks.text import false_alarms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,6 +41,8 @@ class Project:
             self.setup = dict(RULES_ONLY)
             self.problems.append(str(error))
         self.features: list[str] = self.setup.get("features", [])
+        # Whether it stores what people and models write. A set-up of rules alone lacks that code.
+        self.has_memory = "access" in self.features
         self.checkout = Checkout(self.root)
         self.main_root = self.checkout.in_main
         self.personal_folder = personal_folder_in(self.checkout, self.checkout.prefix)
@@ -50,7 +51,10 @@ class Project:
             self.outside_rules = (os.path.join(self.home, RULES_FILE),)
         self.settings = Settings(self.home, self.main_root, self.setup.get("settings", {}))
         self.problems += self.settings.problems
-        false_alarms.follow(self.home)
+        if self.has_memory:
+            from memhooks.text import false_alarms
+
+            false_alarms.follow(self.home)
 
     @classmethod
     def around(cls, hooks_folder: str) -> Project:
@@ -139,6 +143,14 @@ class Project:
         places = (os.path.dirname(p.partition("*")[0]) if "*" in p else p for p in paths)
         found = (os.path.lexists(os.path.join(self.root, place)) for place in places)
         return [path for path, exists in zip(paths, found) if not exists]
+
+    def masked(self, message: str) -> str:
+        """An error's message, which may quote what is stored."""
+        if not self.has_memory:
+            return message
+        from memhooks.text.secrets import mask
+
+        return mask(message)
 
     def shown(self, path: str) -> str:
         """A path as messages give it: from the root, where it lies below the root."""

@@ -34,7 +34,10 @@ def host_of_hook(arguments: list[str], raw: bytes = b"") -> Host:
 def host_of_shell() -> Host:
     """The client whose model runs this `mem` command."""
     names = (name for variable, name in SHELL_VARIABLES.items() if variable in os.environ)
-    return _host("claude" if "CLAUDE_CODE_SESSION_ID" in os.environ else next(names, "claude"))
+    try:
+        return _host("claude" if "CLAUDE_CODE_SESSION_ID" in os.environ else next(names, "claude"))
+    except ModuleNotFoundError:  # The team has not chosen this agent, so it has had no hooks.
+        return _host("claude")
 
 
 def _host(name: str) -> Host:

@@ -9,7 +9,6 @@ from memhooks.core import budget, files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
 from memhooks.hosts.claude_settings_client import ClaudeSettingsClient
-from memhooks.hosts.copilot_transcript import in_home, parse
 from memhooks.hosts.host import text_at
 from memhooks.hosts.other_client import FEEDBACK, file_part
 
@@ -37,6 +36,7 @@ PLAIN_CALL = r"""mem(?: +(?:[\w+:.,=/@-]+|'[^'\x00-\x1f]*'|"[^"$`\\!\x00-\x1f]*"
 # A Stop comes a moment before the turn's last lines are in the transcript.
 FLUSH_POLLS, POLL_SECONDS = 80, 0.01
 TAIL_BYTES = 500_000
+LINE_TYPES = (b'"user.message"', b'"assistant.message"', b'"tool.execution_complete"')
 BYTES_AFTER_TOOL = 9900
 
 
@@ -134,11 +134,25 @@ class Copilot(ClaudeSettingsClient):
         for _ in range(FLUSH_POLLS if os.path.isfile(path) else 0):
             start = max(turn_start, os.path.getsize(path) - TAIL_BYTES)
             lines = reversed(file_part(path, start).split(b"\n"))
-            last = next(filter(None, map(parse, lines)), None)
-            if last and last.role == "assistant" and not last.uses:
-                return last.text
+            last = next(filter(None, map(main_entry, lines)), {})
+            if last.get("type") == "assistant.message" and not last["data"].get("toolRequests"):
+                return text_at(last, "data", "content").strip()
             time.sleep(POLL_SECONDS)
         return ""
+
+
+def main_entry(line: bytes) -> dict[str, Any]:
+    """A transcript's line with a message or a result of the main conversation; else empty."""
+    try:
+        is_wanted = any(kind in line[:60] for kind in LINE_TYPES)  # A line starts with its type.
+        entry: dict[str, Any] = quick_json.loads(line.decode("utf-8-sig")) if is_wanted else {}
+        return {} if entry.get("agentId") or entry["data"].get("parentToolCallId") else entry
+    except (ValueError, RecursionError, LookupError, AttributeError):
+        return {}
+
+
+def in_home(*parts: str) -> str:
+    return os.path.join(os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot"), *parts)
 
 
 def _is_our_servers(tool_name: str) -> bool:

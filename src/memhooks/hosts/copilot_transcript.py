@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
+from memhooks.hosts.copilot import in_home, main_entry
 from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, text_at
 from memhooks.hosts.other_client import FEEDBACK, first_text
 from memhooks.hosts.transcript import Message, Opening, Outcome, Use, entry_of, items_at
@@ -24,15 +23,13 @@ TOOL_KINDS: dict[str, ToolKind] = {
     "powershell": "shell",
     "task": "agent",
 }
-KINDS = (b'"user.message"', b'"assistant.message"', b'"tool.execution_complete"')
 
 
 def parse(line: bytes) -> Message | None:
-    # A line starts with its type.
-    entry = entry_of(line, b'"data"') if any(kind in line[:60] for kind in KINDS) else {}
-    data = entry.get("data")
-    if not isinstance(data, dict) or entry.get("agentId") or data.get("parentToolCallId"):
+    entry = main_entry(line)
+    if not entry:
         return None
+    data = entry["data"]
     text, time = text_at(data, "content").strip(), text_at(entry, "timestamp")
     if entry.get("type") == "user.message":
         # The text of a skill comes as a message too, with its source.
@@ -60,10 +57,6 @@ def opening(line: bytes, path: str) -> Opening | None:
 
 def place() -> tuple[str, str]:
     return in_home("session-state"), "*/events.jsonl"
-
-
-def in_home(*parts: str) -> str:
-    return os.path.join(os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot"), *parts)
 
 
 def _use(call: dict[str, Any]) -> Use:

@@ -188,7 +188,7 @@ class Copilot(Headless):
     shows_notices = False
 
     def prepare(self, folder: str, model: str, run: Run) -> tuple[list[str], dict[str, str]]:
-        from memhooks.hosts.copilot_transcript import in_home
+        from memhooks.hosts.copilot import in_home
 
         # No flag turns the user's hooks off, so it gets a home with only the name of the login.
         config = in_home("config.json")

@@ -54,7 +54,7 @@ class Scratch:
         files.write_bytes(str(self.root / name), data, durable=False)
 
     def commit(self, name: str) -> None:
-        with suppress(GitError):  # Outside git.
+        if (self.top / ".git").exists():
             git(self.root, "add", "-f", name, scratch=True)
             git(self.root, "commit", "-qm", "Sample", scratch=True)
 

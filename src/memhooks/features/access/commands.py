@@ -8,7 +8,8 @@ import sys
 from memhooks.core.commands import Call, Commands
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
-from memhooks.core.project import feature_modules
+from memhooks.core.migration import move_personal_data
+from memhooks.core.project import Project, feature_modules
 from memhooks.text import false_alarms, secrets
 
 
@@ -18,6 +19,10 @@ def register(commands: Commands) -> None:
     parser = commands.add("not-secret", not_secret, summary, "value")
     parser.add_argument("--undo", action="store_true", help="mask the value again")
     commands.add("serve", serve, "Offer the memory to an MCP client, on standard input and output.")
+
+
+def prepare(project: Project) -> None:
+    move_personal_data(project)
 
 
 def draft(call: Call) -> None:

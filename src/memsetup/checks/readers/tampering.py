@@ -9,7 +9,7 @@ from pathlib import Path
 from memhooks.loader import HEADING
 from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE
 from memsetup.checks.readers.repo import Repo
-from memsetup.checks.readers.runtime_view import installation_of
+from memsetup.checks.readers.runtime_view import catalog, installation_of
 from memsetup.checks.readers.template import SHIPPED, SOURCE, Version, own_version, recorded_version
 from memsetup.checks.registry import Problem
 from memsetup.git import ignored
@@ -18,8 +18,6 @@ from memsetup.install.place import Place
 # Where the launcher remembers which Python to run.
 PYTHON_NOTE = f"{RUNTIME}/__pycache__/python"
 _LOADER = "memhooks/loader.py"
-# Which of these a project gets depends on its answers, file by file.
-_CHOSEN_SINGLY = "memhooks/hosts"
 _INCLUDE = re.compile(r"\{%-? include .*?%\}")
 
 
@@ -90,11 +88,14 @@ def _section_differences(text: str, version: Version) -> Iterator[Problem]:
             yield Problem(RUNTIME_FILE, at, f"`{path}` differs from")
         paths.append(path)
         line += section.count("\n") + 1
-    # A project gets a folder whole, or not at all.
-    folders = {posixpath.dirname(path) for path in (_LOADER, *paths)} - {_CHOSEN_SINGLY}
+    # A project gets a folder whole, but for the files that the catalogue names singly.
+    parts = (*catalog().features.values(), *catalog().agents.values())
+    named = (start for part in parts for start in part.get("code", ()) if start[-1] != "/")
+    optional = tuple(f"memhooks/{start}" for start in named)
+    folders = {posixpath.dirname(path) for path in (_LOADER, *paths)}
     shipped = (path.removeprefix("src/") for path in version if path.startswith(SOURCE))
     wanted = {p for p in shipped if p.endswith(SHIPPED) and posixpath.dirname(p) in folders}
-    if missing := sorted(wanted.difference(paths)):
+    if missing := sorted(p for p in wanted.difference(paths) if not p.startswith(optional)):
         yield Problem(RUNTIME_FILE, 1, f"`{missing[0]}` is missing, and is a part of")
 
 
