@@ -230,6 +230,7 @@ features:
     needs: [access, search]
     code: [documents/, records/, recall/, staleness/]
     paths: [.claude/commands/memory/, .claude/commands/remember.md]
+    listens: [RecordSaved]
     hooks:
       - {event: SessionStart}
       - {event: UserPromptSubmit}

@@ -50,7 +50,7 @@ def test_the_fault_is_reported(make_repo, id):
 
 def test_every_check_has_a_test_that_makes_it_fire():
     elsewhere = ["ci-job-broken", "memory-stale", "memory-affected", "since-unavailable"]
-    elsewhere += ["agent-unwired", "agent-left-over"]
+    elsewhere += ["agent-unwired", "agent-left-over", "check-failed", "memory-outdated"]
     tested = {*FAULTS, *elsewhere, *(setup.finding for setup in [*BROKEN, MILLISECONDS])}
     assert sorted(check.id for check in CHECKS) == sorted(tested)
 
