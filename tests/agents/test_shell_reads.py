@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from memhooks.hosts.shell_reads import MOST_FILES, files_read
+from memhooks.recall.shell_reads import MOST_FILES, files_read
 
 
 @pytest.fixture

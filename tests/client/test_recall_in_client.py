@@ -73,6 +73,24 @@ def test_a_command_is_held_back_once_and_a_piped_error_finds_its_runbook(repo, c
     assert "Raise the proxy's idle timeout." in run.main[3].latest
 
 
+def test_lessons_reach_a_subagent_and_come_before_a_tool_and_a_check_stops_each_call(repo, client):
+    def rule(text, **triggers):
+        drafts.create(repo, "preference", text, {"value": text}, **triggers)
+
+    rule("Keep diffs small.", always=True)
+    rule("Delegate one task at a time.", tools=["Task"])
+    rule("Stamps are dated.", check={"on": "command", "match": "^touch"})
+    helper = agent("general-purpose", "Help")
+    script = [helper, helper, [bash("touch a"), bash("touch b")], bash("touch b")]
+    options = {"subagent": in_turn(Say("Done.")), "args": ["--allowedTools", "Bash"]}
+    run = client.run(repo.root, "Go", script, **options)
+    (subagent,) = (request for request in run.requests if request.kind == "subagent")
+    assert [each.text.count("Keep diffs small.") for each in (run.main[-1], subagent)] == [1, 1]
+    assert "Delegate one task" in run.main[1].latest
+    assert run.main[3].latest.count("fails the check") == 2
+    assert [path.name for path in repo.root.glob("?")] == ["b"]
+
+
 def test_seeding_reads_the_history_and_saves_after_the_users_answer(repo, client):
     repo.commit("Pin the carrier's client, because 2.0 drops labels")
     command = repo.read(".claude/commands/memory/seed.md").partition("`git log")[2].split("`")[0]

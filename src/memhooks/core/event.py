@@ -41,7 +41,8 @@ class Tool:
     lines: slice | None = None
     # The text that a write or an edit puts into its file, or a graph's tool into its graph.
     new_text = ""
-    command = ""
+    # A shell's line, and the folder in which it starts.
+    command = folder = ""
     is_powershell = False
     leaves_sandbox = False
     # Which agent or skill is called.

@@ -120,12 +120,8 @@ def _tool(payload: dict[str, Any], folder: str) -> Tool:
     given = given if isinstance(given, dict) else {}
     tool = Tool(TOOL_KINDS.get(name, "other"))
     read_tool(tool, name, given, folder)
-    tool.command = text_at(given, "command")
+    tool.command, tool.folder = text_at(given, "command"), folder
     tool.is_powershell = name == "PowerShell"
-    if tool.command and payload["hook_event_name"] == "PostToolUse":
-        from memhooks.hosts.shell_reads import files_read
-
-        tool.paths = files_read(tool.command, folder)
     tool.leaves_sandbox = bool(given.get("dangerouslyDisableSandbox"))
     tool.name = first_text(given, "subagent_type", "skill")
     if tool.kind == "agent":

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SCREENS = (b'"source":"cli"', b'"source":"vscode"')
 # Past 10,000 bytes it drops the middle of what a hook adds.
 BYTE_LIMIT = 9900
+TAIL_BYTES = 500_000
 
 
 class Codex(OtherClient):
@@ -40,7 +41,17 @@ class Codex(OtherClient):
         return tool
 
     def outcome(self, payload: dict[str, Any]) -> tuple[str, bool]:
-        return text_at(payload, "tool_response"), False  # A hook is not told the exit status.
+        return text_at(payload, "tool_response"), False
+
+    def has_succeeded(self, event: Event) -> bool:
+        """A hook is not told the exit status, but the transcript has it by then."""
+        from memhooks.hosts.codex_transcript import parse
+
+        lines = file_part(event.transcript, -TAIL_BYTES).split(b"\n")
+        for message in filter(None, map(parse, reversed(lines))):
+            if message.results and [use.target for use in message.uses] == [event.tool.command]:
+                return not message.results[0].failed
+        return True
 
     def fit(self, event: Event, contexts: list[Context]) -> str:
         return budget.fit(contexts, BYTE_LIMIT, budget.size_in_bytes)

@@ -81,7 +81,7 @@ class Gemini(OtherClient):
         return event.session.id.encode() in file_part(log, -size, size)
 
     def mem_command(self, launcher: str) -> str:
-        """The form that its settings allow. It loads them only in the project's root."""
+        """Short, so that one "always allow" covers it. Gemini runs hooks only from the root."""
         return "sh .claude/hooks/mem --agent"
 
     def remarks(self) -> list[str]:

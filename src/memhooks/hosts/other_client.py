@@ -60,11 +60,7 @@ class OtherClient(Host):
         read_tool(tool, name, given, event.cwd)
         if tool.kind == "shell":
             tool.command = text_at(given, "command")
-            if event.name in AFTER_TOOL:
-                from memhooks.hosts.shell_reads import files_read
-
-                folder = os.path.join(event.cwd, first_text(given, "dir_path", "workdir"))
-                tool.paths = files_read(tool.command, folder)
+            tool.folder = os.path.join(event.cwd, first_text(given, "dir_path", "workdir"))
         elif tool.kind == "agent":
             tool.title, tool.text = text_at(given, "description"), text_at(given, "prompt")
         elif tool.changes_files and not tool.paths:

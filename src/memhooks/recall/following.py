@@ -9,6 +9,7 @@ from memhooks.recall.by_call import about_call
 from memhooks.recall.by_file import changed_files, current, from_root, hits_about, is_binding
 from memhooks.recall.by_prompt import CATEGORIES, Recall
 from memhooks.recall.history import RecallHistory
+from memhooks.recall.shell_reads import files_read
 from memhooks.records.triggers import is_guidance, is_learned
 
 TYPE_CHECKING = False
@@ -106,11 +107,13 @@ class Visit:
 
 
 def after_call(event: Event, store: Store) -> Outputs:
-    history, paths = RecallHistory(event), from_root(event.project, event.tool.paths)
+    history, tool = RecallHistory(event), event.tool
+    places = files_read(tool.command, tool.folder) if tool.kind == "shell" else tool.paths
+    paths = from_root(event.project, places)
     if changed_files(event):
         history.note_edit()
     most = event.settings["retrieval.max_per_turn"]
-    by_call = about_call(store, event.tool) if most else []
+    by_call = about_call(store, tool) if most else []
     visit = Visit(event, store, history, paths if most else [])
     if not (by_call or visit.memories):
         history.touch(paths)
