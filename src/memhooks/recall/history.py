@@ -12,7 +12,7 @@ import os
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.session import RECALLED
-from memhooks.staleness.marks import Marks
+from memhooks.records.stale_marks import Marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

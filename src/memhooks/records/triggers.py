@@ -71,8 +71,8 @@ def _check_triggers(record: Record) -> Iterator[tuple[str, str, str]]:
     from memhooks.records.checks import usable_check
     from memhooks.records.regex import needed_words
 
-    is_off = record.unreviewed and record.lesson.get("check_off")
-    if (check := usable_check(record)) and not is_off and not is_tentative(record):
+    is_on = not (record.lesson.get("check_off") or is_tentative(record))
+    if is_on and (check := usable_check(record)):
         for key, pattern in ((check["on"], check["match"]), ("ran", check.get("unless_ran"))):
             if pattern:
                 yield key, "check", "\n".join(map(" ".join, needed_words(pattern)))

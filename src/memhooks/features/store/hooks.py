@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from memhooks.recall.history import RecallHistory
     from memhooks.records.store import Store
 
+MADE_STALE = (
+    "A commit of this session may have made these stale, and you know why. If one still holds, run "
+    "`mem confirm ID`. If not, update, replace or retire it, or tell the user."
+)
+
 
 def on_session_start(event: Event) -> Outputs:
     from memhooks.recall import following
@@ -27,7 +32,7 @@ def on_session_start(event: Event) -> Outputs:
     store.index(deep=True)
     store.report_unread_files()
     yield from _problems(store)
-    refresh.at_start(event)
+    yield from refresh.at_start(event)
     if event.start != "resume" and _is_on(event):
         yield from _give_always(store, history)
         yield from following.at_start(event, store, history)
@@ -50,6 +55,7 @@ def on_prompt(event: Event) -> Outputs:
     store, history = _store(event), RecallHistory(event)
     recall = Recall(store, query, touched=history.touched) if query else None
     history.begin_turn(recall.result.known if recall else [])
+    yield from _tell_of_stale(event, store)
     standing = always.due(store, history)
     asked = asked_for(store, event.prompt)[: event.settings["retrieval.max_inject"]]
     if memories := [*standing, *asked, *(recall.records if recall else ())]:
@@ -102,6 +108,7 @@ def after_tool(event: Event) -> Outputs:
     from memhooks.recall import failures, following, holding
 
     store, has_failed = _store(event), event.name == "PostToolUseFailure"
+    yield from _tell_of_stale(event, store)
     yield from following.after_call(event, store)
     error = event.tool.output if has_failed else failures.hidden_error(event.tool)
     if not has_failed or event.settings["automation.tasks.enabled"]:
@@ -118,6 +125,16 @@ def _give_always(store: Store, history: RecallHistory) -> Outputs:
 
         introduction = "These bear on every change:"
         yield from hand_over(store, memories, introduction, lambda sent: history.give(sent, False))
+
+
+def _tell_of_stale(event: Event, store: Store) -> Outputs:
+    from memhooks.staleness import refresh
+
+    if memories := store.read_memories(refresh.made_stale(event)):
+        from memhooks.recall.delivery import hand_over
+        from memhooks.recall.history import RecallHistory
+
+        yield from hand_over(store, memories, MADE_STALE, RecallHistory(event).give)
 
 
 def _store(event: Event) -> Store:
