@@ -19,13 +19,37 @@ __all__ = ["Call", "Commands"]
 # The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
 AGENT_FLAG = "--agent"
 PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "learn", "not-secret", "graphiti-headers")
+# How `mem --help` groups the commands. Any that is not named here goes into the last group.
+HELP_GROUPS = {
+    "Everyday": "search show add review learn sessions status",
+    "Changing records": "edit share promote retire restore archive unarchive confirm resolve gc",
+    "Looking closer": "list stale stats core transcript",
+    "Your set-up": "config where off on not-secret index outbox serve",
+    "For the model and the slash commands": "",
+}
 
 
-def build_parser(features: list[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="mem", description="This repository's memory for Claude Code.", allow_abbrev=False
-    )
-    commands = Commands(parser)
+class Parser(argparse.ArgumentParser):
+    commands: Commands
+
+    def format_help(self) -> str:
+        from textwrap import fill
+
+        left = dict(self.commands.summaries)
+        parts = [f"{self.format_usage()}\n{self.description}"]
+        for title, names in HELP_GROUPS.items():
+            lines = [
+                fill(f"    {name:<11} {left.pop(name)}", 79, subsequent_indent=" " * 16)
+                for name in names.split() or list(left)
+                if name in left
+            ]
+            parts += ["\n".join([f"{title}:", *lines])] if lines else []
+        return "\n\n".join([*parts, "`mem COMMAND --help` shows a command's options.\n"])
+
+
+def build_parser(features: list[str]) -> Parser:
+    parser = Parser(prog="mem", description="This repository's memory.", allow_abbrev=False)
+    commands = parser.commands = Commands(parser)
     commands.add("off", _off, "Silence the hooks and the rules file, for you alone.")
     commands.add("on", _on, "Undo `off`.")
     commands.add("config", _config, "Show each setting, its value and its origin.", "prefix?")

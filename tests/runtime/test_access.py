@@ -19,6 +19,16 @@ def repo(make_repo):
     return make_repo("full", folder=f"it's $(a) {quoted}/shop")
 
 
+def test_the_help_opens_with_the_everyday_commands_and_has_only_the_set_ups_own(make_repo):
+    first, *others = make_repo("full").mem("--help").stdout.split("\n\n")[2:]
+    assert first.startswith("Everyday:\n    search ")
+    assert "\n    review " in first and " draft " not in first
+    assert any("\n    draft " in group for group in others)
+    small = make_repo(folder="small")
+    assert "Everyday" not in small.mem("--help").stdout
+    assert small.mem("config", "--help").stdout.startswith("usage: mem config")
+
+
 def test_the_function_is_the_agents_mem(repo, tmp_path):
     file = tmp_path / "environment"
     repo.hook("SessionStart", env={"CLAUDE_ENV_FILE": str(file)})

@@ -49,13 +49,21 @@ class Call(argparse.Namespace):
 
 class Commands:
     def __init__(self, parser: argparse.ArgumentParser) -> None:
-        self._choices = parser.add_subparsers(required=True, metavar="COMMAND")
+        self._choices = parser.add_subparsers(
+            required=True, metavar="COMMAND", parser_class=argparse.ArgumentParser
+        )
+        self.summaries: dict[str, str] = {}
 
     def add(
-        self, name: str, action: Callable[[Call], None], summary: str, *positionals: str
+        self,
+        name: str,
+        action: Callable[[Call], None],
+        summary: str,
+        *positionals: str,
+        aliases: tuple[str, ...] = (),
     ) -> argparse.ArgumentParser:
         """A positional's name may end in ? (optional) or + (one or more)."""
-        parser = self._parser(name, summary)
+        parser = self._parser(name, summary, aliases)
         parser.set_defaults(action=action)
         parser.add_argument("--json", action="store_true", help="print JSON")
         for positional in positionals:
@@ -66,5 +74,10 @@ class Commands:
     def group(self, name: str, summary: str) -> Commands:
         return Commands(self._parser(name, summary))
 
-    def _parser(self, name: str, summary: str) -> argparse.ArgumentParser:
-        return self._choices.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    def _parser(
+        self, name: str, summary: str, aliases: tuple[str, ...] = ()
+    ) -> argparse.ArgumentParser:
+        self.summaries[name] = summary
+        return self._choices.add_parser(
+            name, aliases=aliases, help=summary, description=summary, allow_abbrev=False
+        )
