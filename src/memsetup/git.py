@@ -33,7 +33,7 @@ def ask(folder: Path, *arguments: str | Path) -> str | None:
     """Git's answer, or None where it has none."""
     try:
         return git(folder, *arguments).rstrip("\n")
-    except GitError:
+    except (GitError, OSError, ValueError):  # The last two are for a name that no file can have.
         return None
 
 
@@ -57,9 +57,3 @@ def tracked(folder: Path, paths: Iterable[str]) -> list[str]:
 def worktrees(folder: Path) -> list[Path]:
     listed = (ask(folder, "worktree", "list", "--porcelain") or "").splitlines()
     return [Path(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")]
-
-
-def top_level(folder: Path) -> Path | None:
-    existing = next(path for path in (folder, *folder.parents) if path.is_dir())
-    top = ask(existing, "rev-parse", "--show-toplevel")
-    return Path(top) if top else None

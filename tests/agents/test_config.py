@@ -7,9 +7,9 @@ import pytest
 import yaml
 
 from memhooks.text import json_edit
-from memsetup.agents import toml_server
 from memsetup.catalog import Catalog
 from memsetup.checks import check_repo
+from memsetup.install import toml_server
 from memsetup.install.installation import edited_files
 from repos import CHECKOUT, Repo, copier, memsetup
 
@@ -138,6 +138,18 @@ def test_plain_copier_follows_the_answers_in_the_files_that_it_made(empty_repo, 
     assert [(found.id, found.file) for found in agent_findings(repo)] == [
         ("agent-left-over", ".codex/config.toml")
     ]
+
+
+def test_the_users_codex_hooks_keep_their_places_when_ours_change(make_repo, fork):
+    repo = make_repo(agents=["codex"])
+    hooks = repo.json(".codex/hooks.json")
+    hooks["hooks"]["Stop"].append(THEIR_HOOK)
+    repo.write(".codex/hooks.json", hooks)
+    fork.replace("features.yaml", "hook: {timeout: 10}", "hook: {timeout: 7}")
+    fork.commit()
+    memsetup("update", repo.root, "--template", fork.root)
+    ours, theirs = repo.json(".codex/hooks.json")["hooks"]["Stop"]
+    assert (ours["hooks"][0]["timeout"], theirs) == (7, THEIR_HOOK)
 
 
 def test_a_profile_can_choose_agents(fork, empty_repo):

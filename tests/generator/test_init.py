@@ -193,7 +193,7 @@ def test_settings_with_a_bom_tabs_and_crlf_are_merged(empty_repo, init):
         ("profile=ful", "ful: unknown profile; did you mean full?"),
         ("features=guardian,stor", "did you mean store?"),
         ("settings={retrieval: {max_injct: 3}}", "did you mean retrieval.max_inject?"),
-        ("settings={retrieval: {max_inject: 99}}", "retrieval.max_inject: 99 is greater"),
+        ("settings={retrieval: {max_inject: 99}}", "retrieval.max_inject: must be at most"),
         ("settings={extra_stores: [a]}", "is personal"),
         ("team_rules=[Tests: run them]", "Put quotes around"),
         ("share_hooks=maybe", "must be true or false"),

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 RULES_FILE = ".claude/rules/memsetup.md"
 SETUP = ".claude/hooks/memhooks/setup.json"
+PLUGIN = "memsetup"
+# Beside the plugin's hooks folder: the rules file's CORE blocks, and the rest of it.
+PLUGIN_CORE_RULES = "rules/memsetup-core.md"
+PLUGIN_OTHER_RULES = "rules/memsetup-other.md"
 
 # With setup.json unreadable, the rules must still arrive.
 RULES_ONLY = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from memsetup.agents.wiring import gaps, left_over
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import catalog, setup_of
 from memsetup.checks.registry import Problem, check
+from memsetup.install.agent_configs import gaps, left_over
 
 
 @check("agent-unwired", "error")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from memhooks.core import files
 from memhooks.core.project import SETUP, Project
+from memhooks.core.repository import git_root
 from memhooks.core.settings import CONFIG_FILE
 from memhooks.text.wording import counted
 from memsetup import git
@@ -34,7 +35,7 @@ def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
         print(f"Could not read {counted(len(problems), 'file')}; see Needs review on the page.")
     if not personal:
         print("--personal adds your own records, checkpoints, captures and recalls.")
-    elif git.top_level(path.parent) and not git.ignored(path.parent, [path.name]):
+    elif git_root(str(path.parent)) and not git.ignored(path.parent, [path.name]):
         print("It holds your personal data, and git does not ignore it. Do not commit it.")
     if show and not webbrowser.open(path.as_uri()):
         raise SetupError(f"no browser could be started. Open {path} yourself.")

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memhooks.core.files import pretty
-from memsetup.agents.wiring import entries_in, gaps
 from memsetup.checks.readers.runtime_view import catalog
 from memsetup.doctor.live import promise_lines
 from memsetup.doctor.original import Original
@@ -12,6 +11,7 @@ from memsetup.doctor.promises import PROMISES
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import Scratch, scratch_copy
 from memsetup.harness import AGENTS, Agent, HostError
+from memsetup.install.agent_configs import entries_in, gaps
 
 
 def chosen_agents(original: Original) -> list[type[Agent]]:

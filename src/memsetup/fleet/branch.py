@@ -16,9 +16,10 @@ from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
 from memsetup.fleet.request import Outcome, Request, outcome_of
-from memsetup.git import ask, git, ignored, top_level, worktrees
+from memsetup.git import ask, git, ignored, worktrees
 from memsetup.install import ci_job
 from memsetup.install.installation import find_installation, require_installation
+from memsetup.install.place import Place
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import is_ignored
 
@@ -30,12 +31,6 @@ def check_name(branch: str) -> None:
     is_valid = ask(Path(), "check-ref-format", f"refs/heads/{branch}") is not None
     if not is_valid or branch.startswith("-") or branch == "HEAD":
         raise SetupError(f"--branch {branch!r}: git does not allow that name for a branch.")
-
-
-def repository_of(root: Path) -> Path:
-    """The same for all folders that share their branches: packages, and worktrees."""
-    common = ask(root, "rev-parse", "--git-common-dir")
-    return (root / common).resolve() if common else root
 
 
 def update_on_branch(root: Path, request: Request, branch: str) -> Outcome:
@@ -66,15 +61,15 @@ def update_on_branch(root: Path, request: Request, branch: str) -> Outcome:
 
 def _top_of_shared_set_up(root: Path) -> Path:
     answers = require_installation(root).answers
-    top = top_level(root)
-    if not top or not ask(top, "rev-parse", "-q", "--verify", "HEAD"):
+    top = Place(root).top
+    if not ask(top, "rev-parse", "-q", "--verify", "HEAD"):
         raise SetupError(f"{root} is not in a git repository with a commit, so it has no branches.")
     if answers.get("local") or is_ignored(root, Catalog()):
         raise SetupError(
             f"{root}: git ignores files of this set-up, so no commit can carry its update. "
             "Update it without --branch."
         )
-    return top.resolve()
+    return top
 
 
 def _base(top: Path, branch: str) -> str:
@@ -86,7 +81,7 @@ def _base(top: Path, branch: str) -> str:
 
 @contextmanager
 def _worktree(top: Path, commit: str) -> Iterator[Path]:
-    lock = Lock(str(repository_of(top) / "memsetup" / ".branch.lock"))
+    lock = Lock(str(Place(top).repository / "memsetup" / ".branch.lock"))
     with lock, tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as parent:
         _remove_leftovers(top)
         scratch = Path(parent).resolve() / top.name

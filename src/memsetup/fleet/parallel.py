@@ -8,8 +8,9 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessP
 from pathlib import Path
 
 from memhooks.core.errors import MemError
-from memsetup.fleet.branch import repository_of, update_on_branch
+from memsetup.fleet.branch import update_on_branch
 from memsetup.fleet.request import Outcome, Request, outcome_of
+from memsetup.install.place import Place
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import carry_out
 
@@ -27,7 +28,7 @@ def run_all(roots: list[Path], request: Request) -> Iterator[tuple[Path, Outcome
     # A repository's packages share files and branches, so they queue up.
     queues: dict[Path, deque[Path]] = {}
     for root in roots:
-        queues.setdefault(repository_of(root), deque()).append(root)
+        queues.setdefault(Place(root).repository, deque()).append(root)
     ready = deque(queues.values())
     running: dict[Future[Plan | Outcome], tuple[deque[Path], ProcessPoolExecutor]] = {}
     while ready or running:

@@ -8,9 +8,10 @@ from memhooks.core.errors import MemError
 from memsetup.catalog import Catalog
 from memsetup.checks import Finding, check_repo
 from memsetup.errors import SetupError
+from memsetup.fleet import gaps
 from memsetup.fleet.sources import Sources
 from memsetup.git import ask
-from memsetup.install import answers, gaps
+from memsetup.install import answers
 from memsetup.install.installation import Installation, edited_files, find_installation
 from memsetup.install.source import Source
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from memhooks.core.project import Project
+from memhooks.core.repository import git_root
 from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
 from memhooks.graphiti import server
 from memhooks.text.secrets import mask
@@ -46,7 +47,7 @@ def give(project: Project) -> None:
     main = Path(project.main_root)
     if not git.ignored(main, [PERSONAL_FILE]):
         excludes.hide(main, [PERSONAL_FILE])
-        if git.top_level(main) and not git.ignored(main, [PERSONAL_FILE]):
+        if git_root(str(main)) and not git.ignored(main, [PERSONAL_FILE]):
             raise SetupError(f"a `!` line in a .gitignore exposes {PERSONAL_FILE}. Delete it.")
     file.change({URL_KEY: url, COMMAND_KEY: [*PYTHON, "-m", "memsetup", "sync"]})
 

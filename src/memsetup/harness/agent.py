@@ -6,8 +6,9 @@ import shutil
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar
 
+from memhooks.core.repository import git_root
 from memsetup.harness.model import ScriptedModel, Wire, serve
 from memsetup.harness.process import complete
 from memsetup.harness.replies import Call, Step
@@ -18,10 +19,16 @@ DEFAULT_REPLY = "Done. [✓ rules]"
 SERVER = "memsetup"
 
 
-class Conversation(Protocol):
+@dataclass(frozen=True)
+class Conversation:
+    """What one process of a client sent to the model."""
+
+    requests: list[Request] = field(repr=False)
+
     @property
     def main(self) -> list[Request]:
         """The main conversation's requests."""
+        return [request for request in self.requests if request.kind == "main"]
 
 
 @dataclass(frozen=True)
@@ -86,18 +93,6 @@ class Agent:
         return content if isinstance(content, dict) else {}
 
 
-@dataclass(frozen=True)
-class Printed:
-    """What one process of a client sent to the model, and what it printed."""
-
-    requests: list[Request] = field(repr=False)
-    output: str = field(repr=False)
-
-    @property
-    def main(self) -> list[Request]:
-        return [request for request in self.requests if request.kind == "main"]
-
-
 class OneShotAgent(Agent):
     """A client that takes its prompt as an argument, and exits after the turn."""
 
@@ -114,7 +109,7 @@ class OneShotAgent(Agent):
         env: Mapping[str, str] | None = None,
         trusted: bool = True,
         timeout: float = 120,
-    ) -> Printed:
+    ) -> Conversation:
         model = ScriptedModel(script, None, DEFAULT_REPLY)
         with serve(model, self.wire) as url:
             environment = {
@@ -124,10 +119,8 @@ class OneShotAgent(Agent):
                 "PWD": str(cwd),
             }
             command = [str(self.binary), *self.arguments(prompt, resume)]
-            output = complete(self.title, command, cwd, environment, timeout)
-        if model.script_errors:
-            raise model.script_errors[0]
-        return Printed(model.requests, output)
+            complete(self.title, command, cwd, environment, timeout)
+        return Conversation(model.requests)
 
     def prepare(self, root: Path, url: str, trusted: bool) -> dict[str, str]:
         """Write the user's own settings for a model at `url`, and return the environment."""
@@ -154,5 +147,4 @@ class OneShotAgent(Agent):
 
 def project_root(folder: Path) -> Path:
     """The folder that a person is asked to trust."""
-    folder = folder.resolve()
-    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+    return Path(git_root(str(folder.resolve())) or folder.resolve())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from memsetup.harness.agent import DEFAULT_REPLY, SERVER, Agent
+from memsetup.harness.agent import DEFAULT_REPLY, SERVER, Agent, Conversation
 from memsetup.harness.model import ScriptedModel, serve
 from memsetup.harness.process import Event, converse
 from memsetup.harness.replies import Call, Step
@@ -17,16 +17,10 @@ _STREAM_JSON = ["-p", "--verbose", "--input-format=stream-json", "--output-forma
 
 
 @dataclass(frozen=True)
-class Run:
-    """What one process of the client sent to the model, and what it printed."""
+class Run(Conversation):
+    """With what Claude Code printed."""
 
-    requests: list[Request] = field(repr=False)
     events: list[Event] = field(repr=False)
-
-    @property
-    def main(self) -> list[Request]:
-        """The main conversation's requests."""
-        return [request for request in self.requests if request.kind == "main"]
 
     @property
     def result(self) -> str:
@@ -97,8 +91,6 @@ class Client(Agent):
                 "DISABLE_AUTOUPDATER": "1",
             }
             events = converse(command, prompts, cwd, environment, timeout)
-        if model.script_errors:
-            raise model.script_errors[0]
         return Run(model.requests, events)
 
     def shell(self, command: str) -> Call:

@@ -66,7 +66,7 @@ MESSAGES = Wire()
 
 @contextmanager
 def serve(model: ScriptedModel, wire: Wire = MESSAGES) -> Iterator[str]:
-    """Serve `model` on a port that the OS picks, and give its URL."""
+    """Serve `model` on a free port, and give its URL. Raises what its script raised."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -95,3 +95,5 @@ def serve(model: ScriptedModel, wire: Wire = MESSAGES) -> Iterator[str]:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+    if model.script_errors:
+        raise model.script_errors[0]

@@ -22,8 +22,8 @@ class HostError(Exception):
 
 def complete(
     title: str, command: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float
-) -> str:
-    """Run a client that needs no input, and return all that it printed."""
+) -> None:
+    """Run a client that needs no input."""
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as stderr:
         with _start(title, command, cwd, env, stderr) as process:
             try:
@@ -37,7 +37,6 @@ def complete(
         output = stdout + stderr.read()
     if cause:
         raise HostError(f"{title} {cause}.\n{output}".strip())
-    return output
 
 
 def converse(

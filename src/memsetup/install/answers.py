@@ -1,13 +1,13 @@
 """Answers from the command line, and their validation against a version of the template."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator
 
+from memhooks.core.schema import faults as schema_faults
 from memhooks.core.schema import unknown_key
 from memhooks.core.settings import PERSONAL_FILE, flatten
 from memsetup.catalog import Catalog, read_yaml
@@ -70,34 +70,27 @@ def checked(given: dict[str, Any], recorded: dict[str, Any], catalog: Catalog) -
 
 
 def profile_faults(profile: Any, catalog: Catalog, origin: str = "") -> list[str]:
-    faults = list(_schema_faults(profile, PROFILE_SCHEMA))
+    quoting = ". Put quotes around text that has a colon"
+    faults = [
+        fault + (quoting if fault.endswith("string, not object") else "")
+        for fault in schema_faults(profile, PROFILE_SCHEMA)
+    ]
     if not faults:
         unknown = (name for name in profile["features"] if name not in catalog.choices)
         faults += [_unknown_choice("feature", name, catalog.choices) for name in unknown]
         unknown = (name for name in profile.get("agents", []) if name not in catalog.agents)
         faults += [_unknown_choice("agent", name, list(catalog.agents)) for name in unknown]
-        faults += setting_faults(profile.get("settings", {}), catalog.settings_schema)
+        faults += _setting_faults(profile.get("settings", {}), catalog.settings_schema)
     return [origin + fault for fault in faults]
 
 
-def setting_faults(nested: dict[str, Any], schema: Any) -> list[str]:
+def _setting_faults(nested: dict[str, Any], schema: Any) -> list[str]:
     flat = flatten(nested)
-    return list(_schema_faults(flat, schema)) + [
+    return schema_faults(flat, schema) + [
         f"{key}: is personal; it goes in {PERSONAL_FILE}"
         for key in flat
         if schema["properties"].get(key, {}).get("x-personal")
     ]
-
-
-def _schema_faults(value: Any, schema: Any) -> Iterator[str]:
-    known = schema["properties"]
-    for error in Draft202012Validator(schema).iter_errors(value):
-        if error.validator == "additionalProperties":
-            yield from (unknown_key(str(key), known) for key in value if key not in known)
-        else:
-            is_rule = isinstance(error.instance, dict) and error.validator_value == "string"
-            hint = ". Put quotes around text that has a colon" if is_rule else ""
-            yield ": ".join([*map(str, list(error.path)[:1]), error.message + hint])
 
 
 def _parsed(key: str, value: Any, question: Any) -> Any:

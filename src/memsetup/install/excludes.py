@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from memhooks.core.files import write_bytes
-from memsetup.git import ask, top_level, worktrees
+from memsetup.git import ask, worktrees
+from memsetup.install.place import Place
 
 LABEL = "# memsetup: the next line"
 OUR_PLACES = (
@@ -34,7 +35,7 @@ def hide(root: Path, paths: Iterable[str]) -> None:
 def forget_missing(root: Path) -> None:
     """Take out our lines for files that are gone. What the user keeps stays hidden."""
     # All worktrees share the one exclude file. Git lists a submodule by its git folder.
-    tops = [*worktrees(root), top_level(root) or root]
+    tops = [*worktrees(root), Place(root).top]
     _unhide(root, lambda path: not any((top / path).exists() for top in tops))
 
 

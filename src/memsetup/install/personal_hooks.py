@@ -14,6 +14,7 @@ from memsetup import git
 from memsetup.catalog import Catalog
 from memsetup.install.entries import Settings, joined, only_ours, without_ours
 from memsetup.install.installation import find_installation
+from memsetup.install.place import Place
 from memsetup.install.shared_files import SharedFiles
 
 
@@ -95,8 +96,8 @@ def _readable(shared: SharedFiles, path: str) -> Settings | None:
 
 def submodules(folder: Path) -> Iterator[Path]:
     """Those that are checked out, and have no set-up of their own."""
-    top = git.top_level(folder)
-    if top and folder.is_dir() and (top / ".gitmodules").is_file():
+    place = Place(folder)
+    if place.in_git and folder.is_dir() and (place.top / ".gitmodules").is_file():
         for line in git.git(folder, "ls-files", "-z", "--stage").split("\0"):
             inner = folder / line.partition("\t")[2]
             is_there = line.startswith("160000 ") and (inner / ".git").exists()

@@ -16,6 +16,8 @@ class Place:
         self.top = Path(checkout.top) if self.in_git else self.root
         # The project's path from the top; empty unless it is a package of a monorepo.
         self.package = checkout.prefix if self.in_git else ""
+        # The same for all folders that share their branches: packages, and worktrees.
+        self.repository = Path(checkout.common or self.root)
         # Our folders in the git folder: this worktree's, and the one that all worktrees share.
         is_writable = self.in_git and os.access(checkout.own, os.W_OK)
         self.own_folder = Path(checkout.own, "memsetup") if is_writable else None

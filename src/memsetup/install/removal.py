@@ -6,9 +6,9 @@ from pathlib import Path
 from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.core.switch import DISABLE, LOCAL_SETTINGS, switched_on
-from memsetup.agents.planning import plan_servers
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.install import ci_job, personal_hooks
+from memsetup.install.agent_configs import plan_servers
 from memsetup.install.entries import without_ours
 from memsetup.install.first_rules import FIRST_RULES, stop_hiding
 from memsetup.install.installation import (

@@ -12,10 +12,10 @@ import yaml
 from memhooks.core.project import SETUP
 from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup import git
-from memsetup.agents.planning import plan_servers
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
 from memsetup.install import ci_job, ignore_lines, personal_hooks
+from memsetup.install.agent_configs import plan_servers
 from memsetup.install.entries import joined, only_ours
 from memsetup.install.first_rules import FIRST_RULES, personal_name
 from memsetup.install.installation import MANIFEST, is_as_written, recorded_hashes

@@ -7,9 +7,8 @@ from importlib.metadata import version
 from pathlib import PurePosixPath
 
 from memhooks.core.files import pretty
-from memhooks.core.project import RULES_FILE
+from memhooks.core.project import PLUGIN, PLUGIN_CORE_RULES, PLUGIN_OTHER_RULES, RULES_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
-from memhooks.features.plugin import CORE_RULES, NAME, OTHER_RULES
 from memhooks.rules.rules_file import RulesFile
 from memsetup.plugin.wiring import wire
 
@@ -37,7 +36,7 @@ def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
         "hooks/hooks.json": _json({"hooks": hooks}),
     }
     files = {DESCRIPTOR: _descriptor(files, setup["profile"]), **files}
-    return {MANIFEST: _json({"plugin": NAME, "files": _hashes(files)}), **files}
+    return {MANIFEST: _json({"plugin": PLUGIN, "files": _hashes(files)}), **files}
 
 
 def _rules(text: str) -> dict[str, bytes]:
@@ -47,7 +46,7 @@ def _rules(text: str) -> dict[str, bytes]:
     for block in parsed.blocks:
         rest = rest.replace(block, "", 1)
     core = "\n".join(f"<!-- CORE -->\n{block}\n<!-- /CORE -->\n" for block in parsed.blocks)
-    return {CORE_RULES: core.encode(), OTHER_RULES: rest.strip().encode()}
+    return {PLUGIN_CORE_RULES: core.encode(), PLUGIN_OTHER_RULES: rest.strip().encode()}
 
 
 def _with_namespace(files: dict[str, bytes]) -> dict[str, bytes]:
@@ -62,10 +61,10 @@ def _with_namespace(files: dict[str, bytes]) -> dict[str, bytes]:
     before_a_command = rf"""(?<=[\s`("']/)(?=(?:{commands})(?![\w/-]|:\w))"""
     before_a_name = re.compile(rf"{before_a_command}|(?<=`)(?=(?:{agents})` agent)".encode())
     renamed = {
-        path: before_a_name.sub(f"{NAME}:".encode(), files[path]).replace(
+        path: before_a_name.sub(f"{PLUGIN}:".encode(), files[path]).replace(
             b"`sh .claude/hooks/mem ", b"`sh PLUGIN_FOLDER/hooks/mem "
         )
-        for path in (*prompts, RUNTIME, OTHER_RULES)
+        for path in (*prompts, RUNTIME, PLUGIN_OTHER_RULES)
     }
     return files | renamed
 
@@ -75,7 +74,7 @@ def _descriptor(files: dict[str, bytes], profile: str) -> bytes:
     digest = hashlib.sha256(_json(_hashes(files))).hexdigest()[:8]
     return _json(
         {
-            "name": NAME,
+            "name": PLUGIN,
             "version": f"{version('memsetup')}+{digest}",
             "description": f"A memory for Claude Code, with memsetup's {profile} profile.",
             "author": {"name": "memsetup"},

@@ -6,7 +6,7 @@ from typing import Any
 
 from memhooks.core.errors import MemError
 from memhooks.core.files import read_object
-from memhooks.features.plugin import NAME
+from memhooks.core.project import PLUGIN
 from memhooks.loader import HEADING
 from memsetup.catalog import RUNTIME_FILE
 from memsetup.errors import SetupError
@@ -57,7 +57,7 @@ def _render(source: Source, given: dict[str, Any]) -> dict[str, bytes]:
     """An ordinary set-up, and the part of the runtime that those leave out."""
     code = source.clone / "src"
     plugin_part = sorted((code / PLUGIN_PART).glob("*.py"))
-    stage = Stage(source.clone.parent / "nowhere" / NAME, source, None)
+    stage = Stage(source.clone.parent / "nowhere" / PLUGIN, source, None)
     stage.copy(USUAL_ANSWERS, answers.checked(given, {}, stage.catalog), ask=False)
     files = stage.files()
     for path in plugin_part:
@@ -78,7 +78,7 @@ def _earlier_files(out: Path) -> dict[str, str]:
         manifest = read_object(str(out / MANIFEST))
     except (OSError, MemError):
         manifest = {}
-    if manifest.get("plugin") != NAME or not isinstance(manifest.get("files"), dict):
+    if manifest.get("plugin") != PLUGIN or not isinstance(manifest.get("files"), dict):
         raise SetupError(
             f"{out} is not empty, and is not a plugin that memsetup wrote: it has no valid "
             f"{MANIFEST}. Name a new folder."

@@ -7,7 +7,7 @@ import re
 
 from memhooks.core import files
 from memhooks.core.event import Context, Event, Permission
-from memhooks.features.plugin import CORE_RULES, NAME
+from memhooks.core.project import PLUGIN, PLUGIN_CORE_RULES
 from memhooks.hosts.claude import start_folder
 
 TYPE_CHECKING = False
@@ -25,7 +25,7 @@ def on_start(event: Event) -> Outputs:
     # After a compaction, and to a subagent, the guardian sends the CORE rules itself.
     skips_core = "guardian" in event.project.features and not is_fresh
     for path in event.project.outside_rules:
-        if not (skips_core and path.endswith(CORE_RULES)):
+        if not (skips_core and path.endswith(PLUGIN_CORE_RULES)):
             lines = (line for line in files.read_lines(path) if not line.startswith("<!--"))
             if text := "\n".join(lines).strip():
                 yield Context("memsetup's rules", text, source=path)
@@ -52,7 +52,7 @@ def _is_plain_mem_call(event: Event) -> bool:
 
 def _is_our_skill(event: Event) -> bool:
     called = event.tool.name
-    name = called.removeprefix(f"{NAME}:")
+    name = called.removeprefix(f"{PLUGIN}:")
     if "access" not in event.project.features or name not in event.project.setup["allowed_skills"]:
         return False
     # A bare name goes to the project's or the user's skill of that name, if there is one.

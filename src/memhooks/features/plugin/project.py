@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 
-from memhooks.core.project import Project, feature_module
+from memhooks.core.project import PLUGIN_CORE_RULES, PLUGIN_OTHER_RULES, Project, feature_module
 from memhooks.core.repository import git_root
 from memhooks.core.settings import CONFIG_FILE
-from memhooks.features.plugin import CORE_RULES, OTHER_RULES
 
 OWN_LAUNCHER = ".claude/hooks/mem"
 
@@ -19,9 +18,9 @@ class PluginProject(Project):
         super().__init__(root, os.path.abspath(hooks_folder))
         self.setup["project_name"] = os.path.basename(self.main_root)
         plugin_folder = os.path.dirname(self.hooks_folder)
-        self.outside_rules = (os.path.join(plugin_folder, CORE_RULES),)
+        self.outside_rules = (os.path.join(plugin_folder, PLUGIN_CORE_RULES),)
         if _holds(self.root, CONFIG_FILE):
-            self.outside_rules += (os.path.join(plugin_folder, OTHER_RULES),)
+            self.outside_rules += (os.path.join(plugin_folder, PLUGIN_OTHER_RULES),)
         else:
             self.features = [feature for feature in self.features if feature == "guardian"]
 

@@ -9,9 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from memhooks.core.files import TEXT_LIMIT
-from memhooks.core.git import GitError
+from memsetup import git
 from memsetup.checks.readers.json_file import JsonFile
-from memsetup.git import git
 
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
@@ -109,7 +108,8 @@ class Repo:
         found = {}
         for start in range(0, len(asked), _PATHS_A_CALL):
             batch = asked[start : start + _PATHS_A_CALL]
-            answers = self._git("check-ignore", "-v", "-n", "--", *(f"./{n}" for n in batch))
+            paths = (f"./{name}" for name in batch)
+            answers = git.ask(self.root, "check-ignore", "-v", "-n", "--", *paths) or ""
             for name, answer in zip(batch, answers.split("\n"), strict=False):
                 if rule := re.match(r"(.+?):(\d+):([^!\t][^\t]*)", answer):
                     found[name] = f"`{rule[3]}` on line {rule[2]} of {rule[1]}"
@@ -132,13 +132,7 @@ class Repo:
         return posixpath.join(folder, alike[0]) if alike and base not in alike else None
 
     def tracked(self, *names: str) -> list[str]:
-        return self._git("ls-files", "-z", "--", *names).split("\0")[:-1]
-
-    def _git(self, *args: str) -> str:
-        # Without git, or for a name that no file can have, there is no answer.
-        with suppress(GitError, OSError, ValueError):
-            return git(self.root, *args)
-        return ""
+        return git.tracked(self.root, names)
 
 
 def line_of(text: str, offset: int) -> int:

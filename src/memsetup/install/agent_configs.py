@@ -1,13 +1,16 @@
-"""Comparing the other agents' config files with what the set-up needs in them."""
+"""The other agents' config files: what they lack or have left over, and the TOML ones' changes."""
 
 import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from memhooks.core.errors import MemError
+from memhooks.core.files import read_text
 from memhooks.text import json_edit
-from memsetup.agents import toml_server
 from memsetup.catalog import Catalog
+from memsetup.install import toml_server
 from memsetup.install.entries import at, is_wired
+from memsetup.install.plan import Plan
 
 # A file's text by its path from the root; None if it is missing.
 Read = Callable[[str], str | None]
@@ -60,6 +63,30 @@ def left_over(setup: Any, read: Read, catalog: Catalog) -> Iterator[tuple[str, s
         for place, items in catalog.retired_entries.get(path, {}).items():
             present = at(value, place) or []
             yield from ((path, f"`{item}` in `{place}`") for item in items if item in present)
+
+
+def plan_servers(plan: Plan, catalog: Catalog, setup: Any) -> None:
+    """`setup` is the new setup.json; None in a removal. The template makes a missing file."""
+    wanted = {path: block for files in entries_in(setup).values() for path, block in files.items()}
+    for path in sorted(catalog.agent_configs - set(catalog.merged_files)):
+        file, text = plan.root / path, ""
+        if not file.is_file():
+            continue
+        try:
+            text = read_text(str(file))
+            changed = toml_server.with_server(text, wanted.get(path, ""))
+        except (ValueError, MemError, OSError) as error:
+            if path in wanted or toml_server.NAME in text:
+                plan.notes.append(f"{path} stays as it is: {error}. `memsetup check` says more.")
+            continue
+        if changed == text:
+            continue
+        if path not in wanted and set(toml_server.our_server(text) or ()) - {"command", "args"}:
+            plan.save_copy(path)  # The user's settings for the server go with it.
+        if changed or file.is_symlink():
+            plan.write(path, changed.encode(), exactly=True)
+        else:
+            plan.removed.append(path)
 
 
 def _missing(wanted: Any, present: Any) -> Any:

@@ -1,1 +1,0 @@
-"""The other agents' config files: what they must hold, and changing the one that is TOML."""
