@@ -180,6 +180,10 @@ features:
   sessions:
     code: [sessions/]
     needs: [access, transcripts]
+    hooks:
+      - {event: SessionStart}
+      - {event: Stop, async: true}
+      - {event: SessionEnd}
 
   checkpoints:
     help: Working State, checkpoint files, and the graph
@@ -194,8 +198,9 @@ features:
       - {event: SessionStart}
       - {event: PreCompact}
       - {event: SessionEnd}
-      - {event: PostToolUse, matcher: Edit|Write|Bash|PowerShell|Task|Agent, async: true}
+      - {event: PostToolUse, matcher: Edit|Write|Bash|PowerShell|Task|Agent}
       - {event: UserPromptSubmit}
+      - {event: Stop}
 
   summaries:
     help: /summarize, /synthesize, /recall and /prime
@@ -230,7 +235,7 @@ features:
     needs: [access, search]
     code: [documents/, records/, recall/, staleness/]
     paths: [.claude/commands/memory/, .claude/commands/remember.md]
-    listens: [RecordSaved]
+    listens: [RecordSaved, TextShown]
     hooks:
       - {event: SessionStart}
       - {event: UserPromptSubmit}

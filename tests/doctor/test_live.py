@@ -45,6 +45,7 @@ BREAKS = {
     "state_in_a_new_session": (edited("checkpoints/hooks", "if text :=", "if _ :="), "failed"),
     "compaction_is_guided": (unwired("PreCompact"), "our hook on PreCompact"),
     "position_at_the_end": (unwired("SessionEnd"), "our hook on SessionEnd"),
+    "session_logged": (edited("sessions/hooks", "if event.attended", "if False"), "no entry"),
     "master_loads": (edited("summaries/master", "import re", "import er"), "summaries failed"),
     "recall": (edited("store/hooks", "if not event.prompt", "if event.prompt"), "not recalled"),
     "document_recalled": (

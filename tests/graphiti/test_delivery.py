@@ -219,10 +219,8 @@ def test_the_hooks_send_full_batches_detached_and_the_rest_at_the_end(repo, serv
     assert repo.errors() == ""
 
 
-def test_a_task_outcome_is_sent_and_a_drafted_session_summary_is_not(repo, server):
+def test_a_session_summary_and_a_tasks_outcome_are_not_sent(repo, server):
     content = {"goal": "Ship", "outcome": "success", "completed": [], "next_actions": []}
     save(repo, category="session_summary", title="A day's work", content=content)
     repo.hook("TaskCompleted", task_subject="Move the invoices to the new ledger")
-    sync(repo)
-    assert len(server.names) == 1
-    assert "Move the invoices" in server.names[0]
+    assert waiting(repo) == []

@@ -165,6 +165,5 @@ def test_a_record_leaves_the_capture_of_a_like_but_other_fact(repo):
 def test_a_secret_is_in_no_capture(repo):
     reply = URGENT.replace("session query", f"session query for {drafts.TOKEN}")
     Conversation(repo).turn(f"Login is down, export TOKEN={drafts.TOKEN}", reply, FIXING)
-    repo.hook("TaskCompleted", task_subject=f"Rotate {drafts.TOKEN}")
-    assert ["[masked]" in str(record) for record in repo.mem_json("list")] == [True, True]
+    assert ["[masked]" in str(record) for record in repo.mem_json("list")] == [True]
     assert not any(drafts.TOKEN[4:].encode() in content for content in repo.files().values())

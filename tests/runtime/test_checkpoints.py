@@ -28,7 +28,7 @@ def save(repo, name="draft.json", **fields):
 
 
 def work(repo, **payload):
-    return repo.hook("PostToolUse", background=True, **{"tool_name": "Edit", **payload}).context
+    return repo.hook("PostToolUse", **{"tool_name": "Edit", **payload}).context
 
 
 def test_one_save_updates_all_three_tiers(repo):

@@ -110,7 +110,9 @@ def test_no_hook_input_makes_a_feature_fail(make_repo):
         payload = {key: chance.choice(values) for key in chance.sample(keys, 9)}
         if chance.random() < 0.5:
             payload["tool_input"] = {key: chance.choice(values) for key in ("file_path", "prompt")}
-        name = chance.choice(sorted(project.setup["handlers"].keys() - {"RecordSaved"}))
+        name = chance.choice(
+            sorted(project.setup["handlers"].keys() - {"RecordSaved", "TextShown"})
+        )
         payload["hook_event_name"] = name.removesuffix("Async")
         reply = answer(project, json.dumps(payload).encode(), ClaudeCode(name.endswith("Async")))
         assert name == "PreCompact" or isinstance(json.loads(reply or "{}"), dict)

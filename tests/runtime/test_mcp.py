@@ -62,8 +62,12 @@ def request(method, params, request_id=1):
 @pytest.mark.parametrize(
     ("profile", "reads", "writes"),
     [
-        ("full", {"search", "show", "resume"}, {"save", "update", "retire", "checkpoint"}),
-        ("checkpoint", {"resume"}, {"checkpoint"}),
+        (
+            "full",
+            {"search", "show", "resume", "sessions"},
+            {"save", "update", "retire", "checkpoint"},
+        ),
+        ("checkpoint", {"resume", "sessions"}, {"checkpoint"}),
     ],
 )
 def test_each_feature_brings_its_tools(make_repo, profile, reads, writes):

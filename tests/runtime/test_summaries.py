@@ -66,6 +66,27 @@ def test_summaries_on_two_branches_merge_cleanly(repo):
     assert repo.read(MASTER).count("(conversations/") == 2
 
 
+@pytest.mark.parametrize("how", ["deleted", "synthesized"])
+def test_a_line_that_a_merge_brings_back_reaches_no_session(repo, how):
+    summarize(repo, "old", context="Totals are floats.")
+    repo.commit()
+    repo.git("switch", "-qc", "next")
+    summarize(repo, "new", context="Totals are cents.")
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    if how == "deleted":
+        repo.git("rm", "-q", "_memory/conversations/old.md")
+        repo.write(MASTER, re.sub(".*floats.*\n", "", repo.read(MASTER)))
+    else:
+        synthesize(repo, ["old"], Money=["No rounding."])
+    repo.commit()
+    repo.git("merge", "-q", "--no-edit", "next")
+    for text in (repo.hook("SessionStart").context, repo.mem("recall").stdout):
+        assert ("are floats" in text, "are cents" in text) == (False, True)
+    synthesize(repo, [], Money=["No rounding."])
+    assert "are floats" not in repo.read(MASTER)
+
+
 def test_status_names_new_and_changed_summaries_and_gone_files(repo):
     summarize(repo, "s1", related_files=["CLAUDE.md - the rules", "old/cart.py"])
     summarize(repo, "s2")

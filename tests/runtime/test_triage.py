@@ -149,40 +149,6 @@ def test_a_team_adds_cues_in_its_own_language(repo):
     assert list(fired(Conversation(repo).turn("我们决定使用消息队列。"))) == ["decision"]
 
 
-def edits(repo, count=20):
-    return "".join(tool_call("Edit", {"file_path": str(repo / f"{n}.py")}) for n in range(count))
-
-
-def summaries(repo):
-    return repo.mem_json("list", "--category", "session_summary")
-
-
-def test_a_session_gets_one_summary_and_no_interruption_for_it(repo, talk):
-    first = talk.turn("Rename the order fields", "Done! I renamed twenty. [✓ rules]", edits(repo))
-    assert (first.stdout, summaries(repo)) == ("", [])
-    assert (
-        talk.turn("And the rest", "All fields have new names. [✓ rules]", edits(repo)).stdout == ""
-    )
-    talk.turn("One more", f"It now reads {drafts.TOKEN} too. [✓ rules]", edits(repo, 1))
-    repo.hook("SessionEnd")
-    [summary] = summaries(repo)
-    assert (summary["title"], summary["private"]) == ("Session: Rename the order fields", True)
-    assert summary["content"]["completed"] == [
-        "All fields have new names.",
-        "It now reads [masked] too.",
-    ]
-    assert ("19.py" in summary["content"]["key_changes"], repo.errors()) == (True, "")
-
-
-def test_drafters_that_run_anyway_rewrite_the_summary(repo, talk):
-    talk.turn("Rename the order fields", calls=edits(repo, 40))
-    [summary] = summaries(repo)
-    asked = fired(talk.turn(f"{DECISION_PROMPT}\n\n{PREFERENCE}"))
-    assert list(asked) == ["decision", "preference", "session_summary"]
-    context = Path(asked["session_summary"]["context_file"]).read_text()
-    assert (summary["id"] in context, "USER: Rename the order fields" in context) == (True, True)
-
-
 @pytest.mark.parametrize(
     ("prompt", "pipeline", "uses_agents"),
     [

@@ -55,8 +55,8 @@ def test_the_state_has_the_decisions_and_a_pointer_only_with_a_checkpoint(repo):
     repo.write(MEMORY, "## Working State\n- Resume: /checkpoint resume\n")
     repo.prompt()
     repo.hook("SessionEnd")
-    context = repo.hook("SessionStart").context
-    assert ("- Branch: main" in context, "resume" in context) == (True, False)
+    assert "- Branch: main" in repo.read(MEMORY)
+    assert repo.hook("SessionStart").context == ""
     save(repo, "one", "Task A")
     context = repo.hook("SessionStart").context
     assert "- Decided: Keep prices in cents (why: No rounding)" in context
@@ -102,6 +102,26 @@ def test_a_save_after_a_clean_keeps_the_notes_and_an_emptied_file_stays_empty(re
     assert (repo.prompt().notice, repo.read(MEMORY)) == ("", "")
 
 
+@pytest.mark.parametrize("event", ["PostToolUse", "Stop", "SessionEnd"])
+def test_a_note_from_the_last_turn_survives_a_clean(repo, event):
+    repo.write(MEMORY, SKELETON + "Claude's note\n")
+    call = {"tool_name": "Edit", "tool_input": {"file_path": str(repo / MEMORY)}}
+    repo.hook(event, **(call if event == "PostToolUse" else {}))
+    repo.git("clean", "-fdxq", "_memory")
+    assert "Claude's note" in repo.hook("SessionStart").context
+
+
+@pytest.mark.parametrize("was_restored", [False, True])
+def test_deleting_the_only_note_deletes_it(repo, was_restored):
+    repo.write(MEMORY, SKELETON + "My note\n")
+    repo.prompt()
+    if was_restored:
+        repo.git("clean", "-fdxq", "_memory")
+        assert "is back" in repo.prompt().notice
+    repo.write(MEMORY, SKELETON)
+    assert (repo.prompt().notice, repo.read(MEMORY)) == ("", SKELETON)
+
+
 def test_a_held_lock_costs_no_hook_its_answer(repo):
     save(repo, "s1", "Task A")
     repo.write(MEMORY, repo.read(MEMORY) + "A new note\n")
@@ -114,7 +134,7 @@ def test_a_held_lock_costs_no_hook_its_answer(repo):
 def test_saving_works_where_the_git_folder_is_read_only(repo, outside_program):
     repo.configure({"checkpoints": {"suggest_after": 2}})
     save(repo, "one", "Task A")
-    repo.hook("PostToolUse", background=True, session_id="two", tool_name="Edit")
+    repo.hook("PostToolUse", session_id="two", tool_name="Edit")
     sandbox = [outside_program("bwrap"), "--dev-bind", "/", "/", "--ro-bind", *[repo / ".git"] * 2]
 
     def mem(*words):
@@ -129,7 +149,7 @@ def test_saving_works_where_the_git_folder_is_read_only(repo, outside_program):
     assert "Task A" in mem("graph", "search", "cart")
     for tool, given in (("Bash", {"command": "mem checkpoint save a.json"}), ("Edit", {})):
         call = {"session_id": "two", "tool_name": tool, "tool_input": given}
-        assert repo.hook("PostToolUse", background=True, **call).context == ""
+        assert repo.hook("PostToolUse", **call).context == ""
     save(repo, "one", "Task C")
     assert start(repo, "two", "compact") == (["Task B"], ["Task C"])
 

@@ -1,1 +1,1 @@
-"""Checkpoints in three tiers: Working State, checkpoint files, and the graph."""
+"""Checkpoints, each kept in three places: Working State, a file, and the graph."""

@@ -1,4 +1,4 @@
-"""A copy of MEMORY.md in the git folder, out of `git clean`'s reach. Each prompt renews it."""
+"""A copy of MEMORY.md in the git folder, out of `git clean`'s reach."""
 
 from __future__ import annotations
 
@@ -34,38 +34,48 @@ def lock(project: Project) -> files.Lock:
 
 def current_text(project: Project) -> str:
     """The file's text, or the copy's if the file is lost. Bytes that are not UTF-8 are kept."""
-    text = _read(path_of(project))
-    return _copy(project) if _is_lost(text) else text or ""
+    text = _copy(project) if _is_lost(project) else _read(path_of(project))
+    return SKELETON if text is None else text
 
 
 def write(project: Project, text: str) -> None:
-    """The caller holds the lock. A lost file stays lost until `keep` can tell the user."""
-    is_lost = _is_lost(_read(path_of(project))) and not _is_lost(_copy(project))
-    has_copy = _can_copy(project)
-    if has_copy:
-        _write(_copy_path(project), text)
-    if not (is_lost and has_copy):
+    """The caller holds the lock. A deleted file stays away until `keep` can tell the user."""
+    if os.path.exists(path_of(project)) or not (_is_lost(project) and _can_copy(project)):
         _write(path_of(project), text)
+    if _can_copy(project):
+        _write(_copy_path(project), text)
+
+
+def renew(project: Project) -> None:
+    """Bring the copy up to date with the file."""
+    if _can_copy(project) and not _same(current_text(project), _copy(project)):
+        with lock(project):
+            _write(_copy_path(project), current_text(project))
 
 
 def keep(project: Project) -> bool:
     """Make the file and its copy agree. Returns whether that has brought back a lost file."""
-    text = _read(path_of(project))
-    if text is not None and _same(text, _copy(project)):
-        return False
-    with lock(project):
-        was_lost = _is_lost(_read(path_of(project)))
-        text = current_text(project)
-        if was_lost:
+    is_lost = _is_lost(project)
+    if is_lost or not os.path.exists(path_of(project)):
+        with lock(project):
+            text = current_text(project)
             _write(path_of(project), text)
-        elif _can_copy(project):
-            _write(_copy_path(project), text)
-    return was_lost and not _is_lost(text)
+            write(project, text)
+    renew(project)
+    return is_lost
 
 
-def _is_lost(text: str | None) -> bool:
-    """After a clean, `memsetup init` may already have put a new skeleton in the file's place."""
-    return text is None or _same(text, SKELETON)
+def _is_lost(project: Project) -> bool:
+    """Whether the copy holds something that a clean has taken.
+
+    After a clean, `memsetup init` may have put a new skeleton in the file's place. Then the
+    folder's ignore file is new too, which it is not when a person deletes their last note.
+    """
+    text = _read(path_of(project))
+    if (text is not None and not _same(text, SKELETON)) or _same(_copy(project), SKELETON):
+        return False
+    made_at, copied_at = map(os.path.getmtime, (project.local(".gitignore"), _copy_path(project)))
+    return text is None or made_at >= copied_at
 
 
 def _same(one: str, other: str) -> bool:

@@ -1,4 +1,4 @@
-"""The warm tier: one Markdown file a checkpoint."""
+"""A checkpoint's Markdown file."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from memhooks.core import files
 from memhooks.core.drafts import list_field, object_field, text_field
 from memhooks.core.errors import MemError
 from memhooks.text import markdown, secrets
-from memhooks.text.wording import one_line, seconds_of, slug
+from memhooks.text.wording import one_line, seconds_of, slug, timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,6 +65,8 @@ class Checkpoint:
                 items.append(re.sub(r"^(?:[-*+]|\d+\.)\s+", "", line.strip()))
         self.branch = self._value("metadata", "branch")
         self.sha = self._value("metadata", "sha")
+        self.bases = self._value("metadata", "default branch at").split()
+        self.is_done = bool(self.items("done"))
         self.time = self._value("metadata", "time")
         self.seconds = seconds_of(self.time)
         self.task = next(iter(self.items("task")), "")
@@ -137,7 +139,7 @@ def render(
     )
     progress = (f"[{'x' if s['done'] else ' '}] {s['item']}" for s in draft.get("progress", []))
     bodies = (
-        bullets([f"{key}: {value}" for key, value in metadata.items()]),
+        bullets([f"{key}: {value}" for key, value in metadata.items() if value]),
         bullets([draft["task"]]) + bullets(optional("phase"), "Phase: "),
         list(decisions),
         bullets(list(progress)),
@@ -150,7 +152,7 @@ def render(
     parts = (
         f"## {title}\n\n" + ("\n".join(body) or NOTHING) for title, body in zip(SECTIONS, bodies)
     )
-    seal = [f"<!-- key files: {' '.join(fingerprints)} -->"] * bool(fingerprints)
+    seal = [f"<!-- key files: {' '.join(fingerprints)} -->"] if fingerprints else []
     return "\n\n".join([f"# Checkpoint: {label}", *seal, *parts]) + "\n"
 
 
@@ -164,6 +166,12 @@ def write_new(project: Project, label: str, text: str) -> Checkpoint:
     path = project.personal_path(FOLDER, f"{name}.md")
     files.write_text(path, text)
     return Checkpoint(path, text)
+
+
+def mark_done(checkpoint: Checkpoint) -> None:
+    if not checkpoint.is_done:
+        with open(checkpoint.path, "a", encoding="utf-8") as file:
+            file.write(f"\n## Done\n\n- {timestamp()}\n")
 
 
 def load_all(project: Project) -> tuple[list[Checkpoint], list[str]]:

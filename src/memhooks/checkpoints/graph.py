@@ -1,4 +1,4 @@
-"""The cold tier: a graph in the JSON Lines format of the Memory MCP server."""
+"""The graph of all checkpoints, in the JSON Lines format of the Memory MCP server."""
 
 from __future__ import annotations
 

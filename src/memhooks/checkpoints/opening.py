@@ -9,8 +9,9 @@ from itertools import islice
 from memhooks.checkpoints import backup, blockers, checkpoint, working_state
 from memhooks.checkpoints.usage import Usage
 from memhooks.checkpoints.working_state import MemoryFile
-from memhooks.core.git import Git
 from memhooks.core.reversals import reversals_of
+from memhooks.sessions import log
+from memhooks.sessions.branches import Branch
 from memhooks.text import secrets
 from memhooks.text.wording import age, one_line, seconds_of
 
@@ -32,10 +33,9 @@ class Opening:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.memory = working_state.load(project)
-        self.branch = Git(project.root, timeout=1).branch()
+        self.branch = Branch(project)
         self.usage = Usage(project)
-        label, _, rest = self.memory.fields().get("Checkpoint", "").partition(", ")
-        self.checkpoint = checkpoint.saved_at(project, label, rest.partition(",")[0])
+        self.checkpoint = self.memory.checkpoint(project)
 
     @property
     def name(self) -> str:
@@ -47,6 +47,28 @@ class Opening:
             self.turn_to(own)
         elif self.usage.last_save_was_by_another(session_id):
             self.turn_to(given_at_start)
+
+    def prefer_this_branch(self) -> None:
+        """Another branch's checkpoint gives way to one that a session lately had on this one."""
+        if self.checkpoint and self.checkpoint.branch != self.branch.name:
+            here = (each for each in self._other_tasks() if each.branch == self.branch.name)
+            self.turn_to(next(here, self.checkpoint).name)
+
+    def drop_if_ended(self) -> None:
+        if self.checkpoint and self._has_ended(self.checkpoint):
+            self.turn_to("")
+
+    def give_way_to(self, entry: log.Entry) -> bool:
+        """Leave out what a handover has overtaken. False if the checkpoint is the newer one."""
+        if chosen := self.checkpoint:
+            if chosen.branch != entry.branch:
+                self.turn_to("")
+            elif chosen.written >= entry.worked_at:
+                return False
+            elif chosen.written < entry.changed_at:
+                overtaken = dict.fromkeys(("Phase", "Progress", "Next"), "")
+                self.memory = MemoryFile(self.memory.with_fields(overtaken))
+        return True
 
     def turn_to(self, name: str) -> None:
         if name == self.name:
@@ -64,15 +86,15 @@ class Opening:
         fields = self.memory.fields()
         path = backup.path_of(self.project)
         written = os.path.getmtime(path) if os.path.exists(path) else None
-        sentences = [f"MEMORY.md, last written {age(written)}."]
         # Each exit renews the file and its Branch, but the task is still the checkpoint's.
         task = re.search(r"(\d{4}-\S+Z), \S+, on (\S+)$", fields.get("Checkpoint", ""))
+        sentences = [f"MEMORY.md, last written {age(written)}."]
         if task:
-            sentences.append(f"Its task was saved {age(seconds_of(task[1]))}.")
-        branches = (task and task[2], fields.get("Branch"))
-        if earlier := next((name for name in branches if name and name != self.branch), ""):
+            sentences = [f"MEMORY.md. Its task was saved {age(seconds_of(task[1]))}."]
+        branches = (task and task[2], "Task" in fields and fields.get("Branch"))
+        if earlier := next((name for name in branches if name and name != self.branch.name), ""):
             name = re.sub(r"[^\w./+()-]", "", earlier)[:80]
-            change = f"The branch has changed from {name} to {self.branch}"
+            change = f"The branch has changed from {name} to {self.branch.name}"
             sentences.append(f"{change}: this state may not apply.")
         return " ".join(sentences)
 
@@ -80,7 +102,7 @@ class Opening:
         """The task and its next steps, unless they were saved on another branch."""
         fields = self.memory.fields()
         branch = fields.get("Checkpoint", "").partition(", on ")[2] or fields.get("Branch")
-        if "Task" not in fields or branch not in (None, self.branch):
+        if "Task" not in fields or branch not in (None, self.branch.name):
             return ""
         return f"{fields['Task']} {fields.get('Next', '')}".strip()
 
@@ -88,8 +110,22 @@ class Opening:
         memory, pointer = self.memory, working_state.pointer(self.checkpoint)
         if memory.fields().get("Resume", "") != pointer:
             memory = MemoryFile(memory.with_fields({"Resume": pointer}))
-        text = memory.for_model([*self._decisions(), *self._others()])
+        text = memory.for_model([*self._since(), *self._decisions(), *self._others()])
         return text and reversals_of(self.project).marked(text, working_state.LABELS)
+
+    def _has_ended(self, saved: Checkpoint) -> bool:
+        branch = Branch(self.project, saved.branch)
+        return saved.is_done or branch.has_ended(saved.sha, saved.bases, saved.written)
+
+    def _since(self) -> list[str]:
+        if not (saved := self.checkpoint):
+            return []
+        news = [Branch(self.project, saved.branch).commits_since(saved.sha)]
+        entry = log.last_on(self.project, saved.branch)
+        if entry.changed_at > saved.written:
+            news.append(f"more work in a session, {age(entry.ended)}")
+        advice = "The task may be further, or finished: `mem checkpoint done` ends it."
+        return [f"- Since then: {'; '.join(filter(None, news))}. {advice}"] if any(news) else []
 
     def _decisions(self) -> list[str]:
         pairs = self.checkpoint.decisions() if self.checkpoint else []
@@ -98,7 +134,7 @@ class Opening:
             for what, why in pairs[:DECISIONS_SHOWN]
         ]
         more = len(pairs) - len(lines)
-        return lines + [f"- The checkpoint has {more} more."] * bool(more)
+        return [*lines, f"- The checkpoint has {more} more."] if more else lines
 
     def _others(self) -> list[str]:
         lines = [
@@ -115,4 +151,5 @@ class Opening:
             other = checkpoint.named(self.project, name)
             if other and other.task not in seen:
                 seen.add(other.task)
-                yield other
+                if not self._has_ended(other):
+                    yield other

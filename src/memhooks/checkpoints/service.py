@@ -21,6 +21,8 @@ from memhooks.core.drafts import refuse
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git
 from memhooks.core.reversals import reversals_of
+from memhooks.sessions import handover
+from memhooks.sessions.branches import Branch
 from memhooks.text import secrets
 from memhooks.text.wording import one_line, slug, timestamp
 
@@ -41,7 +43,7 @@ class CheckpointService:
         self.problems: list[str] = []
 
     def save(self, draft: dict[str, Any], source: str = "") -> dict[str, Any]:
-        """Save to all three tiers. `source` names the draft in a refusal."""
+        """Save to Working State, a file and the graph. `source` names the draft in a refusal."""
         project = self.project
         data = {key: value for key, value in secrets.mask_all(draft).items() if value is not None}
         refuse(source, schema.faults(data, checkpoint.DRAFT))
@@ -52,9 +54,11 @@ class CheckpointService:
         with self._lock():
             # Read all first: if one cannot be read, nothing is half saved.
             earlier, graph = self._load(), Graph(project)
-            self.problems += [backup.RESTORED] * backup.keep(project)
+            self.problems += [backup.RESTORED] if backup.keep(project) else []
             data["resolves"] = _resolved(source, data.get("resolves", []), earlier, graph)
-            metadata = {"Branch": git.branch(), "SHA": git.sha()}
+            branch = Branch(project)
+            bases = " ".join(branch.bases)
+            metadata = {"Branch": branch.name, "SHA": git.sha(), "Default branch at": bases}
             text = checkpoint.render(data, label, {"Time": timestamp(), **metadata}, fingerprints)
             saved = checkpoint.write_new(project, label, text)
             for each in [saved] if graph.entities and not graph.unreadable else [*earlier, saved]:
@@ -68,31 +72,39 @@ class CheckpointService:
             counter.reset(project, self.session_id)
         return {"label": label, "path": saved.path, "open_blockers": still_open}
 
-    def listing(self) -> list[dict[str, str]]:
+    def listing(self) -> list[dict[str, Any]]:
         """The checkpoints of every branch, newest first."""
-        keys = ("label", "time", "branch", "sha", "task", "path")
+        keys = ("label", "time", "branch", "sha", "task", "path", "is_done")
         return [{key: getattr(each, key) for key in keys} for each in reversed(self._load())]
 
     def resume(self, label: str = "") -> dict[str, str]:
         """A briefing's parts, by title. They are stored text: fence them for a model."""
         everything = self._load()
         branch = Git(self.project.root).branch()
-        here = [each for each in everything if each.branch == branch]
-        if label:
-            wanted = slug(label.removesuffix(".md"), 100)
-            matching = [c for c in everything + here if wanted in (c.label, slug(c.name, 100))]
-            if not matching:
-                raise MemError(f"no checkpoint is called {label}. See `mem checkpoint list`.")
-        else:
-            own = usage.Usage(self.project).own(self.session_id)
-            matching = [each for each in here if each.name == own] or here
-        chosen = matching[-1] if matching else None
+        chosen = self._choose(everything, branch, label)
         if chosen and self.session_id:
             with suppress(OSError):  # Reading must work where nothing can be written.
                 usage.note(self.project, self.session_id, chosen.name, "resumed")
         graph = Graph(self.project)
         still_open = blockers.still_open(everything, graph, chosen.branch if chosen else branch)
         return briefing.resume(self.project, chosen, still_open)
+
+    def finish(self, label: str = "") -> str:
+        """End a checkpoint's task, or by default this branch's, with its handover. Names it."""
+        project, branch = self.project, Git(self.project.root).branch()
+        with self._lock():
+            everything = self._load()
+            chosen = self._choose(everything, branch, label)
+            for each in everything:
+                if chosen and (each.task, each.branch) == (chosen.task, chosen.branch):
+                    checkpoint.mark_done(each)
+            held = working_state.load(project).checkpoint(project)
+            if held and held.is_done:
+                working_state.update(project, dict.fromkeys(working_state.FIELDS, ""))
+        had_handover = handover.end(project, chosen.branch if chosen else branch)
+        if not (chosen or had_handover):
+            raise MemError("this branch has no open task. See `mem checkpoint list`.")
+        return chosen.task if chosen else "the last session's task"
 
     def search_graph(self, query: str, every_branch: bool = False) -> dict[str, Any]:
         branch = None if every_branch else Git(self.project.root).branch()
@@ -112,6 +124,19 @@ class CheckpointService:
         if graph.unreadable:
             self.problems.append(f"{graph.path}: unreadable lines were moved to a file beside it")
         return {"entities": len(graph.entities), "relations": len(graph.relations)}
+
+    def _choose(self, everything: list[Checkpoint], branch: str, label: str) -> Checkpoint | None:
+        """The one of that name, else the session's own, or the branch's last, if it is open."""
+        here = [each for each in everything if each.branch == branch]
+        if label:
+            wanted = slug(label.removesuffix(".md"), 100)
+            matching = [c for c in everything + here if wanted in (c.label, slug(c.name, 100))]
+            if not matching:
+                raise MemError(f"no checkpoint is called {label}. See `mem checkpoint list`.")
+        else:
+            own = usage.Usage(self.project).own(self.session_id)
+            matching = [each for each in here if each.name == own] or here
+        return matching[-1] if matching and (label or not matching[-1].is_done) else None
 
     def _lock(self) -> files.Lock:
         return files.Lock(self.project.personal_path(".checkpoints.lock"))

@@ -1,10 +1,11 @@
-"""The hot tier: MEMORY.md's Working State. Every other byte of that file is the user's."""
+"""MEMORY.md's Working State. Every other byte of that file is the user's."""
 
 from __future__ import annotations
 
 import re
 
 from memhooks.checkpoints import backup
+from memhooks.checkpoints.checkpoint import Checkpoint, saved_at
 from memhooks.text import markdown, secrets
 from memhooks.text.wording import one_line, slug
 
@@ -12,12 +13,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from memhooks.checkpoints.checkpoint import Checkpoint
     from memhooks.core.project import Project
 
 CHECKPOINT_FIELDS = ("Task", "Phase", "Progress", "Approach", "Blockers", "Next", "Checkpoint")
 TASK_FIELDS = (*CHECKPOINT_FIELDS, "Resume")
 FIELDS = ("Branch", *CHECKPOINT_FIELDS, "Saved", "Modified", "Resume")
+# Without a task, these say nothing that git does not.
+POSITION_FIELDS = ("Branch", "Saved", "Modified")
 # These lines only name things, so no reversal marks them.
 LABELS = ("- Branch:", "- Checkpoint:", "- Modified:", "- Resume:", "# Checkpoint:")
 FIELD_LINE = rf"(?i)(?:[-*+][ \t]*)?[*_]*({'|'.join(FIELDS)})[*_ \t]*[:：](?:\*\*|__)?(.*)"
@@ -70,6 +72,11 @@ class MemoryFile:
             if name
         }
 
+    def checkpoint(self, project: Project) -> Checkpoint | None:
+        """The checkpoint that the fields were saved from."""
+        label, _, rest = self.fields().get("Checkpoint", "").partition(", ")
+        return saved_at(project, label, rest.partition(",")[0])
+
     def with_fields(self, values: dict[str, str]) -> str:
         """The file's text with these fields replaced; an empty value takes a field out."""
         entries, newline = self.entries(), self.newline
@@ -90,7 +97,11 @@ class MemoryFile:
 
     def for_model(self, after_state: Sequence[str] = ()) -> str:
         """Working State first, so that a cut for length spares it. Empty for a bare skeleton."""
-        heading = "\n".join(["## Working State", "".join(self.state).strip(), *after_state])
+        says_more = any(
+            n not in POSITION_FIELDS and lines[0].strip() for n, lines in self.entries()
+        )
+        state = ["## Working State", "".join(self.state).strip()] if says_more else []
+        heading = "\n".join([*state, *after_state])
         before = self.before[:-1] if self.has_section else self.before
         rest = "".join(before + self.after).lstrip("\ufeff").removeprefix("# Memory" + self.newline)
         text = f"{heading}\n\n{rest.strip()}"[:SHOWN_LIMIT].encode(errors="replace").decode()

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from memhooks.core.errors import MemError
+from memhooks.core.project import feature_module
 from memhooks.text import markdown
 
 TYPE_CHECKING = False
@@ -50,8 +51,8 @@ class Reversals:
 
 
 def reversals_of(project: Project) -> Reversals:
-    if "store" not in project.features:
-        return Reversals()
-    from memhooks.staleness.reversals import RecordReversals
-
-    return RecordReversals(project)
+    """From the feature that listens to `TextShown` in the catalogue, if the set-up has one."""
+    for feature in project.handlers("TextShown"):
+        reversals: Reversals = feature_module(feature, "listeners").reversals_of(project)
+        return reversals
+    return Reversals()

@@ -22,6 +22,7 @@ FOLDER = "session-log"
 HANDOVERS = "handovers"
 # So that a clock which is wrong for one session cannot empty the log.
 DELETED_AT_ONCE = 25
+STORED_TYPES: dict[type, Any] = {str: str, int: int, float: (int, float), tuple: list}
 
 
 class Entry:
@@ -29,10 +30,11 @@ class Entry:
 
     id = client = transcript = ""
     started = ended = 0.0
-    # When its last turn of substance began, how many it had, and how far its transcript was read.
-    asked_at = 0.0
+    # The time of its last turn, and of the last that changed a file or made a commit.
+    worked_at = changed_at = 0.0
+    # How many turns of substance it had, and how far its transcript was read.
     turns = cursor = 0
-    # Where its work lies, with the commits of that branch and of the default branches at the end.
+    # Where its work lies, the last commit there, and the default branch's when the work began.
     branch = sha = ""
     bases: Sequence[str] = ()
     branches: Sequence[str] = ()
@@ -46,8 +48,9 @@ class Entry:
     commits: Sequence[str] = ()
     # The reply to the last turn that used tools; then the last exchange, whatever it was.
     report = last_prompt = last_reply = ""
-    # The last compaction's.
+    # The last compaction's summary, and whether no tool was used since.
     summary = ""
+    is_summary_current = False
     title = outcome = ""
     next_steps: Sequence[str] = ()
     # Only where the entry was a record before: all of that record.
@@ -55,9 +58,8 @@ class Entry:
 
     def __init__(self, **fields: Any) -> None:
         """A value of the wrong type counts as none."""
-        kinds = {str: str, int: int, float: (int, float), tuple: list}
         for name, value in fields.items():
-            if isinstance(value, kinds.get(type(getattr(Entry, name, None)), object)):  # type: ignore[arg-type]
+            if isinstance(value, STORED_TYPES.get(type(getattr(Entry, name, None)), object)):
                 vars(self)[name] = list(map(str, value)) if isinstance(value, list) else value
 
     @property
@@ -120,6 +122,26 @@ def delete_expired(project: Project) -> None:
     expired = [path for path, entry in old if entry and not entry.record]
     for path in sorted(expired, key=os.path.getmtime)[:DELETED_AT_ONCE]:
         files.remove(path)
+
+
+def shortened(text: str, limit: int, end_share: float = 0.3) -> str:
+    """One line. A long text keeps its start and its end, where questions and next steps stand."""
+    text = one_line(text.replace("**", "").replace("─", ""), len(text))
+    if len(text) <= limit:
+        return text
+    kept = int(limit * end_share)
+    start, end = text[: max(limit - kept - 3, 0)], text[len(text) - kept :]
+    # Between words, where a gap is near.
+    start, end = start[:-12] + start[-12:].rsplit(" ", 1)[0], end[:12].split(" ", 1)[-1] + end[12:]
+    return f"{start} … {end}"
+
+
+def uncommitted(paths: Sequence[str], modified: list[str] | None) -> list[str]:
+    """Git names a new folder in place of its files. Where it gave no answer, all paths count."""
+    if modified is None:
+        return list(paths)
+    folders = tuple(path.removeprefix("./") for path in modified if path.endswith("/"))
+    return [path for path in paths if path in modified or path.startswith(folders)]
 
 
 def _path(project: Project, session_id: str) -> str:

@@ -1,4 +1,4 @@
-"""Memory around a task: a search before it, and a capture after it."""
+"""Memory around a task: a search before it, and the facts that it found after it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from memhooks.records.store import Store
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
-    from memhooks.detection.exchange import Exchange
     from memhooks.features.capture.turns import Fact
 
 OUR_AGENTS = ("memory-drafter", "memory-verifier", "summarize", "synthesize")
@@ -40,37 +39,20 @@ def after_task_created(event: Event) -> Outputs:
 
 def of_subagent(event: Event) -> list[Fact]:
     from memhooks.detection.exchange import Exchange
+    from memhooks.features.capture.turns import Turn
 
     # Compaction's own request stops as a subagent too, with no type.
     if not event.agent_type or _is_ours(event.agent_type):
         return []
-    return _outcome(event, "", Exchange("", event.reply, []))
+    return Turn(Exchange("", event.reply, []), event.settings).facts
 
 
 def of_task(event: Event) -> list[Fact]:
-    from memhooks.detection.exchange import Exchange
     from memhooks.features.capture.stream import new_exchanges
+    from memhooks.features.capture.turns import Turn
 
-    latest = [Exchange("", "", []), *new_exchanges(event, advance=False)][-1]
-    subject = event.tool.title.rstrip(".")
-    return _outcome(event, subject and f"Done: {subject}. {event.tool.text}", latest)
-
-
-def _outcome(event: Event, task: str, exchange: Exchange) -> list[Fact]:
-    """The detector's facts, then one for the outcome and the lessons that those leave out."""
-    from memhooks.detection.detector import lessons
-    from memhooks.features.capture.turns import Turn, fact_of, opening
-    from memhooks.text.secrets import mask
-    from memhooks.text.wording import one_line
-
-    exchange.reply = mask(exchange.reply)
-    facts = Turn(exchange, event.settings).facts
-    parts = [one_line(mask(task), 400)] if task else opening(exchange.reply).split(". ")
-    sentences = dict.fromkeys(part.rstrip(".") for part in [*parts, *lessons(exchange)])
-    new = [text for text in sentences if not any(text in fact["excerpt"] for fact in facts)]
-    outcome = one_line(". ".join(new), 1000)
-    is_worth_it = bool(task) or len(outcome) >= 40  # "Done." is no outcome.
-    return [*facts, fact_of("session_summary", f"{outcome}.", 1)] if is_worth_it else facts
+    latest = new_exchanges(event, advance=False)[-1:]
+    return Turn(latest[0], event.settings).facts if latest else []
 
 
 def _search(event: Event) -> tuple[Recall, str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from memhooks.checkpoints.service import CheckpointService
-from memhooks.cli import Call, Commands
 from memhooks.core import files
+from memhooks.core.commands import Call, Commands
 from memhooks.text.wording import age, one_line, seconds_of
 
 TYPE_CHECKING = False
@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    group = commands.group("checkpoint", "RecordWriter, list and resume checkpoints.")
-    group.add("save", save, "Save a draft to all three tiers.", "draft")
+    group = commands.group("checkpoint", "Save, list, resume and end checkpoints.")
+    group.add("save", save, "Save a draft as a checkpoint.", "draft")
     group.add("list", show_list, "List the checkpoints, newest first.")
     group.add("resume", resume, "Brief from a checkpoint; by default the latest.", "label?")
+    group.add("done", done, "End a task, so that no later session is told of it.", "label?")
     group = commands.group("graph", "The graph of checkpoints, decisions and blockers.")
     parser = group.add(
         "search", search, "Find this branch's entities that hold every word.", "words+"
@@ -48,6 +49,7 @@ def show_list(call: Call) -> None:
     lines = (
         f"{files.stem(row['path'])} ({row['branch']}, {age(seconds_of(row['time']))}): "
         + one_line(row["task"], 100)
+        + (" (done)" if row["is_done"] else "")
         for row in rows
     )
     call.show_stored(rows, "\n".join(lines), "There are no checkpoints yet.")
@@ -60,6 +62,11 @@ def resume(call: Call) -> None:
     call.show_stored(
         parts, "\n\n".join(f"=== {title} ===\n{text}" for title, text in parts.items())
     )
+
+
+def done(call: Call) -> None:
+    task = _service(call).finish(call.label or "")
+    call.show_stored({"task": task}, f"Ended: {one_line(task, 100)}")
 
 
 def search(call: Call) -> None:

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from memhooks.core.event import Outputs
 
 WORK_KINDS = ("edit", "write", "shell", "agent")
-GIT_SECONDS = 1
 KEEP_IN_SUMMARY = (
     "Keep in the summary: the task, each decision with its reason, approaches that failed, "
     "the paths of the key files, open blockers, and the next step. Give paths, not file contents."
@@ -19,17 +18,24 @@ KEEP_IN_SUMMARY = (
 def on_session_start(event: Event) -> Outputs:
     from memhooks.checkpoints import backup, working_state
     from memhooks.checkpoints.opening import Opening
+    from memhooks.sessions import handover
 
     opening = Opening(event.project)
-    if event.start != "new":
+    if event.start == "new":
+        opening.prefer_this_branch()
+    else:
         opening.return_to_own(event.session.id, event.session.get("given_checkpoint", ""))
+    opening.drop_if_ended()
+    entry = handover.due(event.project, opening.branch) if event.start == "new" else None
+    if entry and opening.give_way_to(entry):
+        yield handover.send(event, entry, opening.branch)
     event.session.set("given_checkpoint", opening.name)
     if event.start != "compact":
         event.session.set("has_worked", False)
     path = event.project.shown(backup.path_of(event.project))
     if text := opening.for_model():
         yield Context("MEMORY.md", opening.introduction(), stored=text, source=path)
-    event.shared["task"] = opening.current_task()
+    event.shared.setdefault("task", opening.current_task())
     if (lines := opening.memory.line_count) >= working_state.WARN_FROM_LINES:
         yield Notice(f"{path} has {lines} lines. Keep it under 200.", once=True)
     yield from _keep_memory_file(event)
@@ -40,8 +46,15 @@ def on_prompt(event: Event) -> Outputs:
     yield from _keep_memory_file(event)
 
 
+def renew_copy(event: Event) -> None:
+    from memhooks.checkpoints import backup
+
+    backup.renew(event.project)
+
+
 def on_session_end(event: Event) -> None:
     """Opening a session on another branch and leaving it at once says nothing about the work."""
+    renew_copy(event)
     if event.session.get("has_worked", False):
         save_position(event)
 
@@ -63,7 +76,7 @@ def save_position(event: Event) -> None:
     from memhooks.core.git import NONE, Git
     from memhooks.text.wording import some, timestamp
 
-    git = Git(event.project.root, GIT_SECONDS)
+    git = Git(event.project.root)
     branch = git.branch()
     position = {
         "Branch": branch,
@@ -79,6 +92,8 @@ def save_position(event: Event) -> None:
 def on_work(event: Event) -> Outputs:
     from memhooks.checkpoints import counter
 
+    if any("MEMORY.md" in text for text in (event.tool.command, *event.tool.paths)):
+        renew_copy(event)  # The very next call may be `git clean`.
     if "mem checkpoint save " in event.tool.command:
         counter.reset(event.project, event.session.id)
         return
@@ -99,6 +114,7 @@ HANDLERS = {
     "SessionStart": on_session_start,
     "UserPromptSubmit": on_prompt,
     "PreCompact": on_compact,
+    "Stop": renew_copy,
     "SessionEnd": on_session_end,
-    "PostToolUseAsync": on_work,
+    "PostToolUse": on_work,
 }

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from memhooks.cli import Call, Commands
 from memhooks.core import files
+from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.core.reversals import reversals_of
 from memhooks.core.session import is_session_id

@@ -11,14 +11,13 @@ import re
 
 from memhooks.core import files
 from memhooks.core.reversals import RECORD_LINK, Reversals
-from memhooks.features.summaries.summary import fingerprint
+from memhooks.features.summaries.summary import Summary, fingerprint
 from memhooks.text import markdown, secrets
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.project import Project
-    from memhooks.features.summaries.summary import Summary
 
 RECENT = "## Recent sessions"
 SOURCES = "## Summaries behind this"
@@ -26,7 +25,7 @@ SKELETON = f"# Project memory\n\n{RECENT}\n\n"
 UNION_MERGE = (
     "# Branches that each add a line to master.md merge cleanly.\n/master.md merge=union\n"
 )
-LEDGER = r"\s*<!-- memsetup (covers|wrote): ([0-9a-f ]*)-->\s*"
+BOOKKEEPING = r"\s*<!-- memsetup (covers|wrote): ([0-9a-f ]*)-->\s*"
 SEAL = r" <!-- [0-9a-f]{8} -->"
 SESSION_LINE = r"- \d{4}-\d\d-\d\d \[.*\]\(conversations/([\w-]+)\.md\)"
 SOURCE_LINE = r"\d+\. (?:\d{4}-\d\d-\d\d )?\[.*\]\(conversations/(.+)\.md\)\s*"
@@ -46,17 +45,19 @@ class Master:
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         self.lines = text.lstrip("\ufeff").replace("\r\n", "\n").removesuffix("\n").split("\n")
+        self.source_ids = {m[1] for line in self.lines if (m := re.fullmatch(SOURCE_LINE, line))}
 
-    def history(self, name: str) -> set[str]:
+    def fingerprints(self, name: str) -> set[str]:
         """A merge may have left two comments of a kind. Both count."""
-        matches = filter(None, (re.fullmatch(LEDGER, line) for line in self.lines))
+        matches = filter(None, (re.fullmatch(BOOKKEEPING, line) for line in self.lines))
         return {word for match in matches if match[1] == name for word in match[2].split()}
 
     def for_model(self, reversals: Reversals, limit: int | None = None) -> str:
         """Empty while it holds only headings. A start has a `limit`, and gets no links."""
-        lines = [re.sub(SEAL, "", line) for line in self.lines if not re.fullmatch(LEDGER, line)]
+        lines = [line for line in self.lines if not re.fullmatch(BOOKKEEPING, line)]
+        lines = [re.sub(SEAL, "", line) for line in lines[:limit] if not self._is_leftover(line)]
         if limit is not None:
-            lines = [each for each in lines[:limit] if not re.fullmatch(SOURCE_LINE, each)]
+            lines = [each for each in lines if not re.fullmatch(SOURCE_LINE, each)]
             lines = [line for line in lines if line.strip() != SOURCES]
         if not any(line.strip() and not markdown.heading(line)[0] for line in lines):
             return ""
@@ -66,7 +67,7 @@ class Master:
 
     def outdated(self, reversals: Reversals) -> list[str]:
         """The marked lines that a synthesis can mend: not a person's."""
-        wrote = self.history("wrote")
+        wrote = self.fingerprints("wrote")
         ours = (line for line in self.lines if line[:2] == "- " and fingerprint(line) in wrote)
         return [reversals.marked(line) for line in ours if reversals.note(line)]
 
@@ -78,9 +79,6 @@ class Master:
             ]
             for line in self.lines
         }
-
-    def source_ids(self) -> set[str]:
-        return {found[1] for line in self.lines if (found := re.fullmatch(SOURCE_LINE, line))}
 
     def note_session(self, session_id: str, date: str, title: str, context: str) -> None:
         line = f"- {date} {_link(title, session_id)}: {one_line(context, 160)}"
@@ -106,7 +104,7 @@ class Master:
 
         `sources` are all the summaries behind it, and `covers` the fingerprints of what was read.
         """
-        wrote, covers = self.history("wrote"), self.history("covers") | covers
+        wrote, covers = self.fingerprints("wrote"), self.fingerprints("covers") | covers
         sections = self._hand_written(wrote, {s.id for s in sources if s.version in covers})
         theirs = {fingerprint(line) for section in sections for line in section}
         listed = [
@@ -114,24 +112,25 @@ class Master:
             for each in sources
         ]
         written = []
-        for title, lines in [*themes, *[(SOURCES, listed)] * bool(listed)]:
+        for title, lines in [*themes, (SOURCES, listed)] if listed else themes:
             headings = [markdown.heading(section[0]) for section in sections[1:]]
             if markdown.heading(title) in headings:
                 section = sections[1 + headings.index(markdown.heading(title))]
-                written += [section[0]] * (fingerprint(section[0]) in wrote)
+                written += [section[0]] if fingerprint(section[0]) in wrote else []
             else:
                 # Only the start is loaded, so themes come before the recent sessions.
                 later = [markdown.heading(each) for each in (RECENT, SOURCES) if title != SOURCES]
                 place = [*(heading in later for heading in headings), True].index(True)
-                sections[place] += [""] * bool("".join(sections[place][-1:]).strip())
+                sections[place] += [""] if "".join(sections[place][-1:]).strip() else []
                 sections.insert(1 + place, section := [title])
                 written.append(title)
             lines = [line for line in lines if fingerprint(line) not in theirs]
             section[1:] = ["", *lines, *_trimmed(section[1:]), ""]
             written += lines
-        ledgers = {"covers": covers, "wrote": set(map(fingerprint, written))}
+        fingerprints = {"covers": covers, "wrote": set(map(fingerprint, written))}
         comments = [
-            f"<!-- memsetup {name}: {' '.join(sorted(ids))} -->" for name, ids in ledgers.items()
+            f"<!-- memsetup {name}: {' '.join(sorted(ids))} -->"
+            for name, ids in fingerprints.items()
         ]
         sections[0] = [*_trimmed(sections[0]), "", *comments, ""]
         self.lines = _trimmed([line for section in sections for line in section])
@@ -143,14 +142,28 @@ class Master:
         text = self._bom + self._newline.join([*self.lines, ""])
         files.write_bytes(self.path, text.encode(errors="surrogateescape"))
 
+    def _is_leftover(self, line: str) -> bool:
+        """Whether a summary's line is one that was deleted, and that a union merge brought back.
+
+        Its summary is gone then or was taken into a synthesis.
+        """
+        if not (found := re.match(SESSION_LINE, line)):
+            return False
+        path = self.project.memory("conversations", f"{found[1]}.md")
+        if not os.path.isfile(path):
+            return True
+        may_be_covered = _session_of(line) and found[1] in self.source_ids
+        return bool(may_be_covered) and Summary(path).version in self.fingerprints("covers")
+
     def _hand_written(self, wrote: set[str], covered: set[str]) -> list[list[str]]:
         """The text above the first section, then each section, less all that is to be replaced."""
         sections: list[list[str]] = [[]]
         for line, fenced in markdown.with_fences(self.lines):
             is_ours = (
                 fingerprint(line) in wrote
-                or re.fullmatch(LEDGER, line)
+                or re.fullmatch(BOOKKEEPING, line)
                 or _session_of(line) in covered
+                or (_session_of(line) and self._is_leftover(line))
             )
             if not fenced and markdown.heading(line)[0] == 2:
                 sections.append([line])

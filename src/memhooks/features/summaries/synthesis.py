@@ -49,7 +49,7 @@ class Synthesis:
         self.master = Master(project)
         self.reversals = reversals_of(project)
         self.summaries, self.problems = summary.load_all(project)
-        self._covered = self.master.history("covers")
+        self._covered = self.master.fingerprints("covers")
         self._new = [each for each in self.summaries if each.version not in self._covered]
 
     def status(self) -> dict[str, Any]:
@@ -82,7 +82,7 @@ class Synthesis:
                 shown.append(f"Not shown: {left}. /synthesize takes them in.")
                 break
             shown.append(self.reversals.marked(secrets.mask(part)[:RECALL_LIMIT]))
-        heading = ["## Not synthesized yet, the newest first"] * bool(shown)
+        heading = ["## Not synthesized yet, the newest first"] if shown else []
         return "\n\n".join([self.master.for_model(self.reversals), *heading, *shown]).strip()
 
     def apply(self, draft: dict[str, Any]) -> list[str]:
@@ -97,7 +97,7 @@ class Synthesis:
             lines = [self._line(*point, earlier, faults) for point in points]
             themes.append((f"## {one_line(theme['title'])}", lines))
         covers = {versions[i] for i in draft["covers"] if i in versions}
-        listed = self.master.source_ids()
+        listed = self.master.source_ids
         sources = [
             each
             for each in self.summaries

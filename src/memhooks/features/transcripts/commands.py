@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhooks.cli import Call, Commands
+from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.core.session import is_session_id
 from memhooks.hosts import transcripts

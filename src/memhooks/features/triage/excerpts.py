@@ -2,32 +2,19 @@
 
 from __future__ import annotations
 
-import os
-
-from memhooks.features.capture.stream import exchanges_of
-from memhooks.hosts.transcripts import Transcript
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.core.event import Event
     from memhooks.detection.exchange import Exchange
 
 MESSAGE_KEPT = 3000
-DIGEST_MESSAGE_KEPT = 500
 CALLS_KEPT = 15
 
 
 def around(exchanges: list[Exchange], excerpt: str) -> str:
     return "\n\n".join(_retold(exchange, MESSAGE_KEPT, excerpt) for exchange in exchanges)
-
-
-def session_digest(event: Event) -> str:
-    path, limit = event.transcript, event.settings["triage.max_messages"]
-    messages = Transcript(event.host.name, path).newest(0, limit)[0] if os.path.isfile(path) else []
-    exchanges = exchanges_of(messages, event.reply)
-    return "\n\n".join(_retold(exchange, DIGEST_MESSAGE_KEPT, "") for exchange in exchanges)
 
 
 def _retold(exchange: Exchange, room: int, excerpt: str) -> str:

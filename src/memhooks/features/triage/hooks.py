@@ -19,11 +19,9 @@ def on_stop(event: Event) -> Outputs:
         return
     from memhooks.features.capture.turns import new_turns
     from memhooks.features.capture.waiting import Waiting
-    from memhooks.features.triage.diary import Diary
 
-    turns, waiting, diary = new_turns(event), Waiting(event, "triage"), Diary(event)
+    turns, waiting = new_turns(event), Waiting(event, "triage")
     waiting.add(_with_surroundings(turns))
-    diary.note([turn.exchange for turn in turns])
     facts = waiting.facts()
     waiting.remove(facts[MOST_WAITING:])
     # A clock that was set back must not silence triage.
@@ -31,7 +29,6 @@ def on_stop(event: Event) -> Outputs:
     is_rested = quiet_for >= 60 * event.settings["triage.cooldown_minutes"]
     if facts and is_rested and event.name == "Stop" and event.may_continue:
         yield from _interrupt(event, waiting, facts[:MOST_WAITING])
-    diary.save_if_due()
 
 
 def on_tool(event: Event) -> Outputs:

@@ -10,7 +10,6 @@ from memhooks.core.budget import clipped, fenced
 from memhooks.core.drafts import outline
 from memhooks.core.event import Context
 from memhooks.features.triage import batches
-from memhooks.features.triage.diary import Diary
 from memhooks.records.advice import REVERSAL
 from memhooks.records.record import FOLDERS
 from memhooks.records.validation import draft_schema
@@ -68,8 +67,7 @@ def request(event: Event, facts: list[Fact], on_sent: Callable[[], None]) -> Con
     project, batch = event.project, os.urandom(3).hex()
     batches.clear_old(project)
     needs_agents = len(facts) > 1 or project.settings["triage.pipeline"] == "always"
-    asked = facts + Diary(event).hand_over() if needs_agents else facts
-    groups = {name: [fact for fact in asked if fact["category"] == name] for name in FOLDERS}
+    groups = {name: [fact for fact in facts if fact["category"] == name] for name in FOLDERS}
     entries = [_entry(project, batch, name, group) for name, group in groups.items() if group]
     steps = _by_agents(entries) if needs_agents else _by_yourself(event, batch, facts[0])
     data = {"categories": entries, "parallel_config": _parallel_config(project.settings)}

@@ -6,13 +6,14 @@ from memsetup.doctor.promises import (
     checkpoints,
     guardian,
     reach,
+    sessions,
     store,
     summaries,
     triage,
 )
 from memsetup.doctor.promises.promise import Promise
 
-_MODULES = (guardian, access, checkpoints, summaries, store, triage, automation, reach)
+_MODULES = (guardian, access, sessions, checkpoints, summaries, store, triage, automation, reach)
 
 PROMISES = [
     value for module in _MODULES for value in vars(module).values() if isinstance(value, Promise)
