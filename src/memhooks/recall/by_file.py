@@ -27,7 +27,9 @@ def about_file(store: Store, path: str, query: str = "", limit: int = 5) -> list
     path = path.replace("\\", "/")
     root = store.project.root
     place = os.path.abspath(path) if os.path.lexists(path) else os.path.join(root, path)
-    hits = hits_about(store, from_root(store.project, [place]), query, limit + MOST_FILES)
+    end = "/" if path.endswith("/") or os.path.isdir(place) else ""
+    paths = [each + end for each in from_root(store.project, [place])]
+    hits = hits_about(store, paths, query, limit + MOST_FILES)
     return current(store, hits)[:limit]
 
 

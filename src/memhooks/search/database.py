@@ -133,6 +133,11 @@ class Database:
         rows = self.connection.execute(query, [as_blob(key), kind, _MOST_POINTERS])
         return [(number, as_text(target)) for number, target in rows]
 
+    def pointers_of_kind(self, kind: str) -> list[tuple[int, str]]:
+        """It reads the whole table, so it is not for a hook."""
+        rows = self.connection.execute("SELECT id, target FROM pointers WHERE kind = ?", [kind])
+        return [(number, as_text(target)) for number, target in rows]
+
     def all_pointers(self, keys: Collection[str], kind: str) -> list[tuple[int, str]]:
         """The id and target of each pointer under any of the first few hundred keys."""
         blobs = list(map(as_blob, keys))[:_MOST_KEYS]

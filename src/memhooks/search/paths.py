@@ -38,13 +38,18 @@ def is_glob(path: str) -> bool:
     return "*" in path or "?" in path or "," in path.partition("{")[2].partition("}")[0]
 
 
-def matches(glob: str, path: str) -> bool:
-    """As in .gitignore: a glob with no slash holds at any depth, and a folder's for all in it."""
+def matches(glob: str, path: str, is_folder: bool = False) -> bool:
+    """As in .gitignore: a glob with no slash holds at any depth, and a folder's for all in it.
+
+    A glob also matches a folder if it can match something in it.
+    """
     parts = path.split("/")
     for pattern in _alternatives(glob if "/" in glob else f"**/{glob}"):
         # The numbers of the path's parts that the pattern so far can stand for.
         reached = {0}
         for piece in pattern.split("/"):
+            if is_folder and len(parts) in reached:
+                return True
             if piece == "**" and reached:
                 reached = set(range(min(reached), len(parts) + 1))
             else:

@@ -23,11 +23,12 @@ class Tie:
 
 
 def ties_to(database: Database, files: Iterable[str]) -> dict[int, Tie]:
-    """By the id of the memory's entry."""
+    """By the id of the memory's entry. A path that ends in a slash stands for all in that folder."""
     ties: dict[int, Tie] = {}
-    for path in dict.fromkeys(map(normal, files)):
+    for path, spelled in {normal(file): file for file in files}.items():
         closest: dict[int, Tie] = {}
-        for number, link, cited in _pointers_at(database, path):
+        inside = _pointers_into(database, path) if spelled.endswith("/") else ()
+        for number, link, cited in (*_pointers_at(database, path), *inside):
             closest.setdefault(number, Tie(link, cited, _STRENGTHS[link]))
         for number, tie in closest.items():
             if ties.setdefault(number, tie) is not tie:
@@ -53,3 +54,11 @@ def _pointers_at(database: Database, path: str) -> Iterator[tuple[int, str, str]
             yield number, "folder", cited
     for number, named in database.pointers(module_name(name), "module"):
         yield number, "text", named
+
+
+def _pointers_into(database: Database, folder: str) -> Iterator[tuple[int, str, str]]:
+    for kind, link in (("path", "file"), ("text", "text"), ("glob", "glob")):
+        for number, cited in database.pointers_of_kind(kind):
+            is_inside = kind != "glob" and cited.startswith(f"{folder}/")
+            if is_inside or (kind == "glob" and matches(cited, folder, is_folder=True)):
+                yield number, link, cited
