@@ -233,7 +233,7 @@ features:
   store:
     help: Typed records in git, search, recall on each prompt, and the write guard
     needs: [access, search]
-    code: [documents/, records/, recall/, staleness/]
+    code: [documents/, records/, recall/, review/, staleness/]
     paths: [.claude/commands/memory/, .claude/commands/remember.md]
     listens: [RecordSaved, TextShown]
     hooks:

@@ -6,6 +6,9 @@ import uuid
 import wine
 from memhooks.core.project import Project
 from memhooks.features.store.service import StoreService
+from memhooks.records.from_text import content_from_text
+from memhooks.records.saving import RecordWriter
+from memhooks.records.store import Store
 
 # In pieces, so that no secret scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -55,6 +58,22 @@ def create(repo, *arguments, flags=(), **fields):
 def service(repo):
     """The store in this process, which is quicker than `mem`."""
     return StoreService(Project(str(repo.root)))
+
+
+def lesson(repo, text, quote="no, not like that", expires_at="2999-01-01T00:00:00Z", **fields):
+    """Save a lesson as learning does. `fields` are a draft's, and `lesson`."""
+    facts = {"source": "words", "times": 1, **fields.pop("lesson", {})}
+    draft = record("preference", text, content_from_text("preference", text), **fields)
+    saved = RecordWriter(Store(Project(str(repo.root))), draft).create(
+        private=True,
+        origin="learned",
+        unreviewed=True,
+        expires_at=expires_at,
+        fact=uuid.uuid4().hex[:16],
+        lesson=facts,
+        evidence=[{"quote": quote, "session": "s1", "at": "2026-01-01T00:00:00Z"}],
+    )
+    return saved.id
 
 
 def checkpoint(**fields):

@@ -61,7 +61,7 @@ def test_each_view_shows_its_part_or_says_what_personal_adds(browser, filled):
     browser.click("summary")
     assert browser.texts(".path:has(+ .warn)") == ["src/gone.py"]
     go(browser, "review")
-    assert "Captured, and not yet reviewed (1)" in browser.texts("h2")
+    assert "Learned or captured, and not yet reviewed (1)" in browser.texts("h2")
     go(browser, "checkpoints")
     assert browser.texts(".gist") == ["Finish the PRIVATE ledger", "Start the PRIVATE ledger"]
     go(browser, "activity")
@@ -205,10 +205,13 @@ def test_needs_review_shows_what_mem_review_shows_with_a_command_that_works(brow
     capture = {"unreviewed": True, "fact": "f", "expires_at": days_ago(-9)}
     add(repo, "mine", "Login fails", "runbook", top=".git/memsetup", **capture)
     browser.open(write_page(repo, personal=True), address="#review")
-    assert browser.texts(".overview a") == ["Say the same: 2", "Captured, and not yet reviewed: 1"]
+    assert browser.texts(".overview a") == [
+        "Say the same: 1",
+        "Learned or captured, and not yet reviewed: 1",
+    ]
     assert all(reason in repo.mem("review").stdout for reason in browser.texts(".reason"))
     assert browser.texts(".file")[0] == "_memory/decisions/one.json"
-    assert f"Ends on {days_ago(-9)[:10]}" in browser.texts(".finding")[2]
+    assert f"Ends on {days_ago(-9)[:10]}" in browser.texts(".finding")[1]
     run("sh", "-c", browser.texts(".command code")[0], cwd=repo.root)
     assert repo.json("_memory/decisions/one.json")["record_status"] == "retired"
 

@@ -59,6 +59,46 @@ def test_a_title_and_a_text_make_a_record(repo):
     assert saved["content"]["impact"] == ["Floats round."]
 
 
+def test_triggers_are_given_as_options_and_a_check_counts_its_existing_lines(repo):
+    repo.write("src/cart.py", "print(1)\r\nprint(2)  # keep\r\nprint(3)\r\n")
+    repo.write("tool.py", "print(4)\n")
+    triggers = ["--always", "--tool", "mcp__a__b", "--command", "git push", "--file", "src"]
+    check = ["--check-text", r"print\(", "--unless", "# keep"]
+    done = repo.mem("add", "Log", "Never print.", "--private", *triggers, *check)
+    [saved] = repo.mem_json("list")
+    assert (saved["always"], saved["tools"], saved["commands"]) == (
+        True,
+        ["mcp__a__b"],
+        ["git push"],
+    )
+    assert saved["check"] == {"on": "added_text", "match": r"print\(", "unless": "# keep"}
+    for told in (done.stderr, repo.mem("share", saved["id"]).stderr):
+        assert "matches 2 existing lines: src/cart.py:1, src/cart.py:3." in told
+    assert "check.match" in repo.mem("add", "A", "B", "--unless", "x", status=1).stderr
+
+
+def test_the_form_adds_changes_and_removes_triggers(repo):
+    mem = drafts.service(repo)
+    record_id = mem.create(drafts.record())["id"]
+
+    def typed(text):
+        saved = mem.update(record_id, Form(mem.to_edit(record_id)).changes(text))
+        return saved.get("always"), saved.get("check")
+
+    check = {"on": "command", "match": "^git push"}
+    assert typed("## always\nYes\n## check.on\nCommand\n## check.match\n^git push") == (True, check)
+    assert typed("## check.unless_ran\nlint") == (True, {**check, "unless_ran": "lint"})
+    assert typed("## check.match\n## always\n") == (None, None)
+
+
+def test_a_field_of_the_users_own_with_a_triggers_name_blocks_no_edit(repo):
+    mem = drafts.service(repo)
+    saved = mem.create(drafts.record())
+    repo.write(saved["path"], repo.json(saved["path"]) | {"check": "weekly", "tools": 3})
+    changes = Form(mem.to_edit(saved["id"])).changes("## title\nNew")
+    assert mem.update(saved["id"], changes)["check"] == "weekly"
+
+
 def test_the_editor_opens_again_until_the_record_is_valid(repo):
     text = ("## decision (required)\n", "## decision (required)\nCount in cents.\n")
     done = at_terminal(repo, "add", "Cent", edits=[("Cent\n", "Cents\n"), text], typed="\n")

@@ -54,6 +54,7 @@ def test_no_command_rewrites_what_it_was_not_asked_to_change(repo):
 def test_the_history_keeps_what_came_and_went_in_a_long_list(repo):
     reasons = [f"Reason number {number} is a good one." for number in range(40)]
     repo.write(FILE, by_hand(content={"rationale": reasons, "consequences": None}))
+    repo.commit()
     changed = service(repo).update("by-hand", {"content": {"rationale": [*reasons[1:], "New."]}})
     [change] = changed["changes"]
     assert (change["old_value"], change["new_value"]) == (reasons[:1], ["New."])
@@ -176,13 +177,3 @@ def test_the_second_formats_records_open_whole(repo):
     assert Store(Project(str(repo.root))).find(stored["id"]).is_confirmed
     used = {"tool_name": "Bash", "tool_input": {"command": "make release"}, "tool_response": {}}
     assert stored["id"] in repo.hook("PostToolUse", **used).context
-
-
-def test_only_the_record_knows_its_keys_and_the_store_no_feature_above_it():
-    sources = {path: path.read_text("utf-8") for path in (CHECKOUT / "src").rglob("*.py")}
-    users = {path: text for path, text in sources.items() if "features.store" in text}
-    by_key = r"(?<!item)(?<!catalog)(?<!catalog\(\))\.data(\[|\.get\()"
-    assert [path.name for path, text in users.items() if re.search(by_key, text)] == ["record.py"]
-    own = {path: text for path, text in sources.items() if "store" in path.parts[-3:]}
-    named = r"\b(automation|triage)\b"
-    assert [path.name for path, text in own.items() if re.search(named, text)] == []

@@ -1,3 +1,4 @@
+import errno
 import json
 import random
 import re
@@ -137,6 +138,7 @@ def test_labels_count_in_any_letter_case_and_spacing(repo):
 def test_an_update_keeps_identity_and_logs_the_change(repo):
     record_id = create(repo)
     edit(repo, record_id, created_at=LONG_AGO, mine="kept")
+    repo.commit()
     repo.mem("update", record_id, repo.draft({"content": {"decision": "Postgres 16."}}))
     shown = repo.mem_json("show", record_id)
     assert (shown["created_at"], shown["mine"], shown["times_updated"]) == (LONG_AGO, "kept", 1)
@@ -184,6 +186,30 @@ def test_a_personal_record_supersedes_the_teams_only_once_shared(repo):
     repo.mem("share", new)
     assert repo.mem_json("show", old)["superseded_by"] == new
     assert [(r["id"], r["private"]) for r in repo.mem_json("list")] == [(new, False)]
+
+
+@pytest.mark.parametrize("how", ["create", "update", "share"])
+@pytest.mark.parametrize("room", [0, 1])
+def test_a_full_disk_leaves_a_supersede_undone(repo, monkeypatch, how, room):
+    mem = drafts.service(repo)
+    old, other = (mem.create(drafts.record(title=title))["id"] for title in "ab")
+    mine = mem.create(drafts.record(title="c", supersedes=old), private=True)["id"]
+    supersede = {
+        "create": lambda: mem.create(drafts.record(supersedes=old)),
+        "update": lambda: mem.update(other, {"supersedes": old}),
+        "share": lambda: mem.promote(mine, share=True),
+    }[how]
+    before, writes = (repo.files("_memory"), mem.records()), iter(range(room))
+
+    def fsync(_):
+        if next(writes, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("os.fsync", fsync)
+        supersede()
+    assert (repo.files("_memory"), mem.records()) == before
+    assert supersede()["id"] == mem.show(old)["superseded_by"]
 
 
 def test_the_rolling_window_retires_the_oldest_summaries(repo):

@@ -119,6 +119,51 @@ def test_committed_markers_are_merged_too(team):
     assert "\n" not in team.repo.read(team.file).replace("\r\n", "")
 
 
+@pytest.mark.parametrize("attribute", ["-merge", "binary", "merge=binary"])
+def test_both_sides_are_kept_where_git_writes_no_markers(team, attribute):
+    team.repo.write(".gitattributes", f"*.json {attribute}\n")
+    team.repo.commit()
+    team.clash({"tags": ["shop", "db"]}, {"tags": ["shop", "sql"]})
+    team.repo.replace(team.file, "It has JSONB.", "Typed by hand.")
+    assert team.service.resolve()[0]["resolved"]
+    merged = team.repo.json(team.file)
+    assert merged["tags"] == ["shop", "db", "sql"]
+    assert merged["content"]["rationale"] == ["Typed by hand."]
+
+
+def test_an_edit_outside_the_markers_stays(team):
+    team.clash({"tags": ["shop", "db"]}, {"tags": ["shop", "sql"]})
+    team.repo.replace(team.file, "It has JSONB.", "Typed by hand.")
+    assert team.service.resolve()[0]["resolved"]
+    merged = team.repo.json(team.file)
+    assert merged["tags"] == ["shop", "db", "sql"]
+    assert merged["content"]["rationale"] == ["Typed by hand."]
+
+
+@pytest.mark.parametrize("how", ["merge", "rebase", "stash"])
+def test_committed_markers_bring_back_nothing_that_was_removed(team, how):
+    team.change({"tags": ["shop", "old"]})
+    team.repo.commit()
+    team.clash({"tags": ["shop", "db"]}, {"tags": ["shop", "old", "sql"]}, how)
+    team.repo.commit()
+    assert team.service.resolve()[0]["resolved"]
+    assert set(team.repo.json(team.file)["tags"]) == {"shop", "db", "sql"}
+
+
+def test_a_merge_does_not_bring_back_a_forgotten_history(team):
+    team.change({"content": {"context": "Nothing to see."}})
+    team.repo.commit()
+    team.clash(lambda: team.service.update(team.id, {}, forget=True), {"tags": ["db"]})
+    assert team.service.resolve()[0]["resolved"]
+    assert "Billing needs a database" not in team.repo.read(team.file)
+
+
+def test_text_that_only_a_stash_had_is_not_logged_when_it_loses(team):
+    team.clash({"title": "One"}, {"title": "Never committed"}, "stash")
+    assert team.service.resolve(team.id, {"": "ours"})[0]["resolved"]
+    assert "Never committed" not in team.repo.read(team.file)
+
+
 def test_lists_that_outgrow_their_limit_together_are_a_clash(team):
     team.clash(*({"tags": [f"{side}{n}" for n in range(8)]} for side in "ab"))
     assert [clash["field"] for clash in team.service.resolve()[0]["clashes"]] == ["tags"]

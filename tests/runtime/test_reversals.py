@@ -81,12 +81,13 @@ def test_a_mark_follows_the_records_later_life(repo):
     assert "[its record was deleted] One file." in repo.mem("recall").stdout
 
 
-def test_a_successor_that_lost_to_a_rival_is_not_given_as_the_truth(repo):
+@pytest.mark.parametrize("option", ["--by={}", "--reason={} holds instead"])
+def test_a_successor_that_lost_to_a_rival_is_not_given_as_the_truth(repo, option):
     first = decide(repo, *OLD)
     synthesize(repo, {"text": "One file.", "records": [first]})
     loser = decide(repo, *NEW, supersedes=first)
     winner = decide(repo, "Use Redis for the job queue", "Redis.")
-    repo.mem("retire", loser, "--reason", f"{winner} holds instead")
+    repo.mem("retire", loser, option.format(winner))
     assert f"[superseded by {winner} " in repo.mem("recall").stdout
     repo.mem("retire", winner)
     assert ", which was retired] One file." in repo.mem("recall").stdout

@@ -1,6 +1,7 @@
 """`mem review`, and the commands that read documents and git."""
 
 import json
+import random
 import shlex
 
 import pytest
@@ -9,10 +10,11 @@ import drafts
 from drafts import service
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
-from memhooks.features.store import review
 from memhooks.features.store.service import SimilarError
+from memhooks.recall.feedback import Feedback
 from memhooks.records.from_text import content_from_text
 from memhooks.records.store import Store
+from memhooks.review.findings import Review
 
 ADR = "docs/adr/0001-use-kafka.md"
 ADR_TEXT = "# Use Kafka for orders\n\nStatus: accepted\n\n## Decision\n\nSee `src/orders.py`.\n"
@@ -40,8 +42,8 @@ def test_a_pair_is_settled_by_the_printed_command_or_by_confirming_both(repo):
     old, new = save(repo, "Support Python 3.10"), save(repo, "Minimum Python is 3.11", "constraint")
     assert due(repo) == {"contradiction": {old, new}}
     text = repo.mem("review").stdout
-    assert text.startswith("contradiction (2):\n- ") and f"It seems to contradict {old}." in text
-    repo.mem(*shlex.split(text.splitlines()[3])[1:])
+    assert text.startswith("contradiction (2):\n- ") and f"It seems to contradict {new}." in text
+    repo.mem(*shlex.split(text.splitlines()[4])[1:])
     [retired] = due(repo).pop("retired")
     assert list(due(repo)) == ["retired"]
     service(repo).move(retired, "restore")
@@ -50,6 +52,48 @@ def test_a_pair_is_settled_by_the_printed_command_or_by_confirming_both(repo):
     assert list(due(repo)) == ["contradiction"]
     assert repo.mem("confirm", old, new).stdout.count("Confirmed ") == 2
     assert due(repo) == {}
+
+
+def follow_advice(repo):
+    """Carry out each retirement that the review advises, from top to bottom."""
+    for item in list(service(repo).review().items()):
+        _, verb, record_id, *by = shlex.split(item["command"])
+        if verb == "retire":
+            service(repo).move(record_id, verb, successor=by[1])
+
+
+def test_opposites_in_the_same_words_are_no_duplicates(repo):
+    text = "{} retry a failed card payment against the gateway during the nightly billing run"
+    pair = {save(repo, text.format(word)) for word in ("Always", "Never")}
+    assert due(repo) == {"contradiction": pair}
+
+
+def test_following_the_advice_leaves_the_right_record_of_each_subject(repo):
+    chance, mem, best = random.Random(3), service(repo), {}
+    for subject in range(25):
+        words = " ".join(f"w{subject}x{n}" for n in range(6))
+        for _ in range(chance.randint(2, 5)):
+            stance = chance.choice(["Always", "Always", "Never"])
+            private, expired = chance.random() < 0.4, chance.random() < 0.25
+            draft = stated(f"{stance} retry {words}", "constraint")
+            draft["content"]["expires"] = "2001-01-01" if expired else None
+            saved = mem.create(draft, private)
+            day = f"2026-01-01T00:00:{chance.randrange(60):02}Z"
+            repo.write(saved["path"], repo.json(saved["path"]) | {"created_at": day})
+            if not expired:
+                best.setdefault(words, {})[saved["id"]] = (not private, day)
+    follow_advice(repo)
+    active = {record["id"] for record in service(repo).records()}
+    for ranks in best.values():
+        assert [ranks[each] for each in active & ranks.keys()] == [max(ranks.values())]
+    assert due(repo).keys() == {"expired", "retired"}
+
+
+def test_a_record_is_not_retired_in_favour_of_a_retired_one(repo):
+    first, second = (save(repo, "Carts hold cents") for _ in range(2))
+    repo.mem("retire", first, "--by", second)
+    assert "cannot take its place" in repo.mem("retire", second, "--by", first, status=1).stderr
+    assert "mem restore" not in repo.mem("review").stdout
 
 
 def test_rivals_are_found_through_later_successors(repo):
@@ -81,15 +125,26 @@ def test_items_give_the_reason_the_file_the_command_and_the_end(repo):
     repo.git("rm", "-q", "src/orders.py")
     commit = repo.commit()
     store = Store(Project(str(repo.root)))
-    stale, renamed, rough = review.items(store)
+    stale, renamed, rough = Review(store).items()
     assert (stale["kind"], stale["file"], stale["command"]) == ("stale", ADR, f"mem confirm {ADR}")
     assert f"src/orders.py was deleted in {commit[:10]}" in stale["reason"]
     assert (renamed["id"], renamed["kind"]) == (moved, "moved")
     assert (rough["kind"], rough["ends_at"]) == ("unreviewed", marks["expires_at"])
-    assert review.items(store, personal=False) == [stale, renamed]
+    assert list(Review(store, personal=False).items()) == [stale, renamed]
     assert repo.mem_json("review", "--all") == [stale, renamed, rough]
     assert "It ends on 2999-01-01." in repo.mem("review").stdout
     assert service(repo).show(moved)["marks"][0]["now"] == "src/basket.py"
+
+
+def test_an_overflowing_always_budget_and_an_overridden_check_are_listed(repo):
+    for number in range(12):
+        save(repo, " ".join(f"habit{number}x{n}" for n in range(10)), always=True)
+    rule = save(repo, "Lint first", check={"on": "command", "match": "^git push"})
+    project = Project(str(repo.root))
+    for session in "abc":
+        assert "overridden" not in due(repo)
+        Feedback(project).note_overridden([Store(project).find(rule)], session)
+    assert due(repo)["overridden"] == {rule} and 0 < len(due(repo)["overflow"]) < 6
 
 
 def test_show_gives_the_author_and_can_be_sent_back_as_a_draft(repo):

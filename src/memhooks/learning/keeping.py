@@ -211,7 +211,7 @@ class LessonWriter:
         )
         return is_wider and not any(record.id in ids for ids in proposals)
 
-    def _withdraw(self, records: list[Record], reason: str, successor: str | None = None) -> None:
+    def _withdraw(self, records: list[Record], reason: str, successor: str = "") -> None:
         for record in filter(_is_ours, records):
             lessons.withdraw(self._store, record.id, reason, successor)
 

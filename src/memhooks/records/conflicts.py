@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 
@@ -13,6 +14,7 @@ from memhooks.records.lifecycle import KEPT_CHANGES, logged
 from memhooks.records.merging import Merge
 from memhooks.records.record import FILE_LIMIT, with_plain_labels
 from memhooks.records.record_file import parsed, sides
+from memhooks.records.sharing import committed_history
 from memhooks.records.validation import file_faults
 from memhooks.text.json_edit import edited
 from memhooks.text.secrets import mask, mask_all
@@ -34,6 +36,7 @@ STAGES = ("1", "2", "3")
 EVERY_FIELD = ""
 # The name of the clash when one side has deleted the record.
 WHOLE_FILE = "file"
+VERSIONS_READ = 100
 
 
 def resolve(store: Store, record_id: str, choices: dict[str, str]) -> list[Values]:
@@ -84,6 +87,16 @@ def _has_markers(path: str) -> bool:
     return start.startswith(b"<" * 7) or b"\n" + b"<" * 7 in start
 
 
+def _is_sound(side: str) -> bool:
+    """Merging line by line can break the JSON, or repeat a key and so hide one side's value."""
+    objects: list[list[tuple[str, Any]]] = []
+    try:
+        json.loads(side.lstrip("\ufeff"), object_pairs_hook=objects.append)
+    except (ValueError, RecursionError):
+        return False
+    return all(len(dict(pairs)) == len(pairs) for pairs in objects)
+
+
 class _Conflict:
     def __init__(
         self, store: Store, path: str, stages: dict[str, str], choices: dict[str, str]
@@ -120,12 +133,15 @@ class _Conflict:
         if self.stages and not {"2", "3"} <= self.stages.keys():
             return self._settle_deletion()
         text = files.read_text(self.path, FILE_LIMIT)
-        if not _has_markers(self.path):
+        if _has_markers(self.path):
+            versions = self._marked_versions(text)
+        elif self._is_ours_alone(text):
+            versions = [self._stage("1"), text, self._stage("3")]
+        else:
             self.store.read(self.path)  # Someone has merged it by hand, and that stands if valid.
             return True
-        versions = [self._version(stage) for stage in STAGES] if self.stages else sides(text)
-        base, ours, theirs = map(parsed, versions or ("", "", ""))
-        if not versions or ours is None or theirs is None:
+        base, ours, theirs = map(parsed, versions)
+        if ours is None or theirs is None:
             raise MemError("One side is not a JSON object, so it must be merged in an editor.")
         data = self._merged(base or {}, ours, theirs)
         if not all(map(self._side, self.clashes)):
@@ -136,6 +152,40 @@ class _Conflict:
         if len({side.get("superseded_by") or "" for side in (ours, theirs)} - {""}) > 1:
             self.note = "Each side replaced it with a record of its own. Next, run `mem review`."
         return True
+
+    def _is_ours_alone(self, text: str) -> bool:
+        """For a file that it takes for binary, git writes no markers and leaves our side."""
+        driver = (self.git.ask("check-attr", "merge", "--", self.path) or "").rpartition(": ")[2]
+        return driver in ("unset", "binary") or parsed(text) == parsed(self._stage("2"))
+
+    def _marked_versions(self, text: str) -> list[str]:
+        """The base and both sides. They come from the file, which may have been edited since."""
+        base, *marked = sides(text) or ("", "", "")
+        ours, theirs = (side if _is_sound(side) else "" for side in marked)
+        if not (ours or theirs):
+            return ["", "", ""]
+        if self.stages:
+            return [self._stage("1"), ours or self._stage("2"), theirs or self._stage("3")]
+        return [base or self._base_in_history(ours, theirs), ours, theirs]
+
+    def _base_in_history(self, *both: str) -> str:
+        """That of the merge which committed the markers.
+
+        A rebase or a squash leaves no merge. Then it is the first version that had all the
+        changes which both sides have logged.
+        """
+        ours, theirs = ((parsed(side) or {}).get("changes") or [] for side in both)
+        shared, base, is_marked = [each for each in ours if each in theirs], "", True
+        log = self.git.ask("log", f"-{VERSIONS_READ}", "--format=%H %P", "--", self.path) or ""
+        name = self.store.project.shown(self.path)
+        for commit, *parents in map(str.split, log.splitlines()):
+            text = self._blob(f"{commit}:./{name}")
+            is_marked = is_marked and bool(sides(text))
+            if is_marked and len(parents) == 2:
+                return self._blob(f"{self.git.ask('merge-base', *parents)}:./{name}")
+            if (version := parsed(text)) and (version.get("changes") or []) == shared:
+                base = text
+        return base
 
     def _settle_deletion(self) -> bool:
         kept = {side: stage in self.stages for side, stage in zip(SIDES, STAGES[1:])}
@@ -164,7 +214,7 @@ class _Conflict:
         return file_faults(self.path, with_plain_labels(data))
 
     def _with_choices_logged(self, data: Values) -> Values:
-        """The history keeps the value that lost."""
+        """The history keeps the value that lost, if git has it too."""
         entries = [
             {
                 "date": timestamp(),
@@ -174,16 +224,18 @@ class _Conflict:
             for field, both in self.clashes.items()
         ]
         history = [*(data.get("changes") or []), *entries][-KEPT_CHANGES:]
-        return {**data, "changes": history} if entries else data
+        data = {**data, "changes": history} if entries else data
+        return {**data, "changes": committed_history(self.path, data)} if history else data
 
-    def _version(self, stage: str) -> str:
+    def _stage(self, stage: str) -> str:
         if stage not in self.stages:
             return ""
-        with self.git.stream("cat-file", "blob", self.stages[stage]) as blob:
-            content = blob.read(FILE_LIMIT + 1)
-            if len(content) > FILE_LIMIT:
-                raise MemError(f"One side is larger than the limit of {FILE_LIMIT:,} bytes.")
-        return content.decode(errors="replace")
+        if int(self.git.run("cat-file", "-s", self.stages[stage])) > FILE_LIMIT:
+            raise MemError(f"One side is larger than the limit of {FILE_LIMIT:,} bytes.")
+        return self._blob(self.stages[stage])
+
+    def _blob(self, name: str) -> str:
+        return self.git.ask("cat-file", "blob", name) or ""
 
     def _mark_resolved(self) -> bool:
         # `mem` is approved in advance, so it must not run the repository's git hooks.

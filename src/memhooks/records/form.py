@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memhooks.records.validation import draft_schema
+from memhooks.records.validation import TRIGGER_FIELDS, draft_schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     Values = dict[str, Any]
 
-FIELDS = ("title", "content", "tags", "related_files", "commands", "supersedes")
+FIELDS = ("title", "content", "tags", *TRIGGER_FIELDS, "supersedes")
 HEADING = r"(?im)^##[ \t]*({names})[ \t]*(?:\(.*\))?[ \t]*$"
 # Between the parts of a list's item, such as an alternative and why it was rejected.
 ARROW = "=>"
@@ -46,11 +46,13 @@ class Form:
             box = self._boxes[name]
             *parents, key = box.path
             target, old = changed, self._fields
-            for depth, parent in enumerate(parents):
-                # An update merges `content` by its keys, and replaces whole what lies deeper.
+            for parent in parents:
+                # An update merges `content` by its keys, and replaces any other object whole.
                 old = old.get(parent) or {}
-                target = target.setdefault(parent, dict(old) if depth else {})
+                target = target.setdefault(parent, {} if parent == "content" else dict(old))
             target[key] = box.read(after[name])
+        if "check" in changed and not changed["check"].get("match"):
+            changed["check"] = None
         return changed
 
     def _sections(self, text: str) -> dict[str, str]:
@@ -87,8 +89,10 @@ class _Box:
     def hint(self) -> str:
         if "enum" in self._rule:
             return "one of: " + ", ".join(self._rule["enum"])
-        if self._rule["type"] == "boolean":
+        if "boolean" in self._rule["type"]:
             return "yes or no"
+        if self.path[0] == "check":
+            return str(self._rule["description"])
         hints = ["required" if self._is_required else "optional"]
         if "items" in self._rule:
             hints.append(f'a list: "- {f" {ARROW} ".join(self._parts) or "item"}" on each line')
@@ -107,8 +111,8 @@ class _Box:
             old = dict(zip(_items(self.text()), self._value or ()))
             items = [old.get(item) or self._item(item) for item in _items(text) if item]
             return items if items or self._is_required else None
-        if self._rule.get("type") == "boolean":
-            return BOOLEANS.get(text.lower(), text)
+        if "boolean" in self._rule.get("type", ""):
+            return BOOLEANS.get(text.lower(), text or None)
         return text if text or self._is_required else None
 
     def _item_text(self, item: Any) -> str:

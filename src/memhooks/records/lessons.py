@@ -16,9 +16,9 @@ def dismissed(store: Store) -> list[Record]:
     return sorted(lessons, key=lambda lesson: lesson.updated_at, reverse=True)
 
 
-def withdraw(store: Store, lesson_id: str, reason: str, successor: str | None = None) -> None:
+def withdraw(store: Store, lesson_id: str, reason: str, successor: str = "") -> None:
     """Retire a lesson that nobody has reviewed. Unlike a dismissed one, it can be learned again."""
     with store.lock():
         lesson = store.find(lesson_id)
         if lesson.is_lesson and lesson.unreviewed and lesson.status == "active":
-            set_status(store, lesson, "retired", reason, superseded_by=successor)
+            set_status(store, lesson, "retired", reason, successor)

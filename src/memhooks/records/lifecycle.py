@@ -17,6 +17,7 @@ from memhooks.text.wording import DAY, one_line, timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
 EXPIRED = "Expired"
@@ -58,72 +59,81 @@ def create(store: Store, draft: dict[str, Any], private: bool) -> Record:
         record = Record(
             os.path.join(store.folder(category, private), f"{record_id}.json"), whole, private
         )
-        store.write(record)
-        _retire_superseded(store, record)
+        _write(store, record, replacing=[record.supersedes])
         if category == PERSONAL_ONLY and not record.is_capture:
             _roll_window(store, record)
     return record
 
 
-def update(store: Store, read: Record, fields: dict[str, Any], summary: str) -> Record:
-    """Give a record these fields. The caller took the lock before reading it."""
-    old, new = _flat(read.data), _flat({**read.data, **fields})
+def update(store: Store, record: Record, fields: dict[str, Any], summary: str) -> None:
+    """Give a record these fields. The caller took the lock before reading it.
+
+    If they include `changes`, that is the whole history afterwards.
+    """
+    old, new = _flat(record.data), _flat({**record.data, **fields})
     changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
     if not changed:
-        return read
+        return
+    replaced = fields["supersedes"] if "supersedes" in changed else ""
+    if replaced:
+        _require_replaceable(store, record.id, replaced)
     edits = [name for name in changed if name.partition(".")[0] in DRAFT_FIELDS]
-    if "supersedes" in changed and fields["supersedes"]:
-        _require_replaceable(store, read.id, fields["supersedes"])
-    read.change(**fields, updated_at=timestamp())
     for name in edits:
-        _log(read, summary or f"Changed {name}", **logged(name, old.get(name), new.get(name)))
-    read.change(times_updated=read.times_updated + bool(edits))
-    if read.is_raw_capture and edits:
-        _drop(read, UNREVIEWED_FIELDS)
-    store.write(read)
-    if "supersedes" in changed:
-        _retire_superseded(store, read)
-    return read
+        _log(record, summary or f"Changed {name}", **logged(name, old.get(name), new.get(name)))
+    record.change(**fields)
+    record.change(updated_at=timestamp(), times_updated=record.times_updated + bool(edits))
+    _write(store, record, replacing=[replaced])
 
 
-def move(store: Store, record_id: str, verb: str, reason: str = "") -> Record:
+def move(store: Store, record_id: str, verb: str, reason: str = "", successor: str = "") -> Record:
+    """A lesson that is ended in this way, with no successor, is dismissed."""
     needed, result = MOVES[verb]
     with store.lock():
         record = store.find(record_id)
-        if record.status != result:
-            if record.status != needed:
-                way_back = next(
-                    name for name, (start, _) in MOVES.items() if start == record.status
-                )
-                raise MemError(
-                    f"{record_id} is {record.status}. First run `mem {way_back} {record_id}`."
-                )
-            if result == "active" and (record.seconds("expires_at") or time.time()) < time.time():
-                _drop(record, ("expires_at",))  # Or the next session would retire it again.
-            if record.is_lesson and record.private:
-                record.change(lesson={**record.lesson, "dismissed": result != "active"})
-            set_status(store, record, result, reason)
+        if record.status == result:
+            return record
+        if record.status != needed:
+            way_back = next(name for name, (start, _) in MOVES.items() if start == record.status)
+            raise MemError(
+                f"{record_id} is {record.status}. First run `mem {way_back} {record_id}`."
+            )
+        if successor and (successor == record_id or store.find(successor).status != "active"):
+            raise MemError(f"{successor} cannot take its place: that needs another, active record")
+        if result == "active" and (record.seconds("expires_at") or time.time()) < time.time():
+            record.change(expires_at=None)  # Or the next session would retire it again.
+        if record.is_lesson and record.private:
+            is_dismissed = result != "active" and not successor
+            record.change(lesson={**record.lesson, "dismissed": is_dismissed})
+        set_status(store, record, result, reason, successor)
     return record
 
 
 def promote(store: Store, record_id: str, share: bool) -> Record:
-    """Mark a record as reviewed; with `share`, also move it to the team."""
+    """Mark a record as reviewed; with `share`, also move it to the team.
+
+    A lesson then replaces what it proposed to.
+    """
     with store.lock():
         personal = record = store.find(record_id)
         if share and record.category == PERSONAL_ONLY:
             raise MemError(f"{record_id} is a session summary, and those stay personal")
+        if record.is_lesson and record.status != "active":
+            raise MemError(f"{record_id} is {record.status}. Bring it back first.")
         if share and record.private:
-            path = os.path.join(store.folder(record.category, False), f"{record.id}.json")
-            record = Record(path, personal.data, private=False)
-            record.moved_from = personal.path
+            record = _for_the_team(store, personal)
         if record is not personal or record.unreviewed:
-            _drop(record, UNREVIEWED_FIELDS)
+            record.change(**reviewed_fields(record))
             _log(record, "Shared" if share else "Reviewed")
-            store.write(record)
+            _write(store, record, replacing=[record.supersedes, *record.proposed_to_replace])
         if record is not personal:
             store.delete(personal)
-            _retire_superseded(store, record)
     return record
+
+
+def reviewed_fields(record: Record) -> dict[str, Any]:
+    """What changes in a record when a person has reviewed it."""
+    lesson = {key: value for key, value in record.lesson.items() if key != "tentative"}
+    return dict.fromkeys(UNREVIEWED_FIELDS) | ({"lesson": lesson} if record.is_lesson else {})
 
 
 def confirm(store: Store, record: Record, related_files: list[str]) -> None:
@@ -133,27 +143,71 @@ def confirm(store: Store, record: Record, related_files: list[str]) -> None:
         details = logged("related_files", record.related_files, related_files)
         record.change(related_files=related_files)
     _log(record, CONFIRMED, **details)
-    store.write(record)
+    _write(store, record)
 
 
-def set_status(store: Store, record: Record, status: str, reason: str, **fields: object) -> None:
+def set_status(store: Store, record: Record, status: str, reason: str, successor: str = "") -> None:
     """The caller has the lock."""
+    _change_status(record, status, reason, successor)
+    _write(store, record)
+    announce(store, "on_status_changed", record)
+
+
+def _change_status(record: Record, status: str, reason: str, successor: str) -> None:
     from memhooks.text.secrets import mask
 
     # `gc` carries the reason over from the retirement.
     reason = reason if reason == record.retired_reason else one_line(mask(reason), 300)
+    reason = reason or (f"Superseded by {successor}" if successor else "")
     was_updated_at = record.updated_at
     values = {"field": "record_status", "old_value": record.status, "new_value": status}
     _log(record, reason or f"Made {status}", **values)
     if reason == EXPIRED:
         record.change(updated_at=was_updated_at)  # Retention counts from it.
-    _drop(record, STATUS_FIELDS)
-    record.change(record_status=status, **fields)
+    record.change(**dict.fromkeys(STATUS_FIELDS))
+    record.change(record_status=status, superseded_by=successor or None)
     if status != "active":
         why = reason or "No reason given"
         record.change(**{f"{status}_at": timestamp(), f"{status}_reason": why})
-    store.write(record)
-    announce(store, "on_status_changed", record)
+
+
+def _write(store: Store, record: Record, replacing: Sequence[str] = ()) -> None:
+    """Write a record, and in the same step retire those of these that it may replace."""
+    named = (each for each in dict.fromkeys(replacing) if each not in ("", record.id))
+    found = (store.find(each) for each in named if store.paths_of(each))
+    replaced = [old for old in found if _may_replace(record, old)]
+    for old in replaced:
+        _change_status(old, "retired", "", record.id)
+    for each in (record, *replaced):
+        if not each.private:
+            from memhooks.records.sharing import remove_private_text
+
+            remove_private_text(store, each, being_shared=[record.id])
+    store.write(record, *replaced)
+    for old in replaced:
+        announce(store, "on_status_changed", old)
+
+
+def _may_replace(new: Record, old: Record) -> bool:
+    """The team's records wait until the new one is shared, and reviewed ones until it is kept."""
+    needs_review = new.is_lesson and new.unreviewed and not old.unreviewed
+    return old.status == "active" and (old.private or not new.private) and not needs_review
+
+
+def _for_the_team(store: Store, personal: Record) -> Record:
+    """The record without the traces of what it said earlier: its history, and an outdated id."""
+    record_id = personal.id
+    if personal.times_updated:
+        fresh = _new_id(store, personal.data)
+        record_id = record_id if fresh.startswith(record_id.rpartition("-")[0] or "-") else fresh
+    path = os.path.join(store.folder(personal.category, False), f"{record_id}.json")
+    record = Record(path, {**personal.data, "id": record_id, "changes": []}, private=False)
+    record.moved_from = personal.path
+    if not store.paths_of(record.supersedes):
+        record.change(supersedes=None)
+    if record.lesson.get("check_off"):
+        record.change(check=None)  # Nothing would keep it off for the team.
+    return record
 
 
 def _new_id(store: Store, draft: dict[str, Any]) -> str:
@@ -194,15 +248,6 @@ def _require_replaceable(store: Store, new_id: str, old_id: str) -> None:
         old = store.find(old.supersedes, to_change=False)
 
 
-def _retire_superseded(store: Store, record: Record) -> None:
-    old_id = record.supersedes
-    if old_id and old_id != record.id and store.paths_of(old_id):
-        old = store.find(old_id)
-        # A personal record replaces one of the team's only once it is shared.
-        if old.status == "active" and (old.private or not record.private):
-            set_status(store, old, "retired", f"Superseded by {record.id}", superseded_by=record.id)
-
-
 def _roll_window(store: Store, newest: Record) -> None:
     others = [r for r in store.records(PERSONAL_ONLY) if r.status == "active" and r.id != newest.id]
     others = [record for record in others if not (record.is_capture or record.in_conflict)]
@@ -216,10 +261,6 @@ def _roll_window(store: Store, newest: Record) -> None:
 def _log(record: Record, summary: str, **details: object) -> None:
     entry = {"date": timestamp(), "summary": summary, **details}
     record.change(changes=[*record.changes, entry][-KEPT_CHANGES:], updated_at=entry["date"])
-
-
-def _drop(record: Record, fields: tuple[str, ...]) -> None:
-    record.change(**dict.fromkeys(fields))
 
 
 def _flat(data: dict[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 STATUS = "record_status"
 # The order of these means nothing, and no item is a rewording of another.
-SETS = ("tags", "related_files", "commands")
+SETS = ("tags", "related_files", "commands", "tools")
 # Both sides change these with each update, and neither meant anything by it.
 BOOKKEEPING = ("created_at", "updated_at", "changes", "times_updated", "verified")
 
@@ -101,11 +101,15 @@ def _bookkeeping(base: Values, ours: Values, theirs: Values) -> Values:
     if times := values("updated_at", str):
         merged["updated_at"] = max(times, key=_time)
     if counts := values("times_updated", int):
-        common = base.get("times_updated") or 0 if base else min(counts)
-        merged["times_updated"] = max(sum(counts) - (common if type(common) is int else 0), *counts)
+        before = base.get("times_updated") or 0 if base else min(counts)
+        merged["times_updated"] = max(sum(counts) - (before if type(before) is int else 0), *counts)
     if histories := values("changes", list):
         entries = {key: entry for each in histories for key, entry in _keyed(each).items()}
-        merged["changes"] = sorted(entries.values(), key=_time)[-KEPT_CHANGES:]
+        # What one side has taken out of the history stays out.
+        common = _keyed(base.get("changes") or [])
+        gone = {key for each in histories for key in common.keys() - _keyed(each).keys()}
+        kept = (entry for key, entry in entries.items() if key not in gone)
+        merged["changes"] = sorted(kept, key=_time)[-KEPT_CHANGES:]
     return merged
 
 

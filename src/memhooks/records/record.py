@@ -64,8 +64,9 @@ def plain(text: str) -> str:
 def with_plain_labels(data: dict[str, Any]) -> dict[str, Any]:
     """The record with its title, tags and labels made plain. A wrong type is left to the schema."""
     result = _with_lower_case(data, ("category", "record_status"))
-    if isinstance(data.get("content"), dict):
-        result["content"] = _with_lower_case(data["content"], LABEL_FIELDS)
+    for field, labels in (("content", LABEL_FIELDS), ("check", ("on",))):
+        if isinstance(data.get(field), dict):
+            result[field] = _with_lower_case(data[field], labels)
     if isinstance(data.get("title"), str):
         result["title"] = plain(data["title"])
     if isinstance(data.get("tags"), list) and all(isinstance(tag, str) for tag in data["tags"]):
@@ -193,6 +194,11 @@ class Record:
     def times_said(self) -> int:
         times = self.lesson.get("times")
         return times if isinstance(times, int) else 1
+
+    @property
+    def proposed_to_replace(self) -> list[str]:
+        """The ids of the records that a lesson replaces once a person agrees."""
+        return texts(self.lesson.get("replaces")) if self.is_lesson else []
 
     @property
     def evidence(self) -> list[dict[str, Any]]:

@@ -18,6 +18,7 @@ from memhooks.records.record import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 CONFLICT = (
@@ -59,16 +60,18 @@ def parsed(text: str) -> dict[str, Any] | None:
 def file_text(record: Record) -> str:
     """What to write. New text is masked; what did not change stays exactly as it was written."""
     from memhooks.text.json_edit import edited
+    from memhooks.text.secrets import mask
 
     record.require_merged()
     source = record.moved_from or record.path
     if not os.path.exists(source):
-        return files.pretty({**_masked(record.data, set()), "id": record.id})
+        return files.pretty({**with_texts(record.data, mask), "id": record.id})
     text = files.read_text(source, FILE_LIMIT)
     written = files.read_object(source, FILE_LIMIT)
     data = _as_written(record.data, written, with_plain_labels(written))
     # All of a personal record is new to the team.
-    return edited(text, _masked(data, {record.id, *([] if record.moved_from else texts(written))}))
+    held = {record.id, *([] if record.moved_from else texts(written))}
+    return edited(text, with_texts(data, lambda each: each if each in held else mask(each)))
 
 
 def _as_written(new: Any, written: Any, read: Any) -> Any:
@@ -86,11 +89,10 @@ def _as_written(new: Any, written: Any, read: Any) -> Any:
     return new
 
 
-def _masked(value: Any, held: set[str]) -> Any:
-    from memhooks.text.secrets import mask
-
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A JSON value with each of its texts changed."""
     if isinstance(value, dict):
-        return {key: _masked(item, held) for key, item in value.items()}
+        return {key: with_texts(item, change) for key, item in value.items()}
     if isinstance(value, list):
-        return [_masked(item, held) for item in value]
-    return mask(value) if isinstance(value, str) and value not in held else value
+        return [with_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value

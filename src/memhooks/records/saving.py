@@ -12,7 +12,7 @@ from memhooks.records import lifecycle, listening
 from memhooks.records.listening import PendingSave
 from memhooks.records.record import Record, texts, with_plain_labels
 from memhooks.records.store import PERSONAL_ONLY, Store
-from memhooks.records.validation import DRAFT_FIELDS, draft_faults, system_faults
+from memhooks.records.validation import DRAFT_FIELDS, draft_faults, record_schema, system_faults
 from memhooks.text import secrets
 from memhooks.text.wording import some
 
@@ -120,7 +120,10 @@ class RecordWriter:
                 for key, value in {**old, **given["content"]}.items()
                 if value is not None or (key, None) in old.items()
             }
-        before = record.values(DRAFT_FIELDS)
+        # A faulty trigger that is stored already must not stand in the way of other changes.
+        before = record.values(
+            name for name in DRAFT_FIELDS if name not in record_schema()["$defs"]
+        )
         # A text that the record holds stays as it is, also when it comes back masked.
         held = {form: text for text in texts(before) for form in (secrets.mask(text), text)}
         fields = self._cleaned(given, held)

@@ -10,8 +10,8 @@ from memhooks.documents.library import Library
 from memhooks.records import indexing
 from memhooks.records.categories import FOLDERS
 from memhooks.records.document_file import DocumentFile, as_indexed
+from memhooks.records.stale_marks import Marks
 from memhooks.search.index import Index
-from memhooks.staleness.marks import Marks
 
 # What reads a file is imported when one is read: most tool calls find no memory.
 TYPE_CHECKING = False
@@ -79,6 +79,11 @@ class Store:
         """What the last check against the code found. No git process is started."""
         self._marks = self._marks or Marks.load(self.project)
         return self._marks
+
+    def use_marks(self, marks: Marks) -> Marks:
+        """Go by the marks of a newer check."""
+        self._marks = marks
+        return marks
 
     def index_as_it_is(self) -> Index:
         path = os.path.join(self.project.worktree_path("cache"), "index.sqlite")
@@ -186,14 +191,24 @@ class Store:
         for path in self.index().skipped()[:SKIPPED_REREAD]:
             self._document(path)
 
-    def write(self, record: Record) -> None:
-        """The caller holds the lock, as for `delete`."""
+    def write(self, record: Record, *others: Record) -> None:
+        """All of them or, if the disk is full, none. The caller holds the lock, as for `delete`."""
         from memhooks.records.record_file import file_text
-        from memhooks.staleness import written
 
-        with self.index().writing(record.path):
-            files.write_text(record.path, file_text(record))
-        written.note(self.project, record)
+        # Once these are on the disk, putting them in place needs no more room.
+        staged = {os.path.join(os.path.dirname(r.path), f".{r.id}.new"): r for r in others}
+        try:
+            for path, other in staged.items():
+                files.write_text(path, file_text(other))
+                os.chmod(path, os.stat(other.path).st_mode)
+            with self.index().writing(record.path):
+                files.write_text(record.path, file_text(record))
+            for path, other in staged.items():
+                with self.index().writing(other.path):
+                    files.replace(path, other.path)
+        finally:
+            for path in staged:
+                files.remove(path)
 
     def delete(self, record: Record) -> None:
         with self.index().writing(record.path):

@@ -51,7 +51,7 @@ def collect_garbage(store: Store) -> dict[str, list[str]]:
             elif record.status != "retired" or not _is_before(record, deadline):
                 continue
             elif record.is_dismissed or (archive and not (record.is_capture and record.private)):
-                set_status(store, record, "archived", record.retired_reason)
+                set_status(store, record, "archived", record.retired_reason, record.superseded_by)
                 outcome = "archived"
             else:
                 store.delete(record)

@@ -8,6 +8,7 @@ from functools import cached_property
 from memhooks.core.errors import MemError
 from memhooks.core.reversals import RECORD_LINK, Reversals
 from memhooks.records.categories import FOLDERS
+from memhooks.records.comparison import SAME, relation
 from memhooks.records.store import PERSONAL_ONLY, Store
 from memhooks.staleness.restating import Change, chosen_terms
 from memhooks.text.secrets import mask
@@ -36,7 +37,9 @@ class RecordReversals(Reversals):
             return ""
         words, terms = set(re.findall(r"\w+(?:-\w+)+", line)), chosen_terms(line)
         for old, new, change in self._superseded:
-            if new.id not in words and (old.id in words or change.is_missed_by(terms)):
+            # A duplicate has a successor too, which changes nothing.
+            is_overtaken = change.is_missed_by(terms) and relation(old, new) != SAME
+            if new.id not in words and (old.id in words or is_overtaken):
                 return f"{'' if old.id in words else 'probably '}{_superseded_by(new)}"
         return ""
 

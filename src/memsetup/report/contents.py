@@ -7,10 +7,11 @@ from typing import Any
 from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
 from memhooks.core import activity_log
 from memhooks.core.project import Project
-from memhooks.features.store import review
 from memhooks.records.record import Record
 from memhooks.records.stale_marks import Marks
 from memhooks.records.store import Store
+from memhooks.review.findings import Review
+from memhooks.review.kinds import KINDS
 from memhooks.staleness import provenance
 from memhooks.text.secrets import mask
 from memhooks.text.wording import timestamp
@@ -21,7 +22,7 @@ from memsetup.report.rows import row_of
 def gather(project: Project, personal: bool) -> dict[str, Any]:
     store = Store(project)
     # First: it checks the memories against the code, which leaves the marks up to date.
-    findings = review.items(store, personal)
+    findings = list(Review(store, personal).items())
     records = store.records(private=None if personal else False, other_repos=personal)
     memories: list[Any] = [*records, *(d for d in store.documents() if personal or not d.private)]
     memories.sort(key=lambda memory: memory.seconds("updated_at") or 0, reverse=True)
@@ -41,8 +42,8 @@ def gather(project: Project, personal: bool) -> dict[str, Any]:
         "records": [
             row_of(project, m, marks, origins.get(m.path), recalls[m.id]) for m in memories
         ],
-        "review": [{**item, "line": ""} for item in findings],
-        "review_kinds": review.KINDS,
+        "review": [{**item, "line": "", "lines": []} for item in findings],
+        "review_kinds": {name: kind.heading for name, kind in KINDS.items()},
         "problems": [mask(p.replace(project.root + os.sep, "")) for p in problems + unreadable],
         "checkpoints": [_checkpoint(checkpoint) for checkpoint in reversed(checkpoints)],
         "plots": [plots.of_records(own), *(plots.of_activity(activity) if personal else [])],

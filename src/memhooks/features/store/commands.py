@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from memhooks.cli import Call, Commands
+import argparse
+import os
+import shlex
+import sys
+from contextlib import suppress
+
 from memhooks.core import files
+from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.features.store import editing, stats, views
 from memhooks.features.store import stale_commands as staleness
-from memhooks.features.store.service import STATUSES, SimilarError, StoreService
+from memhooks.features.store.service import STATUSES, ApprovalError, SimilarError, StoreService
 from memhooks.records.categories import FOLDERS
 from memhooks.records.validation import any_draft_schema, draft_schema
 
@@ -16,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+FORGET = "clear the record's history, which keeps the text that was changed"
 MOVE_SUMMARIES = {
     "retire": "Stop recalling a record. `gc` takes it after the grace period.",
     "restore": "Make a retired record active again.",
@@ -38,12 +45,11 @@ def _register_writing(commands: Commands) -> None:
     parser.add_argument("--category", choices=FOLDERS, default="decision", help="default: decision")
     parser.add_argument("--why", default="", metavar="TEXT", help="the reason for it")
     parser.add_argument("--tag", action="append", help="a word to find it by; may be repeated")
-    parser.add_argument(
-        "--file", action="append", default=[], help="a path that it is about; may be repeated"
-    )
+    _add_triggers(parser)
     parser.add_argument("--supersedes", metavar="ID", help="the record that it replaces")
     parser.add_argument("--private", action="store_true", help="keep it out of git")
-    commands.add("edit", served(editing.edit), "Change a record in your editor.", "id")
+    parser = commands.add("edit", served(editing.edit), "Change a record in your editor.", "id")
+    parser.add_argument("--forget", action="store_true", help=FORGET)
     parser = commands.add(
         "create", served(create), "Save a draft as a record; prints its id.", "draft"
     )
@@ -54,18 +60,21 @@ def _register_writing(commands: Commands) -> None:
         help="save nothing if a record is much like it, and list those records",
     )
     parser = commands.add(
-        "update", served(update), "Change the fields that a draft gives.", "id", "draft"
+        "update", served(update), "Change the fields that a draft gives.", "id", "draft?"
     )
+    parser.add_argument("--forget", action="store_true", help=FORGET)
     parser.add_argument("--if-version", metavar="V", help="refuse unless `show` still gives V")
     parser.add_argument("--summary", default="", help="for the record's change log")
     for verb, summary in MOVE_SUMMARIES.items():
         parser = commands.add(verb, served(move), summary, "id")
         parser.add_argument("--reason", default="", help="for the record's change log")
-        parser.set_defaults(verb=verb)
+        parser.set_defaults(verb=verb, by="")
+        if verb == "retire":
+            parser.add_argument("--by", metavar="ID", help="the record that holds instead")
     summary = "Move a personal record to the team."
-    commands.add("share", served(promote), summary, "id").set_defaults(share=True)
-    summary = "Mark a capture as reviewed. It stays personal, and no longer expires."
-    commands.add("promote", served(promote), summary, "id").set_defaults(share=False)
+    commands.add("share", served(promote), summary, "id+").set_defaults(share=True)
+    summary = "Keep a lesson or a capture. It stays personal, and no longer expires."
+    commands.add("promote", served(promote), summary, "id+").set_defaults(share=False)
     summary = "Merge the records that git could not merge, field by field."
     parser = commands.add("resolve", served(resolve), summary, "id?")
     for side in ("ours", "theirs"):
@@ -78,6 +87,20 @@ def _register_writing(commands: Commands) -> None:
             metavar="FIELD",
             help=f"where both sides changed FIELD, take {side}; without FIELD, in all such fields",
         )
+
+
+def _add_triggers(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("when it comes up").add_argument
+    add("--file", action="append", metavar="PATH", help="in this file, folder or glob; repeatable")
+    add("--command", action="append", help="before this command, such as `git commit`; repeatable")
+    add("--tool", action="append", metavar="NAME", help="before a call of this tool; repeatable")
+    add("--always", action="store_true", help="before the first change of any kind")
+    check = parser.add_argument_group("its check, which stops a mistake")
+    either = check.add_mutually_exclusive_group().add_argument
+    either("--check-command", metavar="REGEX", help="a shell command that is the mistake")
+    either("--check-text", metavar="REGEX", help="added text that is the mistake")
+    check.add_argument("--unless", metavar="REGEX", help="what excuses it")
+    check.add_argument("--unless-ran", metavar="REGEX", help="a command whose success excuses it")
 
 
 def _register_reading(commands: Commands) -> None:
@@ -96,9 +119,9 @@ def _register_reading(commands: Commands) -> None:
     commands.add(
         "candidates", served(views.candidates), "Find what a draft duplicates or replaces.", "draft"
     )
-    summary = "List the memories that need attention, each with the reason and a command."
-    commands.add("review", served(views.review), summary).add_argument(
-        "--all", action="store_true", help="every item; with --json, each with its details"
+    summary = "Go through the new lessons and all else that waits. Piped, it lists them."
+    commands.add("review", served(review), summary).add_argument(
+        "--all", action="store_true", help="list every item; with --json, each with its details"
     )
     commands.add("status", views.status, "Count the records, and name the files that are bad.")
 
@@ -125,11 +148,43 @@ def served(action: Callable[[Call, StoreService], None]) -> Callable[[Call], Non
     """A command that gets the service, and prints its warnings afterwards."""
 
     def run(call: Call) -> None:
-        service = StoreService(call.project)
-        action(call, service)
+        # A client that runs any command unasked approves nothing by running this one.
+        is_unapproved = call.by_agent or not call.host.asks_before_commands
+        service = StoreService(call.project, is_unapproved)
+        try:
+            action(call, service)
+        except ApprovalError as error:
+            raise MemError(f"{error}{_way_to_ask(call)}") from None
         call.warn(service.warnings)
+        for note in service.notes:
+            print(note, file=sys.stderr)  # Scripts read the id, or JSON, from standard output.
 
     return run
+
+
+def _way_to_ask(call: Call) -> str:
+    if not call.host.asks_before_commands:
+        return ""
+    own = os.path.join(call.project.home, ".claude", "hooks", "mem")
+    launcher = own if os.path.exists(own) else call.project.launcher
+    command = shlex.join(["sh", launcher.replace(os.sep, "/")])
+    return f" If they asked for this, run it again with `{command}` for `mem`, which prompts them."
+
+
+def review(call: Call, service: StoreService) -> None:
+    if call.json or call.all or not editing.has_terminal(call):
+        return views.review(call, service)
+    from memhooks.features.store.walk import walk
+
+    parser = argparse.ArgumentParser()
+    register(Commands(parser))
+
+    def run(arguments: list[str]) -> None:
+        chosen = Call(project=call.project, host=call.host, by_agent=False)
+        with suppress(SystemExit):  # The command has said what went wrong.
+            parser.parse_args(arguments, chosen).action(chosen)
+
+    return walk(service.review(), run)
 
 
 def create(call: Call, service: StoreService) -> None:
@@ -147,20 +202,25 @@ def create(call: Call, service: StoreService) -> None:
 
 
 def update(call: Call, service: StoreService) -> None:
-    draft = call.read_draft()
-    record = service.update(call.id, draft.written, call.if_version, call.summary, draft.path)
-    draft.discard()
+    if not (call.draft or call.forget):
+        raise MemError("give a DRAFT with the fields to change, or --forget")
+    draft = call.read_draft() if call.draft else None
+    fields, path = (draft.written, draft.path) if draft else ({}, "")
+    record = service.update(call.id, fields, call.if_version, call.summary, path, call.forget)
+    if draft:
+        draft.discard()
     call.show(record, record["id"])
 
 
 def move(call: Call, service: StoreService) -> None:
-    record = service.move(call.id, call.verb, call.reason)
+    record = service.move(call.id, call.verb, call.reason, call.by)
     call.show(record, f"{record['id']} is {record['record_status']}.")
 
 
 def promote(call: Call, service: StoreService) -> None:
-    record = service.promote(call.id, call.share)
-    call.show(record, f"{record['id']} is in {call.project.shown(record['path'])}")
+    records = [service.promote(record_id, call.share) for record_id in call.id]
+    lines = (f"{record['id']} is in {call.project.shown(record['path'])}" for record in records)
+    call.show(records if call.id[1:] else records[0], "\n".join(lines))
 
 
 def resolve(call: Call, service: StoreService) -> None:

@@ -10,13 +10,14 @@ from memhooks.core.drafts import DRAFT_LIMIT
 from memhooks.core.errors import MemError
 from memhooks.records.form import Form
 from memhooks.records.from_text import content_from_text
+from memhooks.records.validation import DRAFT_FIELDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from memhooks.cli import Call
+    from memhooks.core.commands import Call
     from memhooks.features.store.service import StoreService
 
     Values = dict[str, Any]
@@ -30,14 +31,7 @@ EDITING = "The record {id}. To reverse it, cancel, and run `mem add --supersedes
 
 
 def add(call: Call, service: StoreService) -> None:
-    fields = {
-        "category": call.category,
-        "title": call.title or "",
-        "tags": call.tag or [call.category.replace("_", "-")],
-        "content": content_from_text(call.category, call.text or "", call.why),
-        "related_files": [service.cited(path) for path in call.file] or None,
-        "supersedes": call.supersedes,
-    }
+    fields = _given_fields(call, service)
 
     def save(changes: Values) -> Values:
         content = {**fields["content"], **changes.get("content", {})}
@@ -48,6 +42,10 @@ def add(call: Call, service: StoreService) -> None:
         record = save({})
     else:
         _require_terminal(call, 'Give a title and a text: mem add "TITLE" "TEXT"')
+        if call.supersedes and not call.title:
+            old = service.to_edit(call.supersedes)
+            fields |= {name: old.get(name) or None for name in DRAFT_FIELDS}
+            fields["supersedes"], call.private = old["id"], call.private or old["private"]
         record = _through_editor(call, Form(fields), ADDING.format(**fields), save)
     call.show(record, f"Saved {record['id']} in {call.project.shown(record['path'])}")
 
@@ -57,15 +55,36 @@ def edit(call: Call, service: StoreService) -> None:
     old = service.to_edit(call.id)
 
     def save(changes: Values) -> Values:
-        return service.update(old["id"], changes, old["version"])
+        return service.update(old["id"], changes, old["version"], forget=call.forget)
 
     record = _through_editor(call, Form(old), EDITING.format(**old), save)
     call.show(record, f"Saved {record['id']} in {call.project.shown(record['path'])}")
 
 
+def _given_fields(call: Call, service: StoreService) -> Values:
+    check = {"match": call.check_command or call.check_text, "unless": call.unless}
+    check = {key: value for key, value in {**check, "unless_ran": call.unless_ran}.items() if value}
+    return {
+        "category": call.category,
+        "title": call.title or "",
+        "tags": call.tag or [call.category.replace("_", "-")],
+        "content": content_from_text(call.category, call.text or "", call.why),
+        "related_files": call.file and list(map(service.cited, call.file)),
+        "commands": call.command,
+        "tools": call.tool,
+        "always": call.always or None,
+        "check": {"on": "added_text" if call.check_text else "command", **check} if check else None,
+        "supersedes": call.supersedes,
+    }
+
+
+def has_terminal(call: Call) -> bool:
+    return not call.by_agent and sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def _require_terminal(call: Call, other_way: str) -> None:
     """An editor runs any program that a variable names, so the pre-approved `mem` starts none."""
-    if call.by_agent or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not has_terminal(call):
         raise MemError(f"The editor is only for a person at a terminal. {other_way}")
 
 

@@ -13,9 +13,11 @@ from memhooks.recall.lines import listing
 from memhooks.records import indexing, lifecycle, listening, upkeep
 from memhooks.records.advice import REVERSAL
 from memhooks.records.categories import FOLDERS
+from memhooks.records.existing_lines import existing_matches
 from memhooks.records.record import Record, document_of
 from memhooks.records.saving import RecordWriter, described
 from memhooks.records.store import Store
+from memhooks.records.validation import DRAFT_FIELDS
 from memhooks.search.similarity import NEAR_DUPLICATE
 from memhooks.text import secrets
 
@@ -25,8 +27,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.project import Project
-    from memhooks.features.store.review import Review
     from memhooks.records.document_file import Memory
+    from memhooks.review.findings import Review
 
     Values = dict[str, Any]
 
@@ -46,17 +48,24 @@ class SimilarError(MemError):
         self.listing = lines
 
 
+class ApprovalError(MemError):
+    """A model tried to do with a lesson what only a person may."""
+
+
 class StoreService:
     """A refusal is a MemError. What comes out is masked, but not yet fenced for a model.
 
     Where a method takes `draft`, that is the file which the fields came from. Errors name it.
     """
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, by_agent: bool = False) -> None:
         self._store = Store(project)
+        self._by_agent = by_agent
         self._warnings: list[str] = []
         # What other features want the model to hear about the last new record.
         self.remarks: list[str] = []
+        # What anyone should hear about the checks that were saved or shared.
+        self.notes: list[str] = []
 
     @property
     def warnings(self) -> list[str]:
@@ -72,6 +81,7 @@ class StoreService:
         record = save.create(private)
         self._warnings += upkeep.crowding(self._store) + save.warnings
         self.remarks = save.remarks
+        self._note_check(record)
         return described(record)
 
     def update(
@@ -81,25 +91,43 @@ class StoreService:
         if_version: str | None = None,
         summary: str = "",
         draft: str = "",
+        forget: bool = False,
     ) -> Values:
-        """Change the given fields only. Inside `content`, null removes a field."""
+        """Change the given fields only. That reviews a capture. `forget` clears the history."""
+        old = self._store.find(record_id, to_mend=True)
+        if old.unreviewed:
+            self._require_person(old, "Changing")
+        system_fields = lifecycle.reviewed_fields(old) if old.is_capture else {}
+        if forget:
+            system_fields["changes"] = []
+        has_new_check = fields.get("check", old.check) != old.check
+        if has_new_check and old.lesson.get("check_off"):
+            system_fields["lesson"] = system_fields.get("lesson", old.lesson) | {"check_off": False}
         save = RecordWriter(self._store, fields, draft)
-        record = save.update(record_id, if_version, summary)
+        record = save.update(record_id, if_version, summary, **system_fields)
+        if has_new_check or record.related_files != old.related_files:
+            self._note_check(record)
         self._warnings += save.warnings
         return described(record)
 
-    def move(self, record_id: str, verb: str, reason: str = "") -> Values:
+    def move(self, record_id: str, verb: str, reason: str = "", successor: str = "") -> Values:
         """`verb` is retire, restore, archive or unarchive."""
-        record = lifecycle.move(self._store, record_id, verb, reason)
+        if verb in ("restore", "unarchive"):
+            self._require_person(self._store.find(record_id), "Bringing back")
+        record = lifecycle.move(self._store, record_id, verb, reason, successor)
         self._warnings += secrets.warnings({"the reason": reason})
         return {"record_status": record.status, **described(record)}
 
     def promote(self, record_id: str, share: bool) -> Values:
         """Mark a record as reviewed; with `share`, also move it to the team."""
         before = self._store.find(record_id)
+        self._require_person(before, "Keeping or sharing")
         record = lifecycle.promote(self._store, record_id, share)
         if before.private and not record.private:
-            self._warnings += secrets.warnings(before.data)
+            self._warnings += secrets.warnings(before.values(DRAFT_FIELDS))
+            if before.check and not record.check:
+                self._warnings.append("its check was off, so it is shared without one")
+            self._note_check(record)
             listening.announce(self._store, "on_record_saved", record, "")
         return described(record)
 
@@ -120,7 +148,10 @@ class StoreService:
         """A record that may be changed. Refuses before a person has typed anything."""
         record = self._store.find(record_id)
         record.require_merged()
-        return described(record)
+        return {
+            **described(record),
+            **secrets.mask_all({"check": record.check, "tools": record.tools}),
+        }
 
     def cited(self, path: str) -> str:
         """A path as records cite it. It may have been typed from the current folder."""
@@ -186,9 +217,11 @@ class StoreService:
 
     def review(self) -> Review:
         """Its methods give plain values."""
-        from memhooks.features.store.review import Review
+        from memhooks.review.findings import Review
 
-        return Review(self._store)
+        review = Review(self._store)
+        self._warnings += filter(None, [review.marks.caveat])
+        return review
 
     def rebuild_index(self) -> int:
         """Returns the number of active records."""
@@ -202,6 +235,17 @@ class StoreService:
     def validate_index(self) -> None:
         if differences := self._store.index().validate():
             raise MemError("\n".join([*differences, "Run `mem index rebuild`."]))
+
+    def _note_check(self, record: Record) -> None:
+        if note := existing_matches(self._store.project.root, record):
+            self.notes.append(secrets.mask(note))
+
+    def _require_person(self, record: Record, action: str) -> None:
+        if self._by_agent and record.is_lesson and record.private:
+            raise ApprovalError(
+                f"{action} the lesson {record.id} takes the user's approval, so nothing was done. "
+                "They can give it in `mem review`, in a terminal of their own."
+            )
 
     def _similar(self, fields: Values) -> dict[Memory, float]:
         hits = self._store.index().similar(document_of(fields), CANDIDATES)

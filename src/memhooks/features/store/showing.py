@@ -6,14 +6,13 @@ import os
 
 from memhooks.core import files
 from memhooks.records.saving import MARKS, PROVENANCE, described
+from memhooks.records.stale_marks import Marks
 from memhooks.records.store import Store
 from memhooks.staleness import provenance
-from memhooks.staleness.marks import Marks
 from memhooks.text.secrets import mask_all
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
 # Checking more records than this would keep a reader waiting. The hooks' job checks them.
@@ -43,13 +42,4 @@ def marks_for_a_reader(store: Store) -> Marks:
     from memhooks.staleness.checking import recent_marks
 
     size = sum(len(os.listdir(folder)) for folder in store.folders if os.path.isdir(folder))
-    return checked(store, recent_marks) if size <= CHECKED_BY_A_READER else store.marks()
-
-
-def checked(store: Store, check: Callable[[Store], Marks]) -> Marks:
-    """A store keeps the first marks that it reads, so the check gets a store of its own."""
-    own = Store(store.project)
-    marks = check(own)
-    for problem in own.problems:
-        store.report(problem)
-    return marks
+    return store.use_marks(recent_marks(store)) if size <= CHECKED_BY_A_READER else store.marks()

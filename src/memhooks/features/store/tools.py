@@ -24,36 +24,37 @@ def search(project: Project, arguments: dict[str, Any]) -> str:
     query, file = arguments.get("query", ""), arguments.get("file", "")
     if not (query.strip() or file):
         raise MemError("Give a query, a file, or both.")
-    service = StoreService(project)
+    service = StoreService(project, by_agent=True)
     found = service.search(query, min(int(arguments.get("limit", 0)), MOST_RESULTS), file=file)
     return answer(found["tally"], found["text"], service.warnings)
 
 
 def show(project: Project, arguments: dict[str, Any]) -> str:
-    return answer("", as_text(StoreService(project).show(arguments["id"])))
+    return answer("", as_text(StoreService(project, by_agent=True).show(arguments["id"])))
 
 
 def save(project: Project, fields: dict[str, Any]) -> str:
-    service = StoreService(project)
+    service = StoreService(project, by_agent=True)
     private, unless_similar = fields.pop("private", False), fields.pop("unless_similar", False)
     try:
         record = service.create(fields, private, unless_similar=unless_similar)
     except SimilarError as error:
         advice = f"{error} If it is a different fact, save it without unless_similar."
         raise MemError(answer(advice, error.listing)) from None
-    return answer(f"Saved {record['id']} in {project.shown(record['path'])}", "", service.warnings)
+    saved = f"Saved {record['id']} in {project.shown(record['path'])}"
+    return answer("\n".join([saved, *service.notes]), "", service.warnings)
 
 
 def update(project: Project, fields: dict[str, Any]) -> str:
-    service = StoreService(project)
+    service = StoreService(project, by_agent=True)
     record_id, version = fields.pop("id"), fields.pop("if_version", None)
-    summary = fields.pop("summary", "")
-    record = service.update(record_id, fields, version, summary)
-    return answer(f"Updated {record['id']}", "", service.warnings)
+    summary, forget = fields.pop("summary", ""), fields.pop("forget", False)
+    record = service.update(record_id, fields, version, summary, forget=forget)
+    return answer("\n".join([f"Updated {record['id']}", *service.notes]), "", service.warnings)
 
 
 def retire(project: Project, arguments: dict[str, Any]) -> str:
-    service = StoreService(project)
+    service = StoreService(project, by_agent=True)
     record = service.move(arguments["id"], "retire", arguments.get("reason", ""))
     return answer(f"{record['id']} is retired.", "", service.warnings)
 
@@ -110,6 +111,7 @@ TOOLS = [
             id=ID,
             **_fields("Only the keys that change, as in save. null removes a key.", "category"),
             summary=parameter("string", "Why it changes, for the record's history."),
+            forget=parameter("boolean", "Clear the history, which keeps the text that changed."),
             if_version=parameter("string", "Refuse unless show still gives this version."),
         ),
         update,

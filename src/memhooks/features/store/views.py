@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import shlex
 
-from memhooks.cli import Call
+from memhooks.core.commands import Call
 from memhooks.features.store.service import STATUSES, StoreService
 from memhooks.features.store.showing import as_text
 from memhooks.text.wording import one_line
@@ -72,13 +72,18 @@ def review(call: Call, service: StoreService) -> None:
         if item["kind"] != kind:
             kind = item["kind"]
             lines.append(f"{kind} ({len(due[kind])}):")
-        end = f" It ends on {item['ends_at'][:10]}." * bool(
-            kind == "unreviewed" and item["ends_at"]
-        )
-        lines += [item["line"], f"    {item['reason']}{end}", f"    {item['command']}"]
+        lines += _review_lines(item)
     if not call.all and max(map(len, due.values())) > REVIEWED_AT_ONCE:
         lines.append(f"Those are the first {REVIEWED_AT_ONCE} of each kind. --all lists the rest.")
-    return call.show_stored(due, "\n".join(lines), "Nothing needs a review.")
+    return call.show_stored(due, "\n".join(lines), found.all_clear)
+
+
+def _review_lines(item: dict[str, Any]) -> list[str]:
+    details = [item["reason"]]
+    if item["kind"] == "unreviewed":
+        details[0] += f" It ends on {item['ends_at'][:10]}." if item["ends_at"] else ""
+        details = [*(f'From: "{quote}"' for quote in item["quotes"]), item["comes_up"], *details]
+    return [item["line"], *item["lines"], *(f"    {line}" for line in (*details, item["command"]))]
 
 
 def resolution(result: dict[str, Any], choices: dict[str, str]) -> str:

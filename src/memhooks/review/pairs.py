@@ -1,0 +1,123 @@
+"""Records of which only one should stay, and which one that is."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from itertools import islice
+
+from memhooks.core import files
+from memhooks.recall.by_prompt import still_holds
+from memhooks.records.comparison import DIFFERENT, OPPOSED, SAME, Contradictions, relation
+from memhooks.search.duplicates import near_duplicates
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from memhooks.records.record import Record
+    from memhooks.records.store import Store
+    from memhooks.search.document import Document
+
+# Two records share most of their words. So much of one's statement must also be in the other.
+DUPLICATE_SHARE = 0.7
+# A record is compared with this many of those that stay, which keeps the time linear.
+MOST_COMPARED = 20
+
+
+class Pairs:
+    """Only records that are still recalled take part, so none gives way to an expired one."""
+
+    def __init__(self, store: Store, records: Iterable[Record]) -> None:
+        self._store = store
+        self._paths: list[str] = []
+        self._contradictions = Contradictions()
+        # id: the id that it supersedes
+        self._predecessors: dict[str, str] = {}
+        links = near_duplicates(self._noted(records))
+        self._rivals = {frozenset(pair) for pair in self._with_one_ancestor()}
+        links += [*self._contradictions.pairs()]
+        self._neighbours: dict[str, set[str]] = defaultdict(set)
+        for first, second in [*((self._paths[a], self._paths[b]) for a, b in links), *self._rivals]:
+            self._neighbours[first].add(second)
+            self._neighbours[second].add(first)
+
+    def decided(self) -> Iterator[tuple[str, str, str]]:
+        """The kind, the path of the record to retire, and the path of one that stays."""
+        for group in self._groups():
+            staying: dict[str, Record] = {}
+            for record in sorted(self._store.read_hits(group), key=self._rank, reverse=True):
+                # Copies are linked to their original alone, which may not be the one that stays.
+                near = sorted(path for path in self._neighbours[record.path] if path in staying)
+                winners = dict.fromkeys([*near[:MOST_COMPARED], *islice(staying, 2)])
+                kinds = ((self._kind(record, staying[path]), path) for path in winners)
+                if pair := next((each for each in kinds if each[0]), None):
+                    yield pair[0], record.path, pair[1]
+                else:
+                    staying[record.path] = record
+
+    def _noted(self, records: Iterable[Record]) -> Iterator[Document]:
+        for record in records:
+            if record.supersedes:
+                self._predecessors[record.id] = record.supersedes
+            is_live = record.status == "active" and not record.is_expired(self._store.settings)
+            if is_live and still_holds(record):
+                self._contradictions.add(len(self._paths), record)
+                self._paths.append(record.path)
+                yield record.document()
+
+    def _with_one_ancestor(self) -> Iterator[tuple[str, str]]:
+        heirs: dict[str, str] = {}
+        for path in self._paths:
+            old = files.stem(path)
+            while (old := self._predecessors.get(old, "")) and old not in heirs:
+                heirs[old] = path
+            if old and heirs[old] != path:
+                yield heirs[old], path
+
+    def _groups(self) -> Iterator[list[str]]:
+        """The records that are linked, directly or through others."""
+        seen: set[str] = set()
+        for start in sorted(self._neighbours):
+            group = [] if start in seen else [start]
+            seen.add(start)
+            for path in group:
+                group += sorted(self._neighbours[path] - seen)
+                seen |= self._neighbours[path]
+            yield group
+
+    def _rank(self, record: Record) -> tuple[object, ...]:
+        return (
+            not record.private,
+            not record.unreviewed,
+            record.content.get("status") != "proposed",
+            record.end(self._store.settings) is None,
+            record.seconds("created_at") or 0,
+            os.path.getmtime(record.path),
+        )
+
+    def _kind(self, loser: Record, winner: Record) -> str:
+        if _replaces(loser, winner) or _replaces(winner, loser) or _both_hold(loser, winner):
+            return ""
+        if frozenset((loser.path, winner.path)) in self._rivals:
+            return "rivals"
+        verdict = relation(loser, winner, DUPLICATE_SHARE)
+        if verdict == DIFFERENT and relation(winner, loser, DUPLICATE_SHARE) == OPPOSED:
+            verdict = OPPOSED
+        if verdict == OPPOSED:
+            # For its owner, a lesson wins over the team's opposite rule.
+            is_own_way = loser.is_lesson and loser.private and not winner.private
+            return "" if is_own_way else "contradiction"
+        has_more = loser.check and not winner.check
+        return "duplicate" if verdict == SAME and not has_more else ""
+
+
+def _replaces(new: Record, old: Record) -> bool:
+    """Until it is kept or shared, a record stands beside the one that it replaces."""
+    return old.id in (new.supersedes, *new.proposed_to_replace)
+
+
+def _both_hold(*pair: Record) -> bool:
+    """Whether each was confirmed when the other was there."""
+    created = max(each.seconds("created_at") or 0 for each in pair)
+    return all(each.is_confirmed and created <= (each.seconds("updated_at") or 0) for each in pair)
