@@ -30,11 +30,18 @@ def rendered(**answers: object) -> Iterator[Path]:
         yield root
 
 
-def hook(root: Path, event: str, **payload: object) -> str:
-    """Run each command that the client would run for this event, and return what they print."""
+def hook(root: Path, event: str, background: bool = False, **payload: object) -> str:
+    """Run each command that the client would run for this event, and return what they print.
+
+    Those are the ones that it waits for, or with `background` the ones that it does not.
+    """
     payload = {"session_id": "benchmark", "cwd": str(root), "hook_event_name": event, **payload}
     commands = _commands(root, event, str(payload.get("tool_name", "")))
-    return "".join(_run(root, command, payload) for command in commands)
+    return "".join(
+        _run(root, command, payload)
+        for command in commands
+        if ("hook async" in command) == background
+    )
 
 
 @cache

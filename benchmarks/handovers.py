@@ -69,6 +69,8 @@ def read_turns(path: Path) -> tuple[str, list[Turn]]:
             content, time = entry["message"]["content"], entry["timestamp"]
         except (ValueError, LookupError, TypeError):
             continue
+        if entry.get("entrypoint") == "sdk-cli":
+            break  # A script's session.
         blocks = content if isinstance(content, list) else [{"text": content}]
         text = "\n".join(block.get("text") or "" for block in blocks).strip()
         seconds, branch = datetime.fromisoformat(time).timestamp(), entry.get("gitBranch") or "main"
@@ -105,11 +107,10 @@ class Replay:
     """One person's checkout, with the clock set to the time of each event."""
 
     def __init__(self, root: Path, history: dict[str, list[int]]) -> None:
-        self.root, self.history, self.now = root, history, 0.0
+        self.root, self.history, self.now = root, history, 1e9
         self.branch = ""
         self.dirty: dict[Path, tuple[str, float]] = {}
-        (root / ".git/info/exclude").write_text("/.claude\n/_memory\n/.copier*\n")
-        self.now = 1e9
+        (root / ".git/info/exclude").write_text("/.claude\n/_memory\n/.copier*\n/CLAUDE.md\n")
         self.switch("main")
         self.git("commit", "--allow-empty", "-m", "Start")
 

@@ -42,6 +42,7 @@ def starts(root: Path) -> None:
     for path in list((used / ".git/memsetup").rglob("past.*")):
         for name in itertools.islice(names, PAST_SESSIONS):
             path.with_stem(name).write_text(path.read_text().replace('"past"', f'"{name}"'))
+    assert "Rename the order fields" in hook(used, "SessionStart")
     bare, none, many, stop, logging = medians(
         bare_start(root),
         lambda: hook(root, "SessionStart", session_id=next(names)),

@@ -29,8 +29,9 @@ SHORTEST_TASK = 60
 # With fewer turns and no change, a session was a passing question, and hands nothing over.
 TURNS_OF_A_DISCUSSION = 3
 LIMIT = (
-    r"(?i)(?<![\w-])(?:skip|never|(?<!the )only|without|except|avoid|ignore|must|instead of|out of scope|for now|"
-    r"not (?:yet|now)|no need|leave|keep)\b|(?<!\bi )\b(?:don['’]?t|do not)\b|(?:^|[,;] )no \w|"
+    r"(?i)(?<![\w-])(?:skip|never|(?<!the )only|without|except|avoid|ignore|must|"
+    r"instead of|out of scope|for now|not (?:yet|now)|no need|leave|keep)\b|"
+    r"(?<!\bi )\b(?:don['’]?t|do not)\b|(?:^|[,;] )no \w|"
     "不要|先不|不用|不需|跳过|跳過|只[要能改做]"
 )
 LONGEST_LIMIT = 200
