@@ -7,6 +7,7 @@ import os
 import sys
 
 from memhooks.core import files
+from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 
 
@@ -32,24 +33,27 @@ def main(hooks_folder: str, arguments: list[str]) -> None:
 
 
 def _run_command(hooks_folder: str, arguments: list[str], is_plugin: bool) -> int:
-    if is_plugin:
-        from memhooks.features.plugin.entry import run_command
+    from memhooks.cli import AGENT_FLAG, run
 
-        return run_command(hooks_folder, arguments)
-    from memhooks.cli import run
+    if not is_plugin:
+        return run(Project.around(hooks_folder), arguments)
+    from memhooks.features.plugin.project import project_of_command
 
-    return run(Project.around(hooks_folder), arguments)
+    try:
+        return run(project_of_command(hooks_folder, arguments[:1] == [AGENT_FLAG]), arguments)
+    except MemError as refusal:
+        sys.exit(f"mem: {refusal}")
 
 
 def _answer_hook(hooks_folder: str, arguments: list[str], is_plugin: bool) -> str:
+    from memhooks.dispatch import answer
     from memhooks.hosts import host_of_hook
 
     raw = sys.stdin.buffer.read()
     host = host_of_hook(arguments, raw)
-    if is_plugin:
-        from memhooks.features.plugin.entry import answer_hook
+    if not is_plugin:
+        return answer(Project.around(hooks_folder), raw, host)
+    from memhooks.features.plugin.project import project_of_hook
 
-        return answer_hook(hooks_folder, raw, host)
-    from memhooks.dispatch import answer
-
-    return answer(Project.around(hooks_folder), raw, host)
+    project = project_of_hook(hooks_folder, raw, host)
+    return answer(project, raw, host) if project else ""

@@ -148,6 +148,12 @@ class Project:
         found = (os.path.lexists(os.path.join(self.root, place)) for place in places)
         return [path for path, exists in zip(paths, found) if not exists]
 
+    def memory_rules(self) -> str:
+        """The end of our rules file. Its CORE blocks come with each prompt."""
+        path = os.path.join(self.home, RULES_FILE)
+        lines = files.read_lines(path, errors="replace") if os.path.isfile(path) else []
+        return "\n".join(lines).rpartition("-->")[2].strip()
+
     def masked(self, message: str) -> str:
         """An error's message, which may quote what is stored."""
         if not self.has_memory:

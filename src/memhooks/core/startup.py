@@ -50,15 +50,10 @@ def _rules_for_a_bare_worktree(event: Event) -> Outputs:
     """Where git ignores our rules file, the client finds none in a new worktree."""
     project = event.project
     start = Checkout(event.start_folder or project.root)
-    path = os.path.join(project.home, RULES_FILE)
-    if start.is_linked and start.top != Checkout(project.home).top and os.path.isfile(path):
-        lines = files.read_lines(path, errors="replace")
-        # The CORE blocks come with each prompt.
-        text = "\n".join(lines).rpartition("-->")[2].strip()
-        if text and not os.path.exists(
-            os.path.join(start.top, project.checkout.prefix, RULES_FILE)
-        ):
-            yield Context("memsetup's rules", text, source=path)
+    is_elsewhere = start.is_linked and start.top != Checkout(project.home).top
+    lacks_them = not os.path.exists(os.path.join(start.top, project.checkout.prefix, RULES_FILE))
+    if is_elsewhere and lacks_them and (text := project.memory_rules()):
+        yield Context("memsetup's rules", text, source=os.path.join(project.home, RULES_FILE))
 
 
 def _clear_leftovers(project: Project) -> None:

@@ -1,6 +1,7 @@
 """Each hook, run as the client runs it. Hooks always exit 0, so the rest is the evidence."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,13 +10,15 @@ from typing import Any
 from memsetup.catalog import LAUNCHER
 from memsetup.checks.readers.triggers import Trigger, runtime_event, triggers_of
 from memsetup.doctor.entries import our_command
-from memsetup.doctor.payloads import probe_for
+from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import Scratch, last_line
 
 SLOW_SECONDS = 1.5
+CORE_HEADING = "CORE rules:"
+_PROMPT = "List the files in the root folder."
 # What a sound hook tells the user.
-_ROUTINE_NOTICES = ("captured ", "recalled ")
+_ROUTINE_NOTICES = ("captured ", "recalled ", "from your next session on")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ def run_hooks(scratch: Scratch) -> list[HookRun]:
 def hook_lines(scratch: Scratch, runs: list[HookRun]) -> Iterator[Line]:
     entries = scratch.original.entries
     for run in runs:
-        name = str(run.trigger) + " in the background" * run.trigger.in_background
+        name = f"{run.trigger} in the background" if run.trigger.in_background else str(run.trigger)
         took = f"{run.seconds * 1000:.0f} ms"
         if fault := run.fault or (not entries.switched_off and entries.obstacle(run.trigger)):
             yield Line("FAIL", name, fault)
@@ -49,12 +52,13 @@ def hook_lines(scratch: Scratch, runs: list[HookRun]) -> Iterator[Line]:
 
 
 def _run(scratch: Scratch, trigger: Trigger) -> HookRun:
-    probe = probe_for(scratch, trigger)
+    payload = _sample_input(scratch, trigger)
+    expected = _expected(scratch.original, payload)
     command = ["sh", "-c", our_command(trigger.in_background)]
     env = {"CLAUDE_PROJECT_DIR": str(scratch.root), "CLAUDE_ENV_FILE": str(scratch.home / "env")}
     env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
     start = time.perf_counter()
-    done = scratch.run(command, json.dumps(probe.payload), env)
+    done = scratch.run(command, json.dumps(payload), env)
     seconds = time.perf_counter() - start
     answer = _parsed(done.stdout)
     notice = scratch.as_original(str(answer.get("systemMessage", "")).removeprefix("memsetup: "))
@@ -71,10 +75,55 @@ def _run(scratch: Scratch, trigger: Trigger) -> HookRun:
     elif done.stdout and not answer and trigger.event != "PreCompact":
         fault = f"its answer is not JSON: {done.stdout[:100]}"
     else:
-        fault = "" if probe.expected in done.stdout else f"its answer lacks {probe.expected}"
+        fault = "" if expected in done.stdout else f"its answer lacks {expected}"
     context = answer.get("hookSpecificOutput", {}).get("additionalContext", "")
     unusual = (line for line in notice.split("\n") if not line.lower().startswith(_ROUTINE_NOTICES))
     return HookRun(trigger, seconds, context, " ".join(unusual), fault)
+
+
+def _sample_input(scratch: Scratch, trigger: Trigger) -> dict[str, Any]:
+    """What the client would send. Each hook takes the fields of its own event."""
+    reply = f"Here they are. {scratch.original.signal}".strip()
+    messages = (("user", _PROMPT), ("assistant", [{"type": "text", "text": reply}]))
+    lines = ({"type": role, "message": {"role": role, "content": text}} for role, text in messages)
+    transcript = scratch.home / "transcript.jsonl"
+    transcript.write_text("".join(f"{json.dumps(line)}\n" for line in lines), encoding="utf-8")
+    payload: dict[str, Any] = {
+        "hook_event_name": trigger.event,
+        "session_id": "doctor",
+        "cwd": str(scratch.root),
+        "transcript_path": str(transcript),
+        "prompt": _PROMPT,
+        "task_subject": _PROMPT,
+        "last_assistant_message": reply,
+    }
+    if trigger.event.startswith("Subagent"):
+        payload |= {"agent_id": "a1", "agent_type": "general-purpose"}
+    if "ToolUse" in trigger.event:
+        draft = {"file_path": str(scratch.root / "_memory/local/drafts/doctor.json")}
+        calls = {
+            "Write": {**draft, "content": "{}"},
+            "Read": draft,
+            "Bash": {"command": "ls missing"},
+            "Agent": {"description": "List the files", "prompt": _PROMPT},
+            "TaskCreate": {"subject": "List the files", "description": _PROMPT},
+        }
+        matching = (name for name in calls if re.fullmatch(trigger.matcher or "Bash", name))
+        tool = next(matching, "mcp__memory__create_entities")
+        payload |= {"tool_name": tool, "tool_input": calls.get(tool, {})}
+    if trigger.event == "PostToolUseFailure":
+        payload["error"] = "Exit code 2\nls: cannot access 'missing': No such file or directory"
+    return payload
+
+
+def _expected(original: Original, payload: dict[str, Any]) -> str:
+    """Text that a sound answer holds."""
+    event = payload["hook_event_name"]
+    if event in ("UserPromptSubmit", "SubagentStart") and original.has("guardian"):
+        return CORE_HEADING if original.core_blocks(signal=event == "UserPromptSubmit") else ""
+    if event == "PreToolUse" and "file_path" in payload["tool_input"]:
+        return '"allow"'
+    return "summary" if event == "PreCompact" and original.has("checkpoints") else ""
 
 
 def _parsed(output: str) -> dict[str, Any]:

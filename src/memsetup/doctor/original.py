@@ -7,8 +7,7 @@ from pathlib import Path
 from memhooks.core.project import Project
 from memhooks.core.repository import git_root
 from memhooks.rules.rules_file import RulesFile, without_signal
-from memsetup.checks.readers.repo import Repo
-from memsetup.checks.readers.runtime_view import is_outdated, is_set_up, project_of, rules_of
+from memsetup.checks.readers.runtime_view import is_outdated, nearest_set_up, project_of, rules_of
 from memsetup.doctor.entries import Entries
 from memsetup.errors import SetupError
 from memsetup.install.installation import OUTDATED
@@ -32,16 +31,12 @@ class ReadOnlyProject(Project):
 
 class Original:
     def __init__(self, folder: Path) -> None:
-        """The set-up that serves `folder`: as for the hooks, the nearest up to the git root."""
         if not folder.is_dir():
             raise SetupError(f"{folder} is not a folder.")
         top = git_root(str(folder))
         self.in_git = top is not None
         self.top = Path(top or folder)
-        candidates = (Repo(at) for at in (folder, *folder.parents) if at.is_relative_to(self.top))
-        repo = next(filter(is_set_up, candidates), None)
-        if repo is None:
-            raise SetupError(f"{folder} is not set up. Run `memsetup init`.")
+        repo = nearest_set_up(folder)
         if is_outdated(repo):
             raise SetupError(f"{repo.root} {OUTDATED}")
         self.repo = repo

@@ -7,6 +7,7 @@ from typing import Any
 from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.settings import flatten
+from memhooks.text import json_edit
 from memsetup.errors import SetupError
 
 
@@ -29,7 +30,8 @@ class SettingsFile:
         """Set and remove these dotted keys. Every other key stays as it is spelled."""
         content = _without(self._content, {*values, *remove}) | values
         if content != self._content:
-            files.write_text(str(self.path), files.pretty(content))
+            text = files.read_text(str(self.path)) if self.path.exists() else ""
+            files.write_text(str(self.path), json_edit.edited(text, content))
             self._content = content
 
 

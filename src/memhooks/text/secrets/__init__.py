@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    # Where a secret starts and ends, and what it is.
-    Span = tuple[int, int, str]
     JsonPath = tuple[Any, ...]
 
 FALSE_ALARM_ADVICE = (

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from memhooks.text.secrets import names, values
-from memhooks.text.secrets.patterns import compiled
+from memhooks.text.secrets.values import Span, compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
-
-    from memhooks.text.secrets import Span
 
 LONGEST_NAME = 60
 LONGEST_BARE = 2000

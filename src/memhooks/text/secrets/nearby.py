@@ -10,13 +10,11 @@ from itertools import takewhile
 from memhooks.text.secrets import names
 from memhooks.text.secrets.names import word_set
 from memhooks.text.secrets.randomness import is_hex, randomness, words
-from memhooks.text.secrets.values import SHORTEST_RANDOM, is_random
+from memhooks.text.secrets.values import SHORTEST_RANDOM, Span, is_random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-
-    from memhooks.text.secrets import Span
 
 # How far the telling word may be: in characters, and in words for each strength of promise.
 WINDOW = 200

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from memhooks.text.secrets import names, values
-from memhooks.text.secrets.patterns import compiled
 from memhooks.text.secrets.randomness import randomness
+from memhooks.text.secrets.values import Span, compiled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-
-    from memhooks.text.secrets import Span
 
 # How issuers begin their tokens. No word begins like these.
 PREFIXES = (

@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from memhooks.text.secrets import names
 from memhooks.text.secrets.names import word_set
-from memhooks.text.secrets.patterns import compiled
 from memhooks.text.secrets.randomness import JUDGED_LENGTH, is_hex, randomness, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from re import Pattern
+
+# Where a secret starts and ends, and what it is.
+Span = tuple[int, int, str]
 
 MASK = "[masked]"
 # Randomness, in bits, that is enough under a secret's name; and enough with less to go by.
@@ -38,6 +44,12 @@ WRITTEN_CODE = (
     r"[A-Za-z_]\w*)+\W?$|[\w.-]+(?:[/:][\w.#-]+)+$|[\d.,_]+[a-zA-Z%+]{0,5}$|\d+-[a-z]|#[\da-fA-F]+$"
     r"|1Password"
 )
+
+
+def compiled(pattern: str) -> Pattern[str]:
+    import re  # It costs a hook more than masking a text without secrets does.
+
+    return re.compile(pattern, re.ASCII)
 
 
 def is_random(value: str, bits: int = CERTAIN) -> bool:

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 from memsetup.doctor.conversation import COMPACTED, OPENING, Turn
-from memsetup.doctor.payloads import CORE_HEADING
+from memsetup.doctor.hooks import CORE_HEADING
 from memsetup.doctor.promises.promise import SwitchedOff, Trial, promise
 from memsetup.doctor.promises.samples import DELEGATION
 from memsetup.doctor.scratch import Scratch
