@@ -129,7 +129,8 @@ class OtherClient(Host):
             return []
         from memhooks.hosts.introduction import introduction
 
-        return [introduction(self, event)]
+        mem = self.mem_command(event.project.launcher)
+        return [introduction(event, mem, self.remarks(), self.loads_rules)]
 
     def remarks(self) -> list[str]:
         """What the introduction says of this client alone."""
