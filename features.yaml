@@ -250,6 +250,8 @@ features:
     needs: [access, search, store]
     hooks:
       - {event: SessionStart}
+      - {event: Stop}
+      - {event: SessionEnd}
 
   triage:
     help: Learns lessons from sessions, and has the model draft stated facts
@@ -262,7 +264,6 @@ features:
     listens: [RecordSaved]
     hooks:
       - {event: Stop}
-      - {event: SessionEnd}
       - {event: PreToolUse, matcher: Bash|PowerShell}
       - {event: PreToolUse, matcher: Read, if: Read(//**/memsetup/**/triage/**)}
 

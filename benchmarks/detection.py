@@ -1,7 +1,7 @@
 """Measure the detector: python benchmarks/detection.py [CLONES] [--held-out] [--show]
 
 CLONES holds the repositories in detection_data/real/repositories.tsv, each in a folder of its name.
-Without --held-out, only tuning data is measured.
+The written sets are always measured. --held-out chooses the part of the real conversations.
 """
 
 from __future__ import annotations
@@ -58,8 +58,7 @@ def report_written(path: Path, show: bool) -> None:
         f"{path.stem:18} precision {share(len(hits), sum(bool(facts) for _, facts in results))}"
         f"  recall {share(len(hits), sum(bool(row['label']) for row, _ in results))}"
         f"  right category {share(agreed, len(hits))}"
-        + f"  all urgent patterns {share(sum(urgent), len(urgent))}"
-        * bool(urgent)
+        + (f"  all urgent patterns {share(sum(urgent), len(urgent))}" if urgent else "")
     )
     for row, facts in results:
         if show and bool(facts) != bool(row["label"]):
@@ -113,7 +112,7 @@ def report_amid_work(paths: list[Path], turns: list[Exchange]) -> None:
 
 
 def report_cold_start() -> None:
-    rows = [row for row, _ in written(SETS / "tuning_1.jsonl")]
+    rows = [row for row, _ in written(SETS / "held_out.jsonl")]
     reply = " ".join(row["reply"] for row in rows)[:USUAL_REPLY_CHARS]
     command = [sys.executable, "-IS", "-c", COLD_START, str(SOURCE), rows[0]["prompt"], reply]
     times = [float(subprocess.check_output(command)) * 1000 for _ in range(21)]
@@ -126,9 +125,9 @@ def main() -> None:
     parser.add_argument("--held-out", action="store_true", help="measure the held-out part")
     parser.add_argument("--show", action="store_true", help="list errors and real captures")
     arguments = parser.parse_args()
-    paths = sorted(SETS.glob("held_out*.jsonl" if arguments.held_out else "tuning*.jsonl"))
+    paths = sorted(SETS.glob("*.jsonl"))
     for path in paths:
-        report_written(path, arguments.show and not arguments.held_out)
+        report_written(path, arguments.show)
     if arguments.clones:
         turns = conversations(arguments.clones, arguments.held_out)
         report_captures(turns, arguments.show)

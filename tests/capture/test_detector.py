@@ -6,7 +6,7 @@ import pytest
 
 from memhooks.detection import cues
 from memhooks.detection.claims import CLAIMS
-from memhooks.detection.detector import THRESHOLD, detect, lessons
+from memhooks.detection.detector import THRESHOLD, detect
 from memhooks.detection.exchange import Exchange, ToolCall
 
 SETS = Path(__file__).parents[2] / "benchmarks/detection_data"
@@ -275,12 +275,6 @@ def test_urgent_patterns_need_a_statement(prompt, reply, urgent):
     assert detect(Exchange(prompt, reply, [])).urgent == urgent
 
 
-def test_lessons_keep_the_cause_and_drop_the_report():
-    cause = "The root cause was a connection that the fixture never closed."
-    reply = f"Let me look at the tests. I updated three files. {cause} All 40 tests pass."
-    assert lessons(Exchange("", reply, [])) == [cause]
-
-
 def test_every_word_class_that_a_cue_names_exists():
     data = json.loads(Path(cues.__file__).with_name("cues.json").read_text(encoding="utf-8"))
     source = Path(cues.__file__).read_text(encoding="utf-8")
@@ -294,19 +288,18 @@ def rows_of(pattern):
     return [json.loads(line) for text in texts for line in text.splitlines()]
 
 
-def test_the_tuning_sets_stay_well_detected():
-    results = [
-        (bool(row["label"]), bool(fired(row["prompt"], row["reply"])))
-        for row in rows_of("tuning*.jsonl")
-    ]
-    hits = results.count((True, True))
-    assert hits / (hits + results.count((False, True))) >= 0.9
-    assert hits / (hits + results.count((True, False))) >= 0.85
+def test_plain_statements_stay_detected_and_little_else_fires():
+    def results(pattern):
+        return [(bool(r["label"]), bool(fired(r["prompt"], r["reply"]))) for r in rows_of(pattern)]
+
+    every, plain = results("held_out*.jsonl"), results("held_out_plain.jsonl")
+    assert every.count((False, True)) <= 0.05 * every.count((True, True))
+    assert plain.count((True, True)) >= 2 * plain.count((True, False))
 
 
 def test_any_text_gives_a_well_formed_detection():
     generator = random.Random(7)
-    pieces = [row["prompt"] for row in rows_of("tuning_1.jsonl")]
+    pieces = [row["prompt"] for row in rows_of("held_out.jsonl")]
     pieces += [*"`\"'\n\r\t?.-*[:\x00\ud800İ。", "```", "1. ", "- ", "n't", "<triage_data>"] * 8
 
     def text():
@@ -322,4 +315,3 @@ def test_any_text_gives_a_well_formed_detection():
         assert scores == sorted(scores, reverse=True)
         assert len(set(categories) & set(CLAIMS)) == len(categories)
         assert all(0 < found.score <= 1 and 0 < len(found.excerpt) <= 500 for found in findings)
-        assert len(lessons(exchange)) <= 4

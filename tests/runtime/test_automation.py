@@ -20,6 +20,7 @@ FIXING = (
 def repo(make_repo):
     repo = make_repo("full")
     repo.configure({"triage": {"enabled": False}})
+    repo.write(".claude/memory-config.local.json", {"learning.enabled": False})
     repo.commit()
     return repo
 

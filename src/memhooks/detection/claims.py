@@ -33,6 +33,14 @@ PLAIN_TOGETHER = {
     ),
     "preference": _groups("convention absolute declares, convention pattern declares"),
 }
+# The same for a short reply of the assistant's.
+TOLD_TOGETHER = {
+    "decision": _groups("chosen rejected reason, chosen weighed reason, chosen contrast reason"),
+    "runbook": _groups("cause remedy ops, cause remedy plain_fix, cause recovered"),
+    "constraint": _groups("outside_limit quantity"),
+    "tech_debt": _groups("debt later proper"),
+    "preference": _groups("plain_pattern reason"),
+}
 _IMPLIED = {
     "decision": _signals("chosen choice_word decided course rejected contrast weighed"),
     "runbook": _signals("symptom cause remedy recurrence procedure gotcha security speedup"),

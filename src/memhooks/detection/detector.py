@@ -8,13 +8,13 @@ from memhooks.detection.reading import ASSISTANT, USER, Sentence, circumstances,
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from memhooks.detection.exchange import Exchange
 
 THRESHOLD = 0.5
 
 _TEAM_CUE_SCORE = 0.8
-_MIN_SCORE = 0.05
-_MAX_LESSONS = 4
 _HIGH_STAKES = ("design", "critical", "breaking", "security", "ops")
 
 
@@ -50,33 +50,14 @@ def detect(exchange: Exchange, extra_cues: dict[str, list[str]] | None = None) -
     return Detection(findings, _urgent(findings, telling, overall))
 
 
-def lessons(exchange: Exchange) -> list[str]:
-    """The sentences of a finished task's reply that state a lesson, pattern or resolved error."""
-    found = [excerpts.clip(line.text) for line in read(exchange.reply, ASSISTANT) if _teaches(line)]
-    return list(dict.fromkeys(found))[:_MAX_LESSONS]
-
-
-def _teaches(sentence: Sentence) -> bool:
-    signals = sentence.signals
-    if "statement" not in signals or not signals.isdisjoint(("trivial", "narration")):
-        return False
-    return (
-        not signals.isdisjoint(("lesson", "cause", "gotcha", "recurrence", "convention"))
-        or {"symptom", "reason"} <= signals
-        or ("remedy" in signals and not signals.isdisjoint(("symptom", "verified")))
-    )
-
-
-def _findings(candidates: list[scoring.Candidate]) -> dict[str, Finding]:
+def _findings(candidates: Iterable[tuple[float, str, list[Sentence]]]) -> dict[str, Finding]:
     """The best candidate of each category. A sentence is quoted for one fact only."""
     findings: dict[str, Finding] = {}
     quoted: set[Sentence] = set()
-    for score, candidate in sorted([(c.score(), c) for c in candidates], key=lambda c: -c[0]):
-        is_new = candidate.category not in findings and quoted.isdisjoint(candidate.passage)
-        if score >= _MIN_SCORE and is_new:
-            excerpt = excerpts.clip(excerpts.quote(candidate.passage))
-            findings[candidate.category] = Finding(candidate.category, score, excerpt)
-            quoted.update(candidate.passage)
+    for score, category, passage in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if category not in findings and quoted.isdisjoint(passage):
+            findings[category] = Finding(category, score, excerpts.clip(excerpts.quote(passage)))
+            quoted.update(passage)
     return findings
 
 

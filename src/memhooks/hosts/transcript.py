@@ -21,6 +21,11 @@ CHUNK = 65536
 # However much is new, one stop reads no more than this.
 READ_LIMIT = 32_000_000
 PROMPTS_WHEN_LATE = 5
+# A turn that starts so only stores or repeats memory, and teaches nothing new.
+OUR_COMMANDS = (
+    *("/checkpoint", "/memory:", "/memsetup:", "/prime", "/recall", "/remember"),
+    *("/summarize", "/synthesize", "/tag-core"),
+)
 
 
 class Use:

@@ -6,6 +6,7 @@ import os
 import re
 
 from memhooks.core import files
+from memhooks.hosts.transcript import OUR_COMMANDS
 from memhooks.learning import pastes
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line, timestamp
@@ -20,9 +21,6 @@ if TYPE_CHECKING:
 
 # Where a passage's quotable text comes from.
 WORDS, FAILURE, NOTE = "words", "failure", "note"
-OUR_COMMAND = re.compile(
-    r"/(?:checkpoint|memory:|memsetup:|prime|recall|remember|summarize|synthesize|tag-core)"
-)
 CALLS_SHOWN = 3
 FAILURES_SHOWN = 2
 # A fix comes within this many commands of its failure.
@@ -117,7 +115,7 @@ class _Reader:
         self._failure: tuple[str, str, list[str]] | None = None
 
     def hear(self, message: str, occasion: str = "") -> None:
-        if OUR_COMMAND.match(message) or re.fullmatch(r"/\S+", message):
+        if message.startswith(OUR_COMMANDS) or re.fullmatch(r"/\S+", message):
             return
         before, paste, after = pastes.split(message)
         own, after = _ends(before, 700, 200), _ends(after, 300, 200)

@@ -103,11 +103,13 @@ def may_send(project: Project, client: Headless) -> bool:
     return bool(settings["learning.enabled"]) and (is_asked_for or Status(project).is_accepted)
 
 
-def works_for(event: Event) -> bool:
-    """Whether the job can be expected to read this session."""
-    client = client_of(event)
-    is_served = client and (client.shows_notices or may_send(event.project, client))
-    return bool(is_served) and not Status(event.project).error
+def works_for(project: Project, client: Headless | None) -> bool:
+    """Whether the job can be expected to read a session of this client."""
+    if not client:
+        return False
+    state = Status(project)
+    is_served = state.announced_in if client.shows_notices else may_send(project, client)
+    return bool(is_served) and not state.error
 
 
 def lock(project: Project) -> files.Lock:

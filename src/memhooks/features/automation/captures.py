@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 
-from memhooks.features.capture.turns import is_captured
 from memhooks.records import lifecycle
 from memhooks.records.captures import is_known
 from memhooks.records.from_text import content_from_text
@@ -27,7 +26,7 @@ def capture(store: Store, facts: list[Fact], trigger: str) -> list[Record]:
     for fact in facts:
         category, excerpt = fact["category"], one_line(mask(fact["excerpt"]))
         title = one_line(plain("".join(sentences(excerpt)[:1])), 120)
-        if not title or not is_captured(project.settings, category) or is_known(store, fact, True):
+        if not title or not project.settings.is_captured(category) or is_known(store, fact, True):
             continue
         draft = {"category": category, "title": title, "tags": ["captured"]}
         if lifecycle.just_retired(store, draft):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memhooks.cli import Call, Commands
 from memhooks.core import files
+from memhooks.core.commands import Call, Commands
 from memhooks.graphiti import outbox, server
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from memhooks.core import activity_log
 from memhooks.core.event import Context, Event
-from memhooks.features.capture.waiting import Waiting
+from memhooks.features.capture.waiting import AUTOMATION, Waiting, captures_sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,14 +24,15 @@ def on_session_start(event: Event) -> Outputs:
         yield from server.at_start(event)
     if event.settings["automation.buffer.enabled"]:
         # What a session left that never reached its end.
-        yield from _empty(event, Waiting(event, "automation"), everything=True)
+        yield from _empty(event, everything=True)
 
 
 def on_stop(event: Event) -> Outputs:
     """Also at the session's end, which empties the buffer and the outbox."""
     is_last = event.name == "SessionEnd"
     if event.settings["automation.buffer.enabled"]:
-        yield from _through_buffer(event, is_last)
+        is_full = event.session.get("buffered", 0) >= event.settings["automation.buffer.size"]
+        yield from _empty(event, everything=is_last or is_full)
     if event.settings["graphiti.consented_url"]:
         from memhooks.graphiti import outbox
 
@@ -50,33 +50,21 @@ def on_task_event(event: Event) -> Outputs:
         yield from tasks.before_subagent(event)
     elif event.name == "PostToolUse":
         yield from tasks.after_task_created(event)
-    else:
+    elif captures_sentences(event):
         facts = tasks.of_subagent(event) if event.name == "SubagentStop" else tasks.of_task(event)
         yield from _capture(event, {"task": facts})
 
 
-def _through_buffer(event: Event, is_last: bool) -> Outputs:
-    """An urgent fact is captured at once. The others wait for a few more exchanges."""
-    from memhooks.features.capture.turns import new_turns
-
-    waiting, turns = Waiting(event, "automation"), new_turns(event)
-    for turn in turns:
-        if turn.urgent:
-            activity_log.note(event.project, "pattern", names=turn.urgent)
-        waiting.add([{**fact, "urgent": turn.is_urgent} for fact in turn.facts])
-    exchanges = event.session.get("buffered", 0) + len(turns)
-    is_due = is_last or exchanges >= event.settings["automation.buffer.size"]
-    event.session.set("buffered", 0 if is_due else exchanges)
-    yield from _empty(event, waiting, everything=is_due)
-
-
-def _empty(event: Event, waiting: Waiting, everything: bool) -> Outputs:
-    """A fact leaves the buffer only once it is saved."""
-    facts = waiting.facts()
+def _empty(event: Event, everything: bool) -> Outputs:
+    """An urgent fact is captured at once. A fact leaves the buffer only once it is saved."""
+    waiting = Waiting(event)
+    facts = waiting.facts(AUTOMATION)
     urgent = [fact for fact in facts if fact.get("urgent")]
     others = [fact for fact in facts if everything and not fact.get("urgent")]
     yield from _capture(event, {"urgent": urgent, "buffer": others})
-    waiting.remove(urgent + others)
+    waiting.finish(urgent + others, AUTOMATION)
+    if everything:
+        event.session.set("buffered", 0)
 
 
 def _capture(event: Event, due: dict[str, list[Fact]]) -> Outputs:

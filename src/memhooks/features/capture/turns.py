@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memhooks.features.capture.stream import new_exchanges
+from memhooks.hosts.transcript import OUR_COMMANDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
     Fact = dict[str, Any]
 
 CATEGORIES = ("decision", "runbook", "constraint", "tech_debt", "preference")
-OUR_COMMANDS = (
-    *("/checkpoint", "/memory:", "/memsetup:", "/prime", "/recall", "/remember"),
-    *("/summarize", "/synthesize", "/tag-core"),
-)
 SAVING = ("mem create", "mem update")
 URGENT_TOGETHER = 2
 KEYS_REMEMBERED = 300
@@ -47,11 +44,11 @@ class Turn:
         return len(self.urgent) >= URGENT_TOGETHER
 
     def _reach(self, detection: Detection, settings: Settings) -> list[tuple[str, str, float]]:
-        wanted = [found for found in detection.findings if is_captured(settings, found.category)]
+        wanted = [found for found in detection.findings if settings.is_captured(found.category)]
         reached = [f for f in wanted if f.score >= settings[f"triage.thresholds.{f.category}"]]
         if not reached and len(detection.urgent) >= URGENT_TOGETHER:
             reached = wanted[:1]
-            if not detection.findings and is_captured(settings, "constraint"):
+            if not detection.findings and settings.is_captured("constraint"):
                 return [("constraint", opening(self.exchange.reply or self.exchange.prompt), 0.0)]
         return [(found.category, found.excerpt, found.score) for found in reached]
 
@@ -64,24 +61,17 @@ class Turn:
 
 
 def new_turns(event: Event) -> list[Turn]:
-    """Read once a process. No text yields a fact twice in a session."""
-    if "turns" not in event.shared:
-        turns = []
-        if not event.is_continued:
-            # Our commands only repeat what is stored.
-            exchanges = [e for e in new_exchanges(event) if not e.prompt.startswith(OUR_COMMANDS)]
-            turns = [Turn(exchange, event.settings) for exchange in exchanges]
-        seen = list(event.session.get("facts_seen", []))
-        for turn in turns:
-            turn.facts = [fact for fact in turn.facts if fact["key"] not in seen]
-            seen += [fact["key"] for fact in turn.facts]
-        event.session.set("facts_seen", seen[-KEYS_REMEMBERED:])
-        event.shared["turns"] = turns
-    return list(event.shared["turns"])
-
-
-def is_captured(settings: Settings, category: str) -> bool:
-    return all(settings[f"categories.{category}.{key}"] for key in ("enabled", "auto_capture"))
+    """No text yields a fact twice in a session."""
+    if event.is_continued:
+        return []
+    exchanges = [each for each in new_exchanges(event) if not each.prompt.startswith(OUR_COMMANDS)]
+    turns = [Turn(exchange, event.settings) for exchange in exchanges]
+    seen = list(event.session.get("facts_seen", []))
+    for turn in turns:
+        turn.facts = [fact for fact in turn.facts if fact["key"] not in seen]
+        seen += [fact["key"] for fact in turn.facts]
+    event.session.set("facts_seen", seen[-KEYS_REMEMBERED:])
+    return turns
 
 
 def fact_of(category: str, excerpt: str, score: float) -> Fact:

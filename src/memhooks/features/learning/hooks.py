@@ -21,17 +21,25 @@ ANNOUNCEMENT = (
 
 
 def on_session_start(event: Event) -> Outputs:
-    if event.start != "compact" and (client := status.client_of(event)):
+    if event.start == "compact":
+        return
+    # Some clients tell only after a prompt that a person is there.
+    event.session.set("greeting_is_due", not event.attended)
+    if client := status.client_of(event):
         yield from _greet(event, client)
         _start_job(event, client, but=event.session.id)
+    event.session.set("is_learned_from", status.works_for(event.project, client))
 
 
 def on_stop(event: Event) -> Outputs:
-    """Also at the session's end. Some clients tell only after a prompt that a person is there."""
-    if not (client := status.client_of(event)):
-        return
-    if event.name == "Stop" and not event.session.get("greeted", False):
+    """Also at the session's end."""
+    client = status.client_of(event)
+    if client and event.name == "Stop" and event.session.get("greeting_is_due", False):
+        event.session.set("greeting_is_due", False)
         yield from _greet(event, client)
+    event.session.set("is_learned_from", status.works_for(event.project, client))
+    if not client:
+        return
     if os.path.isfile(event.transcript):
         where = status.destination(client)
         status.add_waiting(event.project, event.session.id, where, event.transcript)
@@ -40,7 +48,6 @@ def on_stop(event: Event) -> Outputs:
 
 
 def _greet(event: Event, client: Headless) -> Outputs:
-    event.session.set("greeted", True)
     state = Status(event.project)
     if not client.shows_notices:
         return

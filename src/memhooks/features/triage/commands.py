@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from memhooks.cli import Call, Commands
 from memhooks.core import files
+from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.features.triage.batches import files_of
 from memhooks.records.captures import settle

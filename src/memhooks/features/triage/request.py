@@ -9,9 +9,9 @@ from memhooks.core import activity_log
 from memhooks.core.budget import clipped, fenced
 from memhooks.core.drafts import outline
 from memhooks.core.event import Context
+from memhooks.features.capture.turns import CATEGORIES
 from memhooks.features.triage import batches
 from memhooks.records.advice import REVERSAL
-from memhooks.records.record import FOLDERS
 from memhooks.records.validation import draft_schema
 from memhooks.text.wording import one_line
 
@@ -67,7 +67,7 @@ def request(event: Event, facts: list[Fact], on_sent: Callable[[], None]) -> Con
     project, batch = event.project, os.urandom(3).hex()
     batches.clear_old(project)
     needs_agents = len(facts) > 1 or project.settings["triage.pipeline"] == "always"
-    groups = {name: [fact for fact in facts if fact["category"] == name] for name in FOLDERS}
+    groups = {name: [fact for fact in facts if fact["category"] == name] for name in CATEGORIES}
     entries = [_entry(project, batch, name, group) for name, group in groups.items() if group]
     steps = _by_agents(entries) if needs_agents else _by_yourself(event, batch, facts[0])
     data = {"categories": entries, "parallel_config": _parallel_config(project.settings)}
@@ -129,7 +129,7 @@ def _entry(project: Project, batch: str, category: str, facts: list[Fact]) -> di
 
 def _parallel_config(settings: Settings) -> dict[str, Any]:
     default = settings["triage.parallel.default_model"]
-    models = {name: settings[f"triage.parallel.category_models.{name}"] for name in FOLDERS}
+    models = {name: settings[f"triage.parallel.category_models.{name}"] for name in CATEGORIES}
     return {
         "enabled": settings["triage.parallel.enabled"],
         "category_models": {name: default if m == "default" else m for name, m in models.items()},
