@@ -26,7 +26,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhooks.documents.page import Page
-from memhooks.records.document_file import ENDED
 from memhooks.records.stale_marks import DELETED, NAME, RENAMED, Mark
 from memhooks.staleness import names
 from memhooks.staleness.claims import Claims
@@ -117,7 +116,7 @@ def documents(history: History, folders: tuple[str, ...]) -> dict[str, str]:
     paths = [p for p in paths if not re.search("(?i)/(memory|readme|index).md|template", p)]
     texts = dict(history.contents(history.files[path] for path in paths))
     pages = {p: Page(texts[history.files[p]].decode(errors="replace"), Path(p).name) for p in paths}
-    return {path: p.text for path, p in pages.items() if p.standing.status not in ENDED}
+    return {path: p.without_journal() for path, p in pages.items() if not p.standing.has_ended}
 
 
 def replay(clone: Path, repository: Repository) -> list[Finding]:

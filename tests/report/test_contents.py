@@ -31,6 +31,7 @@ def test_personal_data_is_in_the_file_only_when_asked_for(filled):
     assert (rows["mine"]["private"], rows["theirs"]["source"]) == (True, "billing")
     assert rows["postgres"]["recalls"] == 1
     assert list(map(totals, contents["plots"][1:])) == [
+        {"decision": 1, "runbook": 1},
         {"asked for": 1},
         {"found records": 1, "found nothing": 1},
     ]

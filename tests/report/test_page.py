@@ -3,7 +3,7 @@ import pytest
 from report.memories import CONTENT, add, days_ago, write_page
 from repos import run
 
-VIEWS = ("records", "files", "review", "checkpoints", "activity")
+VIEWS = ("records", "files", "review", "checkpoints", "sessions", "activity")
 MARKUP = '</script><!--<script><img src=x onerror="document.title=1"> $data &amp; \u2028'
 
 
@@ -52,7 +52,7 @@ def test_the_keyboard_alone_reaches_a_history_and_the_record_that_was_replaced(b
 
 def test_each_view_shows_its_part_or_says_what_personal_adds(browser, filled):
     browser.open(write_page(filled))
-    for view in ("checkpoints", "activity"):
+    for view in ("checkpoints", "sessions", "activity"):
         go(browser, view)
         assert "--personal" in browser.texts(".note")[0]
     assert browser.texts(".key") == ["Decision 2", "Runbook 1", "Constraint 1"]
@@ -61,7 +61,7 @@ def test_each_view_shows_its_part_or_says_what_personal_adds(browser, filled):
     browser.click("summary")
     assert browser.texts(".path:has(+ .warn)") == ["src/gone.py"]
     go(browser, "review")
-    assert "Learned or captured, and not yet reviewed (1)" in browser.texts("h2")
+    assert browser.texts(".finding:has(.badge) .title") == ["A PRIVATE idea"]
     go(browser, "checkpoints")
     assert browser.texts(".gist") == ["Finish the PRIVATE ledger", "Start the PRIVATE ledger"]
     go(browser, "activity")
@@ -218,6 +218,7 @@ def test_needs_review_shows_what_mem_review_shows_with_a_command_that_works(brow
 
 def test_one_update_is_one_entry_with_what_it_added_and_removed(browser, repo):
     add(repo, "postgres", "Orders live in Postgres", tags=["shop", "old"])
+    repo.commit()
     rationale = [*CONTENT["decision"]["rationale"], "It is cheap."]
     update = {"tags": ["shop", "new"], "content": {"rationale": rationale}, "confidence": 0.5}
     repo.mem("update", "postgres", repo.draft(update))

@@ -49,3 +49,34 @@ def test_stored_confirmations_still_open(shop):
     assert list(shop.marks()) == [ADR]
     shutil.copytree(SAMPLE / "_memory", shop / "_memory", dirs_exist_ok=True)
     assert shop.marks() == {}
+
+
+def after_command(shop, command):
+    """What the session is told after a shell call, or after the next one if the job was slow."""
+    call = {"tool_name": "Bash", "tool_input": {"command": command}}
+    told = shop.hook("PostToolUse", **call).context
+    shop.mem("stale", "--refresh")
+    return told + shop.hook("PostToolUse", tool_name="Bash", tool_input={"command": "ls"}).context
+
+
+def test_the_session_whose_commit_made_a_memory_stale_is_told_once(shop):
+    record = shop.remember("`cart_total` rounds once.")
+    other = shop.remember("`VAT_RATE` is fixed.", title="Tax")
+    shop.commit()
+    shop.git("switch", "-qc", "theirs")
+    shop.change("src/tax.py", "VAT_RATE", "RATE")
+    shop.git("switch", "-q", "main")
+    assert after_command(shop, "ls") == ""
+    shop.git("merge", "-q", "theirs")
+    commit = shop.change("src/cart.py", "cart_total", "total")
+    told = after_command(shop, "git pull && git commit -am 'Rename the sum'")
+    assert (told.count(f"- {record}"), other in told) == (1, False)
+    assert f"`cart_total` left the code in {commit}" in told
+    assert after_command(shop, "git commit -m 'Nothing to commit'") == ""
+
+
+def test_a_commit_in_another_terminal_is_not_this_sessions(shop):
+    shop.remember("`cart_total` rounds once.")
+    shop.commit()
+    shop.change("src/cart.py", "cart_total", "total")
+    assert after_command(shop, "ls") == ""

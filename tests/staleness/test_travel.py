@@ -172,3 +172,13 @@ def test_an_amended_commit_is_named_anew(shop):
     shop.git("commit", "-q", "--amend", "-m", "Rename the sum")
     commit = shop.git("rev-parse", "HEAD")[:10]
     assert shop.marks() == {record: [f"`cart_total` left the code in {commit}"]}
+
+
+def test_with_reftable_a_commit_and_a_save_are_noticed(shop, tmp_path):
+    if not shop.git("init", "--ref-format=reftable", tmp_path / "probe", status=None):
+        pytest.skip("this git has no reftable")
+    shop = clone(shop, tmp_path / "reftable", "--ref-format=reftable")
+    checking.recent_marks(shop.store())
+    record = shop.remember(CLAIM, private=True)
+    shop.change("src/cart.py", "cart_total", "total")
+    assert checking.recent_marks(shop.store()).stale(shop.store().find(record))

@@ -172,19 +172,18 @@ class Comparison:
         if not (held := {name for subject in subjects for name in subject.held_names}):
             return {}
         cited = (path for subject in subjects for path in subject.held_paths.values())
-        gone = names.absent(
-            held, names.committed_code(history, [*likely_files, *cited, *history.files])
-        )
-        if not (gone := names.absent(gone, names.uncommitted_code(history))):
+        code = names.committed_code(history, [*likely_files, *cited, *history.files])
+        gone = names.absent(held, code)
+        # A save also verifies code that is yet to be committed.
+        verified = {name for s in subjects if s.is_verified for name in s.held_names & gone}
+        gone -= verified - names.absent(verified, names.uncommitted_code(history))
+        if not gone:
             return {}
         since = min(subject.written_at for subject in subjects if subject.held_names & gone)
         newer = sum(commit.seconds >= since for commit in history.commits.values())
         found = names.removers(history, gone, newer + OLDER_COMMITS_READ)
         # A name may live on in a file that a partial clone lacks.
-        is_certain = history.available is None or history.available >= {*history.files.values()} - {
-            ""
-        }
-        return {**dict.fromkeys(gone, ""), **found} if is_certain else found
+        return found if history.lacks_a_file else dict.fromkeys(gone, "") | found
 
     def _marks(self, subject: Subject, removers: dict[str, str]) -> list[Mark]:
         gone = sorted(subject.held_names & removers.keys())
@@ -199,7 +198,7 @@ class Comparison:
             # A listed path is meant to exist, also if it had gone before the memory was written.
             listed = joined(self.prefix, cited) if cited in subject.claims.listed else ""
             path = subject.held_paths.get(cited, listed)
-            if not path or path in self.now or path in self._new_work:
+            if not path or path in self.now or (subject.is_verified and path in self._new_work):
                 continue
             commit, last = self.log.fate(path, subject.written_at)
             kind = RENAMED if last in self.now else DELETED

@@ -85,6 +85,12 @@ class History:
         paths = dict.fromkeys([*self.uncommitted.values(), *untracked])
         return [path for path in paths if os.path.isfile(os.path.join(self.git.root, path))]
 
+    @property
+    def lacks_a_file(self) -> bool:
+        """Whether a file of the head is known to be missing from a partial clone."""
+        blobs = filter(None, self.files.values())
+        return self.available is not None and not self.available.issuperset(blobs)
+
     def only_in(self, commit: str, other: str) -> set[str]:
         """The commits that lead to the first and not to the other."""
         return set(self.git.run("rev-list", commit, f"^{other}", "--").decode().split())

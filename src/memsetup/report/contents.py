@@ -1,58 +1,122 @@
 """What the page shows. Whatever is personal goes in only when it was asked for."""
 
 import os
+import posixpath
 from collections import Counter
 from typing import Any
 
 from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
 from memhooks.core import activity_log
+from memhooks.core.git import Git
 from memhooks.core.project import Project
+from memhooks.documents.library import IGNORED
+from memhooks.records.document_file import DocumentFile
 from memhooks.records.record import Record
-from memhooks.records.stale_marks import Marks
+from memhooks.records.stale_marks import RENAMED, Marks
 from memhooks.records.store import Store
 from memhooks.review.findings import Review
 from memhooks.review.kinds import KINDS
+from memhooks.sessions import log
 from memhooks.staleness import provenance
+from memhooks.staleness.tree import with_folders
 from memhooks.text.secrets import mask
 from memhooks.text.wording import timestamp
 from memsetup.report import plots
 from memsetup.report.rows import row_of
 
+FINDING_FIELDS = (
+    "kind",
+    "id",
+    "title",
+    "file",
+    "private",
+    "reason",
+    "command",
+    "others",
+    "ends_at",
+)
+
 
 def gather(project: Project, personal: bool) -> dict[str, Any]:
     store = Store(project)
     # First: it checks the memories against the code, which leaves the marks up to date.
-    findings = list(Review(store, personal).items())
+    review = Review(store, personal)
     records = store.records(private=None if personal else False, other_repos=personal)
     memories: list[Any] = [*records, *(d for d in store.documents() if personal or not d.private)]
     memories.sort(key=lambda memory: memory.seconds("updated_at") or 0, reverse=True)
     checkpoints, unreadable = load_all(project) if personal else ([], [])
     activity = activity_log.entries(project, activity_log.ACTIVITY) if personal else []
-    recalls = Counter(record_id for entry in activity for record_id in plots.found_by(entry))
-    marks = Marks.load(project)
-    origins = provenance.of(project, [m.path for m in memories if not (m.private or m.source)])
-    problems = [p for p in store.problems if personal or _is_about_the_team(project, p)]
-    own: list[Record] = [record for record in records if not record.source]
+    rows, moves = _rows(project, memories, review.marks, activity)
+    if not personal:
+        _drop_links_to_others(rows)
+    problems = [p for p in store.problems if personal or _is_about_the_team(store, p)]
+    team, own = (
+        [r for r in records if r.private == is_own and not r.source] for is_own in (False, True)
+    )
     return {
         "project": mask(project.name),
         "made_at": timestamp(),
         "personal": personal,
         "features": project.features,
         "mem": _mem_by_hand(project),
-        "records": [
-            row_of(project, m, marks, origins.get(m.path), recalls[m.id]) for m in memories
-        ],
-        "review": [{**item, "line": "", "lines": []} for item in findings],
+        "records": [{key: value for key, value in row.items() if value} for row in rows],
+        "folders": _folders(project),
+        "moves": moves,
+        "caveat": mask(review.marks.caveat.replace(project.root, ".")),
+        "review": [{key: item[key] for key in FINDING_FIELDS} for item in review.items()],
         "review_kinds": {name: kind.heading for name, kind in KINDS.items()},
         "problems": [mask(p.replace(project.root + os.sep, "")) for p in problems + unreadable],
         "checkpoints": [_checkpoint(checkpoint) for checkpoint in reversed(checkpoints)],
-        "plots": [plots.of_records(own), *(plots.of_activity(activity) if personal else [])],
+        "sessions": [_session(entry) for entry in log.entries(project)] if personal else [],
+        "plots": [plots.of_team(team), *(plots.of_person(own, activity) if personal else [])],
     }
 
 
-def _is_about_the_team(project: Project, problem: str) -> bool:
+def _rows(
+    project: Project,
+    memories: list[Record | DocumentFile],
+    marks: Marks,
+    activity: list[dict[str, Any]],
+) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    """Each memory's row, and the new path of each moved file that one of them cites."""
+    origins = provenance.of(project, [m.path for m in memories if not (m.private or m.source)])
+    recalls = Counter(record_id for entry in activity for record_id in plots.found_by(entry))
+    counts = Counter((str(entry.get("kind")), str(entry.get("id"))) for entry in activity)
+    rows, moves = [], {}
+    for memory in memories:
+        found = marks.all(memory) if memory.status == "active" and not memory.source else []
+        moves.update((mask(mark.claim), mask(mark.now)) for mark in found if mark.kind == RENAMED)
+        origin, overridden = origins.get(memory.path), counts["overridden", memory.id]
+        more = {
+            "in_git": origin and mask(provenance.sentence(origin)),
+            "recalls": recalls[memory.id],
+            "stopped": max(counts["stopped", memory.id] - overridden, 0),
+            "overridden": overridden,
+        }
+        rows.append(row_of(project, memory, found) | more)
+    return rows, moves
+
+
+def _drop_links_to_others(rows: list[dict[str, Any]]) -> None:
+    """An id spells a title, and one that is not on the team's page may be a personal record's."""
+    shown = {row["id"] for row in rows}
+    for row in rows:
+        row.update(
+            (key, "") for key in ("supersedes", "superseded_by") if row.get(key) not in shown
+        )
+
+
+def _folders(project: Project) -> list[str]:
+    """So that the page can tell a folder from a file."""
+    direct = set(map(posixpath.dirname, Git(project.root).paths("ls-files")))
+    return sorted({mask(folder) for each in direct for folder in with_folders(each)})
+
+
+def _is_about_the_team(store: Store, problem: str) -> bool:
     """Not even the names of this person's files and other stores may show."""
-    private = [project.memory("local"), project.checkout.common]
+    project = store.project
+    ignored = (path for path, state in store.library().states().items() if state == IGNORED)
+    private = [project.memory("local"), project.checkout.common, *ignored]
     return problem.startswith(project.root + os.sep) and not any(
         folder in problem for folder in filter(None, private)
     )
@@ -62,6 +126,19 @@ def _mem_by_hand(project: Project) -> str:
     """The model has `mem`; a person's terminal does not."""
     folder = ".claude" if os.path.exists(project.launcher) else "PLUGIN_FOLDER"
     return f"sh {folder}/hooks/mem"
+
+
+def _session(entry: log.Entry) -> dict[str, Any]:
+    sections = {"Asked": entry.asked, "Next steps": entry.next_steps}
+    sections |= {"Files": entry.files, "Commits": entry.commits}
+    return {
+        "heading": entry.heading,
+        "client": entry.client,
+        "time": entry.ended and timestamp(entry.ended),
+        "branch": entry.branch,
+        "outcome": entry.outcome or entry.report,
+        "sections": {title: items for title, items in sections.items() if items},
+    }
 
 
 def _checkpoint(checkpoint: Checkpoint) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""One file of HTML. Stored text enters it only as JSON, which the scripts show as text."""
+"""One file of HTML. Stored text enters it only as JSON, and no markup of its own is kept."""
 
 import json
 from base64 import b64encode
@@ -9,7 +9,7 @@ from typing import Any
 
 SCRIPTS = (
     *("elements.js", "address.js", "search.js", "cards.js", "records.js", "review.js"),
-    *("files.js", "checkpoints.js", "plots.js", "page.js"),
+    *("citing.js", "files.js", "checkpoints.js", "sessions.js", "plots.js", "page.js"),
 )
 
 

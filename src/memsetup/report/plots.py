@@ -21,12 +21,11 @@ UNITS: dict[str, Callable[[date], str]] = {
 }
 
 
-def of_records(records: list[Record]) -> dict[str, Any]:
-    events = [(record.seconds("created_at") or 0, record.category) for record in records]
-    return _plot("Records captured", "By each record's date", list(FOLDERS), events)
+def of_team(records: list[Record]) -> dict[str, Any]:
+    return _of_records("The team's records", records)
 
 
-def of_activity(log: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def of_person(records: list[Record], log: list[dict[str, Any]]) -> list[dict[str, Any]]:
     asked, automatic, hit, miss = "asked for", "automatic", "found records", "found nothing"
     captures = [
         (entry["time"], asked if entry.get("trigger") == "manual" else automatic)
@@ -38,16 +37,23 @@ def of_activity(log: list[dict[str, Any]]) -> list[dict[str, Any]]:
         for entry in log
         if entry.get("kind") == "search"
     ]
-    return [
+    plots = [
+        _of_records("Your records", records),
         _plot("Your captures", "Saved on this machine", [automatic, asked], captures),
         _plot("Your recalls", "Searches for prompts, tasks and errors", [hit, miss], searches),
     ]
+    return [plot | {"personal": True} for plot in plots]
 
 
 def found_by(entry: dict[str, Any]) -> list[str]:
     """The ids that a logged search found."""
     found = entry.get("found")
     return list(map(str, found)) if isinstance(found, list) else []
+
+
+def _of_records(title: str, records: list[Record]) -> dict[str, Any]:
+    events = [(record.seconds("created_at") or 0, record.category) for record in records]
+    return _plot(title, "By each record's date", list(FOLDERS), events)
 
 
 def _plot(

@@ -5,102 +5,117 @@ from typing import Any
 
 from memhooks.core.project import Project
 from memhooks.recall.by_prompt import still_holds
-from memhooks.records.document_file import DocumentFile
-from memhooks.records.record import Record, texts
-from memhooks.records.stale_marks import NAME, Marks
-from memhooks.staleness import provenance
+from memhooks.records.document_file import DocumentFile, as_indexed
+from memhooks.records.record import Record
+from memhooks.records.stale_marks import NAME, Mark
+from memhooks.review.lessons import occasions
+from memhooks.search.pointers import pointers_of
 from memhooks.staleness.claims import Claims
 from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import one_line
 from memsetup.report.history import history_of
+from memsetup.report.markdown import as_html
 
 GIST_LIMIT = 220
 # Only known fields are shown: a hand edit can put anything, under any name, beside them.
 SHOWN_FIELDS = (
-    *("category", "title", "tags", "created_at", "updated_at", "content", "related_files"),
-    *("commands", "confidence", "origin", "supersedes", "superseded_by"),
-    *("retired_reason", "archived_reason"),
+    *("category", "title", "tags", "created_at", "updated_at", "related_files"),
+    *("commands", "origin", "supersedes", "retired_reason", "archived_reason"),
 )
+FILE_POINTERS = ("path", "glob", "text", "module")
 
 
-def row_of(
-    project: Project,
-    memory: Record | DocumentFile,
-    marks: Marks,
-    origin: dict[str, str] | None,
-    recalls: int,
-) -> dict[str, Any]:
-    is_own = memory.status == "active" and not memory.source
-    found = marks.all(memory) if is_own else []
-    text = memory.text if isinstance(memory, DocumentFile) else "\n".join(texts(memory.content))
-    named = (path for path in Claims(text).paths if _is_in_the_code(project, path))
-    marked = (mark.now or mark.claim for mark in found if mark.kind != NAME)
-    moved = {mark.claim for mark in found if mark.now}
-    places = [path for path in (*memory.related_files, *named, *marked) if path not in moved]
-    row = {
-        **(_of_record(project, memory) if isinstance(memory, Record) else _of_document(memory)),
+def row_of(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -> dict[str, Any]:
+    state = _state_of(project, memory)
+    if isinstance(memory, Record):
+        # Masked before it is cut: half a secret no longer has its shape.
+        memory = Record(memory.path, mask_all(memory.data), memory.private, memory.source)
+        row, parts = _of_record(project, memory, state), [memory.document()]
+    else:
+        whole = as_indexed(memory.page)
+        row, parts = _of_document(memory), [whole, *whole.entries.values()]
+    if memory.status == "active" and state != "expired":
+        pointers = {each[1:] for part in parts for each in pointers_of(part, "")}
+        row["pointers"] = sorted(each for each in pointers if each[0] in FILE_POINTERS)
+        row["places"] = [] if memory.source else _places(project, memory, marks)
+    return row | {
         "id": memory.id,
         "file": "" if memory.private or memory.source else mask(project.shown(memory.path)),
-        "state": _state_of(project, memory),
+        "state": state,
         "private": memory.private,
         "source": memory.source,
-        "stale": [mask(mark.text) for mark in found if mark.is_stale],
-        "moved": [mask(mark.text) for mark in found if not mark.is_stale],
-        "gone": [mask(m.now or m.claim) for m in found if m.is_stale and m.kind != NAME],
-        "places": list(dict.fromkeys(map(_as_place, places))) if is_own else [],
-        "in_git": origin and mask(provenance.sentence(origin)),
-        "recalls": recalls,
+        "stale": [mask(mark.text) for mark in marks if mark.is_stale],
+        "moved": [mask(mark.text) for mark in marks if not mark.is_stale],
+        "gone": [mask(m.now or m.claim) for m in marks if m.is_stale and m.kind != NAME],
     }
-    return {key: value for key, value in row.items() if value}
 
 
-def _of_record(project: Project, record: Record) -> dict[str, Any]:
-    # Masked before it is cut: half a secret no longer has its shape.
-    masked = Record(record.path, mask_all(record.data), record.private)
-    row = masked.values(SHOWN_FIELDS)
-    end = record.end(project.settings) if record.status == "active" else None
-    return row | {
-        "gist": one_line(mask(one_line(masked.gist())), GIST_LIMIT),
-        "confidence": None if row["confidence"] is None else f"{row['confidence']:.0%}",
-        "history": history_of(masked.changes),
+def _of_record(project: Project, record: Record, state: str) -> dict[str, Any]:
+    # The badge tells whether it holds, and its own words for that may be out of date.
+    told = ("active",) if state == "active" else ("active", "status")
+    confidence = record.data.get("confidence")
+    is_lesson = record.is_lesson or bool(record.always or record.tools or record.check)
+    return record.values(SHOWN_FIELDS) | {
+        "content": {key: value for key, value in record.content.items() if key not in told},
+        "gist": one_line(mask(one_line(record.gist())), GIST_LIMIT),
+        "confidence": None if confidence is None else f"{confidence:.0%}",
+        "superseded_by": record.successor,
+        "history": history_of(record.changes),
         "unreviewed": record.status == "active" and record.unreviewed,
-        "ends_at": end,
+        "ends_at": record.end(project.settings) if record.status == "active" else None,
+        "is_lesson": is_lesson,
+        "comes_up": is_lesson and occasions(record),
+        "times_said": record.is_lesson and record.times_said,
+        "evidence": [
+            {key: str(each.get(key) or "") for key in ("quote", "at")}
+            for each in (record.evidence if record.private else [])
+        ],
     }
 
 
 def _of_document(document: DocumentFile) -> dict[str, Any]:
+    is_plain = document.status_is_named and not (document.successor and document.is_in_force)
     return {
         "is_document": True,
+        "is_adr": document.category == "adr",
         "category": "document",
         "title": document.title,
         "tags": document.tags,
         "created_at": document.updated_at,
         "updated_at": document.updated_at,
         "gist": one_line(document.gist(), GIST_LIMIT),
-        "content": {"status": document.stated_status or None, "text": document.text},
+        "remark": "" if is_plain else one_line(document.stated_status, 100),
+        "html": as_html(document.text, document.file),
         "superseded_by": document.superseded_by,
     }
 
 
 def _state_of(project: Project, memory: Record | DocumentFile) -> str:
-    """ "active" for what holds today; otherwise the reason why it does not, in a word."""
-    if memory.superseded_by:
-        return "superseded"
+    """The word "active" for what holds today; otherwise the reason why it does not."""
+    if isinstance(memory, DocumentFile):
+        if memory.is_outdated:
+            return memory.named_status or "ended"
+        is_undecided = memory.status_is_named and not memory.is_in_force
+        return memory.named_status if is_undecided else "active"
     if memory.status != "active":
-        return memory.status
+        return "superseded" if memory.successor else memory.status
     if memory.is_expired(project.settings):
         return "expired"
-    if still_holds(memory):
-        return "active"
-    if isinstance(memory, DocumentFile):
-        return memory.stated_status
-    return str(memory.content.get("status", "lifted")).replace("wont_fix", "won't fix")
+    status = str(memory.content.get("status", "lifted")).replace("wont_fix", "won't fix")
+    return "active" if still_holds(memory) and status != "proposed" else status
+
+
+def _places(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -> list[str]:
+    """The files, folders and patterns that it cites, by the paths that they have today."""
+    claims = Claims.of(memory)
+    named = (p for p in claims.paths if p not in claims.listed and _is_in_the_code(project, p))
+    marked = (mark.now or mark.claim for mark in marks if mark.kind != NAME)
+    moved = {mark.claim for mark in marks if mark.now}
+    places = (path for path in (*memory.related_files, *named) if path not in moved)
+    spelled = (path.strip().replace("\\", "/").removeprefix("./").strip("/") for path in places)
+    return list(dict.fromkeys([*spelled, *map(mask, marked)]))
 
 
 def _is_in_the_code(project: Project, path: str) -> bool:
     is_inside = not os.path.isabs(path) and ".." not in path.split("/")
     return is_inside and os.path.lexists(os.path.join(project.root, path))
-
-
-def _as_place(path: str) -> str:
-    return mask(path.strip().replace("\\", "/").removeprefix("./").strip("/"))

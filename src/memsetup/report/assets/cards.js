@@ -3,12 +3,42 @@
 const ownerOf = (record) => (record.source ? `From ${record.source}` : record.private ? "Personal" : "Team");
 // Another repo's record may have the id of one of ours.
 const keyOf = (record) => (record.source ? `${record.source}:${record.id}` : record.id);
-const recordLink = (id, text = id) => id && link("a", text, "record", { id });
+const ownerBadge = (record) => ownerOf(record) !== "Team" && element("span.badge", ownerOf(record));
+
+// An id means a record of the same store, if that has one.
+function recordCalled(id, source) {
+  const named = report.records.filter((record) => record.id === id || keyOf(record) === id);
+  return named.find((record) => record.source === source) ?? named[0];
+}
+
+function recordLink(id, source) {
+  const record = id && recordCalled(id, source);
+  if (!record) return id && element("code", id);
+  return element("span.row", link("a", record.title, "record", { id: keyOf(record) }), ownerBadge(record));
+}
+
+// The only markup on the page that is not its own. The generator made it, with raw HTML off.
+function renderedDocument(record) {
+  const node = Object.assign(stored("div.document-text"), { innerHTML: record.html });
+  for (const anchor of node.querySelectorAll("a")) {
+    const target = anchor.getAttribute("href");
+    const place = URL.parse(target, `memory:/${record.id}`);
+    const linked = place?.protocol === "memory:" && report.records.find((each) => place.pathname === `/${encodeURI(each.id)}`);
+    if (linked) anchor.href = addressOf("record", { id: linked.id });
+    else if (/^https?:/.test(target)) Object.assign(anchor, { target: "_blank", rel: "noreferrer" });
+    else anchor.replaceWith(...anchor.childNodes);
+  }
+  return node;
+}
+
+function evidenceOf({ quote, at }) {
+  return element("div", stored("blockquote", quote), at && element("span.muted", day(at)));
+}
 
 function contentValue(value, name) {
   if (value === null || value.length === 0) return null;
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (typeof value === "string") return stored(name === "text" ? "div.document-text" : "div", value);
+  if (typeof value === "string") return stored("div", value);
   if (!Array.isArray(value)) return definitions(contentPairs(value));
   return element(name === "steps" ? "ol" : "ul", value.map((item) => element("li", contentValue(item))));
 }
@@ -33,41 +63,50 @@ function recordBody(record) {
   const place = (path) =>
     element("div", link("a.path", path, "files", { path }), record.gone?.includes(path) && element("span.badge.warn", "gone"));
   const tag = (text) => link("a", text, "records", { query: text, status: "all" });
-  return definitions([
+  const facts = definitions([
+    ["Superseded by", recordLink(record.superseded_by, record.source)],
     ["Possibly stale", lines(record.stale)],
     ["Moved", lines(record.moved)],
-    ...contentPairs(record.content),
+    ...contentPairs(record.content ?? {}),
+    ["When", record.comes_up],
+    ["Said", record.times_said && counted(record.times_said, "time")],
+    ["From your words", record.evidence?.map(evidenceOf)],
+    ["Overridden", record.overridden && counted(record.overridden, "time")],
     ["Retired because", record.retired_reason],
     ["Archived because", record.archived_reason],
-    ["Supersedes", recordLink(record.supersedes)],
-    ["Superseded by", recordLink(record.superseded_by)],
+    ["Supersedes", recordLink(record.supersedes, record.source)],
     ["Files", record.places?.map(place) ?? lines(record.related_files, "code")],
     ["Commands", lines(record.commands, "code")],
     ["Tags", record.tags && element("div.row", record.tags.map(tag))],
     ["Confidence", record.confidence],
     ["Origin", record.origin],
     ["Recalled", record.recalls && counted(record.recalls, "time")],
-    ["Id", recordLink(keyOf(record), record.id)],
+    ["Id", link("a", record.id, "record", { id: keyOf(record) })],
     ["Stored in", !record.is_document && record.file && element("code", record.file)],
     ["In git", record.in_git],
     ["History", !record.is_document && historyOf(record)],
   ]);
+  return element("div.body", facts, record.html && renderedDocument(record));
 }
 
+// What ends at midnight has its last day before that.
 function ending(seconds) {
-  const date = new Date(seconds * 1000);
-  return date > new Date(report.made_at) && element("span", `Ends on ${date.toISOString().slice(0, 10)}`);
+  const lastDay = new Date(seconds * 1000 - 1).toISOString().slice(0, 10);
+  return seconds * 1000 > Date.parse(report.made_at) && element("span", `Ends on ${lastDay}`);
 }
 
 function recordCard(record) {
   const badges = [
     record.state !== "active" && element("span.badge.ended", spelled(record.state)),
-    ownerOf(record) !== "Team" && element("span.badge", ownerOf(record)),
+    record.remark && stored("span.badge", record.remark),
+    ownerBadge(record),
+    record.is_lesson && element("span.badge", "Lesson"),
+    record.stopped && element("span.badge", `Stopped ${counted(record.stopped, "mistake")}`),
     record.stale && element("span.badge.warn", "Possibly stale"),
     record.unreviewed && element("span.badge.warn", "Unreviewed"),
     record.ends_at && ending(record.ends_at),
   ];
-  const category = element(`span.key.${record.category}`, spelled(record.category));
+  const category = element(`span.key.${record.category}`, record.is_adr ? "ADR" : spelled(record.category));
   const summary = [
     stored("span.title", record.title),
     stored("span.gist", record.gist),
@@ -89,7 +128,7 @@ function recordList(records) {
 }
 
 function recordView({ id }) {
-  const record = report.records.find((each) => keyOf(each) === id);
+  const record = recordCalled(id);
   const back = element("p", link("a", "All records", "records"));
   if (!record) return [note(`This page has no record called ${id}.`), back];
   return [Object.assign(recordCard(record), { open: true }), back];

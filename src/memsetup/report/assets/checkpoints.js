@@ -2,17 +2,9 @@
 
 function checkpointCard(checkpoint) {
   const { label, task, time, branch, sha, sections } = checkpoint;
-  const when = time ? `${time.slice(0, 10)} ${time.slice(11, 16)} UTC` : "Time unknown";
-  const summary = [
-    stored("span.title", label),
-    stored("span.gist", task),
-    element("span.row.facts", element("time", when), branch && element("span.badge", branch), element("code", sha)),
-  ];
-  const ticked = (item) => item.replace(/^\[x\]/i, "☑").replace(/^\[ \]/, "☐");
-  const list = (items) => element("ul", items.map((item) => stored("li", ticked(item))));
-  return disclosure("details.card", summary, () =>
-    definitions([["Task", task], ...Object.entries(sections).map(([title, items]) => [title, list(items)])]),
-  );
+  const facts = [minute(time), branch && element("span.badge", branch), element("code", sha), personalBadge()];
+  const summary = [stored("span.title", label), stored("span.gist", task), element("span.row.facts", facts)];
+  return disclosure("details.card", summary, () => definitions([["Task", task], ...listedSections(sections)]));
 }
 
 function checkpointsView() {

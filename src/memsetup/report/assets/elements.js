@@ -19,6 +19,8 @@ function element(tagAndClasses, ...children) {
 // Stored text, which may run right to left.
 const stored = (tag, text) => Object.assign(element(tag, text), { dir: "auto" });
 const day = (stamp) => Object.assign(element("time", stamp.slice(0, 10)), { title: stamp });
+const minute = (stamp) => element("time", stamp ? `${stamp.slice(0, 10)} ${stamp.slice(11, 16)} UTC` : "Time unknown");
+const personalBadge = () => element("span.badge", "Personal");
 const note = (...children) => element("p.note", ...children);
 const personalNote = (what) => note(element("code", "memsetup report --personal"), ` adds ${what}.`);
 
@@ -29,6 +31,11 @@ function button(kind, text, onclick) {
 function definitions(pairs) {
   const given = pairs.filter(([, value]) => value);
   return element("dl", given.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
+}
+
+function listedSections(sections) {
+  const ticked = (item) => item.replace(/^\[x\]/i, "☑").replace(/^\[ \]/, "☐");
+  return Object.entries(sections).map(([title, items]) => [title, element("ul", items.map((item) => stored("li", ticked(item))))]);
 }
 
 // Its body is built when it is first opened.

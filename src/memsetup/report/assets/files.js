@@ -1,13 +1,5 @@
 // The Files view: what the team knows about each folder and file, and what has gone stale there.
 
-const isBelow = (path, folder) => !folder || path.startsWith(`${folder}/`);
-
-function matchesGlob(glob, path) {
-  const parts = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
-  const pattern = glob.replace(/\*\*\/?|[*?]|[^\w/]/g, (part) => parts[part] ?? `\\${part}`);
-  return /[*?]/.test(glob) && new RegExp(`^${pattern}$`).test(path);
-}
-
 // A glob stays whole from its first wildcard on, as one entry of the folder that it starts in.
 function entryOf(place, folder) {
   const rest = folder ? place.slice(folder.length + 1) : place;
@@ -33,11 +25,13 @@ function entriesOf(folder, records) {
 
 function entryRow({ name, path, records, isFolder, isGone }) {
   const stale = [...records].filter((record) => record.stale).length;
+  const personal = [...records].filter((record) => record.private).length;
   return element(
     "div.card.row.entry",
     link("a.path", name + (isFolder ? "/" : ""), "files", { path }),
     isGone && element("span.badge.warn", "gone"),
     stale && element("span.badge.warn", `${number(stale)} possibly stale`),
+    personal && element("span.badge", `${number(personal)} personal`),
     element("span.muted", `${number(records.size)} ${records.size === 1 ? "memory" : "memories"}`),
   );
 }
@@ -48,20 +42,33 @@ function trailOf(path) {
   return element("p.trail", link("a", report.project, "files"), steps);
 }
 
-function filesView({ path = "" }) {
-  const records = report.records.filter((record) => record.places && record.state === "active");
-  if (!records.length) return [note("No memory names a file yet. A record does so in its text, or in related_files.")];
-  const citing = (test) => records.filter((record) => record.places.some(test)).sort((a, b) => !a.stale - !b.stale);
-  const here = citing((place) => place === path || isBelow(place, path));
-  const above = citing((place) => isBelow(path, place) || matchesGlob(place, path)).filter((record) => !here.includes(record));
-  const entries = entriesOf(path, records);
-  const group = (title, found) => (found.length ? [element("h2", `${title} (${number(found.length)})`), recordList(found)] : []);
+function filesView({ path: typed = "" }) {
+  if (byId("path").value !== typed) byId("path").value = typed;
+  const path = tidyPath(typed);
+  const placed = report.records.filter((record) => record.places && record.state === "active");
+  if (!placed.length && !path) return [note("No memory names a file yet. A record does so in its text, or in related_files.")];
+  const found = path ? memoriesAbout(typed) : placed.filter((record) => record.stale);
+  const namesIt = (record) => record.places?.some((place) => isBelow(`${normalPath(place)}/`, normalPath(path)));
+  const current = found.filter((record) => !record.stale);
+  const entries = entriesOf(path, placed);
+  const group = (title, records) => (records.length ? [element("h2", `${title} (${number(records.length)})`), recordList(records)] : []);
   return [
     trailOf(path),
     entries.length && pagedList("ul.cards", entries, entryRow),
-    ...group("Possibly stale here", here.filter((record) => record.stale)),
-    ...group("Known here", path ? here.filter((record) => !record.stale) : []),
-    ...group("Also applies, from a folder above or a pattern", path ? above : []),
-    !here.length && !above.length && note(`No memory names ${path}.`),
+    ...group("Possibly stale here", found.filter((record) => record.stale)),
+    ...group("Known here", current.filter(namesIt)),
+    ...group("Also applies, from a folder above, a pattern or a name", current.filter((record) => !namesIt(record))),
+    path && !found.length && note(`No memory applies to ${path}.`),
   ].filter(Boolean);
+}
+
+// A path is one step, however many keys it takes.
+function setUpFiles() {
+  let typedInto = null;
+  byId("place").onsubmit = (event) => event.preventDefault();
+  byId("path").oninput = ({ target }) => {
+    noteStep({ path: target.value, open: "" }, typedInto === location.hash);
+    typedInto = location.hash;
+    showView();
+  };
 }

@@ -7,6 +7,7 @@ const VIEWS = new Map([
   ["files", filesView],
   ["review", reviewView],
   ["checkpoints", checkpointsView],
+  ["sessions", sessionsView],
   ["activity", activityView],
 ]);
 const THEME_KEY = "memsetup-theme";
@@ -22,7 +23,15 @@ function showView() {
   // A look at another view does not lose the search.
   if (view === "records") tabOf(view).href = addressOf(view, address.values);
   byId("search").hidden = view !== "records";
+  byId("place").hidden = view !== "files";
   byId("view").replaceChildren(...VIEWS.get(view)(address.values));
+}
+
+function followAddress() {
+  showView();
+  const card = byId("view").querySelector("details.card[open]");
+  // Its body is drawn a moment later, and until then the page may be too short to scroll.
+  card?.addEventListener("toggle", () => card.scrollIntoView(), { once: true });
 }
 
 // A browser may forbid storage. The choice then lasts until the page is closed.
@@ -57,7 +66,8 @@ function setUpHeading() {
     ? element("span.badge.warn", "Includes personal data")
     : element("span.badge", "The team's records only");
   byId("about").append(element("span", `Made on ${report.made_at.slice(0, 10)}`), scope);
-  const counts = { records: report.records.length, review: reviewCount(), checkpoints: report.checkpoints.length };
+  Object.assign(byId("caveat"), { textContent: `Stale marks may be incomplete: ${report.caveat}`, hidden: !report.caveat });
+  const counts = { records: report.records.length, review: reviewCount(), checkpoints: report.checkpoints.length, sessions: report.sessions.length };
   for (const [view, count] of Object.entries(counts)) {
     if (count) tabOf(view).append(element("span.count", number(count)));
   }
@@ -66,11 +76,12 @@ function setUpHeading() {
 setUpTheme();
 setUpHeading();
 setUpRecords();
-showView();
-addEventListener("popstate", showView);
+setUpFiles();
+followAddress();
+addEventListener("popstate", followAddress);
 addEventListener("pageshow", (event) => event.persisted && showView());
 addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== byId("query") && !event.ctrlKey && !event.metaKey) {
+  if (event.key === "/" && event.target.tagName !== "INPUT" && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     if (byId("search").hidden) location.hash = tabOf("records").hash;
     showView();

@@ -48,7 +48,7 @@ function plotDates(bars) {
 function plotFigure(plot) {
   const { title, unit, series, bars } = plot;
   const totals = series.map((_, index) => sum(bars.map((bar) => bar.counts[index])));
-  const caption = element("figcaption", element("h2", title), element("p.muted", `${plot.note}, per ${unit} since ${bars[0].label}`));
+  const caption = element("figcaption", element("h2", title), element("p.muted.row", `${plot.note}, per ${unit} since ${bars[0].label}`, plot.personal && personalBadge()));
   if (!sum(totals)) return element("figure.card", caption, element("p", "None yet."));
   const top = axisTop(Math.max(...bars.map((bar) => sum(bar.counts))));
   const ticks = (kind, labels) => element(kind, labels.map((label) => element("span", label)));

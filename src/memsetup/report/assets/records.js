@@ -9,6 +9,8 @@ const ORDERS = {
   recalls: (a, b) => (b.recalls ?? 0) - (a.recalls ?? 0),
 };
 
+const categoriesOf = (record) => [record.category, record.is_adr && "decision", record.is_lesson && "lesson"].filter(Boolean);
+
 function howToStart() {
   const code = (text) => element("code", text);
   const again = ["Then run ", code("memsetup report"), " again."];
@@ -33,7 +35,7 @@ function recordsView(values) {
   const [query, category, status, owner, order] = Object.keys(USUAL_FILTERS).map((id) => byId(id).value);
   const matches = report.records.filter(matcherOf(query));
   const shown = matches
-    .filter((r) => !category || r.category === category)
+    .filter((r) => !category || categoriesOf(r).includes(category))
     .filter((r) => status === "all" || r.state === status)
     .filter((r) => !owner || ownerOf(r) === owner)
     .sort(ORDERS[order]);
@@ -50,11 +52,11 @@ function recordsView(values) {
 
 function setUpRecords() {
   const offer = (id, of, label) => {
-    const values = new Set(report.records.map(of).sort());
+    const values = new Set(report.records.flatMap(of).sort());
     values.delete(USUAL_FILTERS[id]);
     byId(id).append(...[...values].map((value) => new Option(label(value), value)));
   };
-  offer("category", (record) => record.category, spelled);
+  offer("category", categoriesOf, spelled);
   offer("status", (record) => record.state, spelled);
   offer("owner", ownerOf, String);
   if (report.personal) byId("order").append(new Option("Most recalled", "recalls"));

@@ -15,11 +15,12 @@ function copyable(command) {
 
 function reviewCard(item) {
   const others = item.others.map((id) => recordLink(id));
+  const facts = [element("code.file", item.file), item.private && personalBadge(), item.ends_at && ending(Date.parse(item.ends_at) / 1000)];
   return element(
     "div.card.finding",
     link("a.title", item.title, "record", { id: item.id }),
     stored("div.reason", item.reason),
-    element("div.row.facts", element("code.file", item.file), item.ends_at && ending(Date.parse(item.ends_at) / 1000)),
+    element("div.row.facts", facts),
     others.length && element("div.row.facts", "Compare with", others),
     copyable(item.command.replace(/^mem/, report.mem)),
   );
@@ -31,7 +32,7 @@ function reviewView({ kind: wanted }) {
     ["unreadable", "Cannot be read", report.problems, unreadable],
     ...Object.entries(report.review_kinds).map(([kind, title]) => [kind, title, report.review.filter((item) => item.kind === kind), reviewCard]),
   ].filter(([, , items]) => items.length);
-  if (!groups.length) return [note("Nothing needs a review.")];
+  if (!groups.length) return [note(report.caveat ? "Nothing was found, but not everything could be checked." : "Nothing needs a review.")];
   const summary = element(
     "div.card.overview",
     element("p", `${counted(reviewCount(), "finding")} to review. Run the commands in a terminal at the project's root.`),

@@ -4,13 +4,15 @@
 const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
 const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
 const PHRASE_OR_WORD = /["“”„«»]([^"“”„«»]+)["“”«»]|([^\s,;"“”„«»、。]+)/g;
+// `tech_debt`, `tech-debt` and `tech debt` are the same words.
+const JOINER = /[-_\u2010-\u2015]/g;
 // C++ and C# keep their signs.
 const OUTER_PUNCTUATION = /^[^\p{L}\p{N}]+|[^\p{L}\p{N}\p{M}+#]+$/gu;
 
 // Only accents go: the marks of other scripts are part of their letters.
 function folded(text) {
   const bare = text.replace(/['’‘ʼ´`]/g, "").normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "");
-  return bare.replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter]).replace(/[\u2010-\u2015]/g, "-");
+  return bare.replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter]).replace(JOINER, " ");
 }
 
 function textsOf(value) {
@@ -19,8 +21,9 @@ function textsOf(value) {
 }
 
 function searchText(record) {
-  const { id, category, title, tags, content, related_files, commands } = record;
-  const texts = () => textsOf([id, spelled(category), title, tags, content, related_files, commands]);
+  const { id, title, tags, content, related_files, commands, comes_up, remark, html } = record;
+  const written = () => html && new DOMParser().parseFromString(html, "text/html").body.textContent;
+  const texts = () => textsOf([id, categoriesOf(record), record.is_adr && "adr", title, tags, content, related_files, commands, comes_up, remark, written()]);
   return (record.searchText ??= folded(texts().join(" | ")).replace(/\s+/g, " "));
 }
 

@@ -1,3 +1,0 @@
-"""Moved to records/stale_marks.py."""
-
-from memhooks.records.stale_marks import Marks as Marks

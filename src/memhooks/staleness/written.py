@@ -1,5 +1,0 @@
-"""Saves are verified instead of logged."""
-
-
-def note(*_: object) -> None:
-    """Does nothing."""
