@@ -30,6 +30,8 @@ OPPOSITES = [("before", "after"), ("above", "below"), ("more", "less"), ("on", "
 # Each stance is compared with this many before it, which keeps the time linear.
 NEIGHBOURS = 20
 CLAIM_LIMIT = 1000
+# Of two records that share most of their words, so much of one's statement must be in the other.
+DUPLICATE_SHARE = 0.7
 
 
 def relation(new: Record | str, old: Record | str, least_share: float = SAME_FACT_SHARE) -> str:

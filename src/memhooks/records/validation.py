@@ -97,8 +97,9 @@ def _depth_faults(data: dict[str, Any]) -> list[str]:
 
 
 def placement_faults(path: str, data: dict[str, Any]) -> list[str]:
-    if data["id"] != files.stem(path):
-        return [f"id: must be the file's name, {files.stem(path)}"]
-    if FOLDERS[data["category"]] != os.path.basename(os.path.dirname(path)):
+    *_, folder, name = f"/{path}".replace(os.sep, "/").rsplit("/", 2)
+    if f"{data['id']}.json" != name:
+        return [f"id: must be the file's name, {files.stem(name)}"]
+    if FOLDERS[data["category"]] != folder:
         return [f"category: a {data['category']} belongs in {FOLDERS[data['category']]}/"]
     return []

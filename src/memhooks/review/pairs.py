@@ -8,7 +8,14 @@ from itertools import islice
 
 from memhooks.core import files
 from memhooks.recall.by_prompt import still_holds
-from memhooks.records.comparison import DIFFERENT, OPPOSED, SAME, Contradictions, relation
+from memhooks.records.comparison import (
+    DIFFERENT,
+    DUPLICATE_SHARE,
+    OPPOSED,
+    SAME,
+    Contradictions,
+    relation,
+)
 from memhooks.search.duplicates import near_duplicates
 
 TYPE_CHECKING = False
@@ -19,8 +26,6 @@ if TYPE_CHECKING:
     from memhooks.records.store import Store
     from memhooks.search.document import Document
 
-# Two records share most of their words. So much of one's statement must also be in the other.
-DUPLICATE_SHARE = 0.7
 # A record is compared with this many of those that stay, which keeps the time linear.
 MOST_COMPARED = 20
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from bisect import bisect
 from collections import Counter, defaultdict
 from itertools import chain, count
 
@@ -30,6 +31,9 @@ def near_duplicates(documents: Iterable[Document]) -> list[tuple[int, int]]:
     """
     term_lists = _numbered_terms(documents)
     frequencies = Counter(chain.from_iterable(term_lists))
+    rarest_first = sorted(frequencies, key=frequencies.__getitem__)
+    ranks = {term: rank for rank, term in enumerate(rarest_first)}
+    unshared = bisect(sorted(frequencies.values()), 1)
     # By a term, and by the hash of all of a document's terms.
     first_holders: dict[int, int] = {}
     pairs = []
@@ -38,9 +42,9 @@ def near_duplicates(documents: Iterable[Document]) -> list[tuple[int, int]]:
             block = _Block(position)
         # Near duplicates share at least this many terms, so they must meet among their rarest.
         least_shared = max(int(len(terms) * NEAR_DUPLICATE / (2 - NEAR_DUPLICATE)), 1)
-        rare = sorted(terms, key=frequencies.__getitem__)[: len(terms) - least_shared + _WITNESSES]
-        rare = [term for term in rare if frequencies[term] > 1]
-        keys = [hash(tuple(terms)), *rare[:_RAREST]]
+        ranked = sorted(map(ranks.__getitem__, terms))
+        rare = ranked[bisect(ranked, unshared - 1) : len(terms) - least_shared + _WITNESSES]
+        keys = [hash(tuple(ranked)), *rare[:_RAREST]] if len(term_lists) > _BLOCK else []
         earlier = [at for key in keys if (at := first_holders.get(key, position)) < block.start]
         own = set(terms)
         for other in chain(earlier, block.holding(rare, min(_WITNESSES, least_shared))):
@@ -84,8 +88,7 @@ class _Block:
 
 
 def _numbered_terms(documents: Iterable[Document]) -> list[array[int]]:
-    """Each document's terms as sorted numbers, which take a twentieth of the room of a set."""
+    """Each document's terms as numbers, which take a twentieth of the room of a set."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     texts = (" ".join(fields_of(document)) if document.active else "" for document in documents)
-    terms = (dict.fromkeys(text.split()) for text in texts)
-    return [array("I", sorted(map(numbers.__getitem__, each))) for each in terms]
+    return [array("I", map(numbers.__getitem__, dict.fromkeys(text.split()))) for text in texts]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from memhooks.records.record import document_of
+from memhooks.records.comparison import DUPLICATE_SHARE, SAME, relation
+from memhooks.records.record import Record
 from memhooks.records.store import PERSONAL_ONLY
 from memhooks.records.validation import placement_faults
 from memhooks.search.duplicates import near_duplicates
@@ -59,10 +60,13 @@ def record_id_taken(repo: Repo) -> Iterator[Problem]:
 
 @check("record-duplicate", "warning")
 def record_duplicate(repo: Repo) -> Iterator[Problem]:
-    """Merge the two records into one, and retire the other with `mem retire ID`."""
+    """Run `mem review`, which says which of the two to retire."""
     files = _knowledge(repo)
-    for original, later in near_duplicates([document_of(file.value) for file in files]):
-        yield Problem(*files[later].at("title"), f"{files[original].name} says nearly the same.")
+    records = [Record(file.name, file.value, private=False) for file in files]
+    for original, later in near_duplicates(record.document() for record in records):
+        if relation(records[later], records[original], DUPLICATE_SHARE) == SAME:
+            cause = f"{files[original].name} says nearly the same."
+            yield Problem(*files[later].at("title"), cause)
 
 
 @check("record-path-dead", "warning")
