@@ -11,7 +11,7 @@ CHECKS = 200
 CONTENT = {"topic": "Style", "value": "Use the helper.", "reason": "Habit.", "strength": "soft"}
 
 
-def add_records(root: Path, with_checks: bool) -> None:
+def add_checks(root: Path) -> None:
     """Half are about commands and half about text; half of those cite the file that is edited."""
     folder = root / "_memory/preferences"
     folder.mkdir(parents=True)
@@ -21,11 +21,15 @@ def add_records(root: Path, with_checks: bool) -> None:
             {"on": "added_text", "match": rf"(?i)\blegacy_?{number}\s*\("},
         )[number % 2]
         record = {
-            "schema_version": "1.0", "id": f"rule-{number}", "category": "preference",
-            "title": f"Rule {number}", "tags": ["style"], "content": CONTENT,
+            "schema_version": "1.0",
+            "id": f"rule-{number}",
+            "category": "preference",
+            "title": f"Rule {number}",
+            "tags": ["style"],
+            "content": CONTENT,
             **dict.fromkeys(("created_at", "updated_at"), "2026-01-01T00:00:00Z"),
             "related_files": ["src/**/*.py"] if number % 4 == 1 else [],
-            "check": check if with_checks else None,
+            "check": check,
         }
         (folder / f"rule-{number}.json").write_text(json.dumps(record))
     subprocess.run(["sh", root / ".claude/hooks/mem", "index", "update"], check=True)
@@ -37,25 +41,16 @@ def call(root: Path, tool: str, **given: str) -> Callable[[], str]:
 
 
 def main() -> None:
-    with (
-        rendered(profile="full") as checked,
-        rendered(profile="full") as plain,
-        rendered(profile="full") as empty,
-    ):
-        add_records(checked, with_checks=True)
-        add_records(plain, with_checks=False)
-        roots = (checked, plain, empty)
+    with rendered(profile="full") as checked, rendered(profile="full") as empty:
+        add_checks(checked)
         assert "fails the check" in call(checked, "Bash", command="npm run task8")()
-        for root in roots:
+        for root in (checked, empty):
             (root / "src").mkdir()
             (root / "src/cart.py").write_text("total = 0\n")
         change = {"file_path": "src/cart.py", "old_string": "0", "new_string": "sum(prices)"}
         for tool, given in (("Bash", {"command": "npm run build"}), ("Edit", change)):
-            first, second, third = medians(
-                *(call(root, tool, **given) for root in roots), rounds=20
-            )
-            print(f"{tool}: {first / second:.2f} times the same records with no checks, ", end="")
-            print(f"{first / third:.2f} times an empty store")
+            many, none = medians(call(checked, tool, **given), call(empty, tool, **given))
+            print(f"{tool}: {many / none:.2f} times as long as with no checks")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from memhooks.recall.by_prompt import CATEGORIES, Recall
 from memhooks.recall.history import RecallHistory
 from memhooks.recall.shell_reads import files_read
 from memhooks.records.triggers import is_guidance, is_learned
+from memhooks.search.stamps import current_stamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,13 @@ class Visit:
         self._event, self._store = event, store
         self._is_first = not set(paths).issubset(history.touched)
         prompt = event.shared.get("task") or history.prompt
-        hits = hits_about(store, paths, prompt, CANDIDATES)
+        is_edit = event.tool.changes_files
+        self._state = (
+            f"{paths} {prompt} {list(map(current_stamp, store.folders))}" if is_edit else ""
+        )
+        # Most edits follow others to the same file, which have brought all that there is.
+        self.is_settled = is_edit and history.has_all_of(self._state)
+        hits = [] if self.is_settled else hits_about(store, paths, prompt, CANDIDATES)
         self._hits = {hit.path: hit for hit in hits}
         self._singled_out: list[Memory] = []
         self.memories = [
@@ -66,6 +73,11 @@ class Visit:
 
     def link(self, memory: Memory) -> str:
         return self._hits[memory.path].link
+
+    def settle(self, history: RecallHistory) -> None:
+        """Spare further edits the search, unless another part of the file may bring more."""
+        if self._state and len(self.memories) == len(self._hits) and not self._singled_out:
+            history.note_all_of(self._state)
 
     def note_use(self, shown: list[Memory]) -> None:
         """Guidance bears on any edit of its files, and other memories on one with their words."""
@@ -122,6 +134,8 @@ def after_call(event: Event, store: Store) -> Outputs:
 
     with history:
         fresh = unseen(store, history, [*by_call, *visit.best(history)])
+        if not fresh:
+            visit.settle(history)
         fresh = fresh[: min(max(most - history.spent, 0), event.settings["retrieval.max_inject"])]
         history.touch(paths)
         history.give(fresh)

@@ -24,7 +24,15 @@ if TYPE_CHECKING:
 
 STALE = ":stale"
 # The kinds of entry, and how many of each outlast a turn.
-KEPT = {"given": 1000, "held": 1000, "touched": 40, "words": 60, "spent": 0, "calls": 200, "all": 1}
+KEPT = {
+    "given": 1000,
+    "held": 1000,
+    "touched": 40,
+    "words": 60,
+    "spent": 0,
+    "calls": 200,
+    "all": 40,
+}
 # A prompt with fewer words, such as "ok go ahead", still works on the subject of the one before.
 FEWEST_WORDS = 8
 
@@ -62,7 +70,7 @@ class RecallHistory:
         return is_loaded or self._as_shown(memory) in self._log.get("given")
 
     def has_all_of(self, state: str) -> bool:
-        """Whether it has had all the records that come always, as they are in this state."""
+        """Whether it has had all of some group of memories, as they are in this state."""
         return digest(state) in self._log.get("all")
 
     def note_all_of(self, state: str) -> None:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memhooks.records.record import Record
     from memhooks.records.store import Store
 
-CONSTRAINTS_CHECKED = 200
+MOST_BINDING = 200
 MOST_SHOWN = 20
 HELD_BACK = (
     "Held back once, so that you see these first. Nothing was run or changed. If the call respects "
@@ -89,10 +89,10 @@ def _lessons(
         return list(filter(_may_hold_back, found)), []
     from memhooks.recall.following import Visit
 
-    hits = hits_about(store, paths, "", CONSTRAINTS_CHECKED, only="constraint")
+    visit = Visit(event, store, history, paths)
+    hits = hits_about(store, [] if visit.is_settled else paths, "", MOST_BINDING, only="constraint")
     binding = [m for m in current(store, hits) if is_binding(m) and not history.is_aware_of(m)]
     by_file = {memory.path for memory in binding}
-    visit = Visit(event, store, history, paths)
     is_new = not all(map(os.path.lexists, event.tool.paths))
     found += [m for m in (visit.cited() if is_new else visit.lessons()) if m.path not in by_file]
     found += always.due(store, history)

@@ -23,7 +23,7 @@ class Tie:
 
 
 def ties_to(database: Database, files: Iterable[str]) -> dict[int, Tie]:
-    """By the id of the memory's entry. A path that ends in a slash stands for all in that folder."""
+    """By the id of the memory's entry. A path with a final slash stands for all in that folder."""
     ties: dict[int, Tie] = {}
     for path, spelled in {normal(file): file for file in files}.items():
         closest: dict[int, Tie] = {}
@@ -47,9 +47,9 @@ def _pointers_at(database: Database, path: str) -> Iterator[tuple[int, str, str]
         if is_end or ("/" in path and named.endswith(f"/{path}")):
             yield number, "text", named.lstrip("/")
     for folder in reversed(folders_above(path)):
-        for number, glob in database.pointers(folder, "glob"):
-            if matches(glob, path):
-                yield number, "glob", glob
+        globs = database.pointers(folder, "glob")
+        fitting = {glob for glob in {glob for _, glob in globs} if matches(glob, path)}
+        yield from ((number, "glob", glob) for number, glob in globs if glob in fitting)
         for number, cited in database.pointers(folder, "path"):
             yield number, "folder", cited
     for number, named in database.pointers(module_name(name), "module"):
