@@ -141,9 +141,11 @@ class Git:
     def paths(self, *arguments: str) -> list[str]:
         return (self.ask(arguments[0], "-z", *arguments[1:]) or "").split("\0")[:-1]
 
-    def modified(self) -> list[str] | None:
-        """Changed and new files, from the root. None where git gave no answer."""
-        status = self.ask("status", "--porcelain", "-z", "--no-renames", ".")
+    def modified(self, *outside: str) -> list[str] | None:
+        """Changed and new files, from the root, but for some folders. None if git gave no answer."""
+        git = Git(self.root, self.timeout, {**self._variables, "GIT_LITERAL_PATHSPECS": "0"})
+        excluded = (f":(exclude){folder}" for folder in outside)
+        status = git.ask("status", "--porcelain", "-z", "--no-renames", ".", *excluded)
         if status is None:
             return None
         prefix = f"{Checkout(os.path.realpath(self.root)).prefix}/"
@@ -156,7 +158,8 @@ class Git:
         if base and base != self.tip():
             options = ("--name-only", "--no-renames", "--relative")
             committed = self.paths("diff", *options, f"{base}...HEAD", "--")
-        return list(dict.fromkeys([*(self.modified() or []), *committed]))
+        # Looking at each record of a large store would take most of the time.
+        return list(dict.fromkeys([*(self.modified("_memory") or []), *committed]))
 
     def log(self, limit: int, since: str = "") -> list[str] | None:
         span = f"{since}..HEAD" if since else "HEAD"

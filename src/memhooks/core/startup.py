@@ -74,7 +74,9 @@ def _clear_leftovers(project: Project) -> None:
 
 def _conflict(event: Event) -> Outputs:
     path = os.path.join(event.project.hooks_folder, "memhooks", "runtime.txt")
-    if os.path.isfile(path) and "\n" + "<" * 7 in files.read_text(path):
+    with open(path, "rb") as file:  # Decoding it all would slow each start.
+        has_markers = b"\n" + b"<" * 7 in file.read()
+    if has_markers:
         yield Notice(
             f"{event.project.shown(path)} has a merge conflict, so its newer side runs. "
             "Resolve the markers, or delete the file and run `memsetup init`.",
