@@ -14,8 +14,6 @@ from memhooks.core.errors import MemError
 from memhooks.core.project import Project, feature_modules
 from memhooks.hosts import host_of_shell
 
-__all__ = ["Call", "Commands"]
-
 # The model's pre-approved `mem` function puts this first, so the model cannot leave it out.
 AGENT_FLAG = "--agent"
 PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "learn", "not-secret", "graphiti-headers")

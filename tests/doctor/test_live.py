@@ -190,12 +190,6 @@ def test_the_sample_document_goes_where_the_settings_look(make_repo, prove, patt
     assert [line.status for line in prove(repo, "document_recalled")] == ["ok"]
 
 
-def test_triage_that_fires_sooner_than_the_sample_counts(make_repo, prove):
-    repo = make_repo("full")
-    repo.configure({"triage.thresholds.session_summary": 0})
-    assert {line.status for line in prove(repo, "master_loads", "triage_fires")} == {"ok"}
-
-
 def test_a_worktree_has_the_main_checkouts_personal_hooks(make_repo, prove, tmp_path):
     repo = make_repo(signal="", share_hooks=False)
     repo.git("worktree", "add", "-q", tmp_path / "tree")

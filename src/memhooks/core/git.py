@@ -32,7 +32,11 @@ DEFAULT_BRANCHES = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/m
 
 
 class GitError(MemError):
-    """Git failed, was too slow, or is not installed."""
+    """Git failed, or is not installed."""
+
+
+class GitTimeoutError(GitError):
+    """Git was too slow."""
 
 
 class Git:
@@ -69,7 +73,7 @@ class Git:
         except FileNotFoundError:
             raise GitError("git is not on PATH. Install it, then try again.") from None
         except subprocess.TimeoutExpired:
-            raise GitError(f"git {arguments[0]} had no answer in {timeout} seconds") from None
+            raise GitTimeoutError(f"git {arguments[0]} had no answer in {timeout:.1f} s") from None
         if done.returncode:
             cause = done.stderr.decode(errors="replace").strip()
             raise GitError(cause or f"git {arguments[0]} failed")
