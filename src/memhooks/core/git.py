@@ -146,7 +146,7 @@ class Git:
         return (self.ask(arguments[0], "-z", *arguments[1:]) or "").split("\0")[:-1]
 
     def modified(self, *outside: str) -> list[str] | None:
-        """Changed and new files, from the root, but for some folders. None if git gave no answer."""
+        """Changed and new files outside some folders, from the root. None with no answer."""
         git = Git(self.root, self.timeout, {**self._variables, "GIT_LITERAL_PATHSPECS": "0"})
         excluded = (f":(exclude){folder}" for folder in outside)
         status = git.ask("status", "--porcelain", "-z", "--no-renames", ".", *excluded)
