@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 LITERAL = ("tech_debt", "runbook", "constraint")
 ADDRESS = re.compile(r"\b[a-z]{2,10}://\S+")
 NEW_BLOCK = re.compile(r"\s*(?:$|[#|]|[-*+]\s|\d+[.)]\s)")
-SIGN_OF_A_CLAIM = re.compile(r"[`/\\]|\.[A-Za-z]")
+# A backtick, a slash, or a dot before a letter.
+SIGN_OF_A_CLAIM = re.compile(r"[`/\\.](?<!\.(?![A-Za-z]))")
 CODE_SPAN = re.compile(r"`([^`\n]{1,300})`")
 # Web frameworks put brackets in paths: app/(shop)/[id]/page.tsx.
 PATH_WORD = re.compile(r"(?:[\w.@+*/\\-]|(?<=/)(?:\[+[\w.-]+\]+|\([\w.-]+\)))+")

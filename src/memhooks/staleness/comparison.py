@@ -108,13 +108,19 @@ class Comparison:
 
     def marks(self, subjects: list[Subject]) -> list[list[Mark]]:
         """The marks of each subject."""
-        unverified = [s for s in subjects if not s.is_verified and s.claims.paths + s.claims.names]
+        unverified = list(filter(self._needs_history, subjects))
         likely_files = self._ask_history(unverified) if unverified else []
         removers = self._removers(subjects, likely_files)
         return [self._marks(subject, removers) for subject in subjects]
 
     def from_root(self, path: str) -> str:
         return posixpath.relpath(f"/{path}", f"/{self.prefix}")
+
+    def _needs_history(self, subject: Subject) -> bool:
+        """Not if all that it cites is still at the path that it gives."""
+        paths = (joined(self.prefix, cited) for cited in subject.claims.paths)
+        is_in_doubt = subject.claims.names or not all(path in self.now for path in paths)
+        return bool(is_in_doubt) and not subject.is_verified
 
     def _ask_history(self, subjects: list[Subject]) -> list[str]:
         """Walk back from the head, and note what held when each subject was written.

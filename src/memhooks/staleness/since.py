@@ -11,7 +11,7 @@ from memhooks.records.record import Record
 from memhooks.staleness import names
 from memhooks.staleness.branch import Branch
 from memhooks.staleness.checking import caveat
-from memhooks.staleness.claims import SHAPED_LIKE_CODE, cited_path
+from memhooks.staleness.claims import SHAPED_LIKE_CODE, SIGN_OF_A_CLAIM, cited_path
 from memhooks.staleness.subjects import Subjects, claims_today
 
 TYPE_CHECKING = False
@@ -52,9 +52,10 @@ class Report:
 def compare(project: Project, memories: list[Memory], ref: str = "") -> Report:
     """The change is what HEAD has committed since it parted from `ref`, if one is given."""
     report = Report()
+    memories = [each for each in memories if claims_today(each) and (ref or _may_cite_code(each))]
     try:
         if project.checkout.own and (subjects := Subjects(project)).history.head:
-            _compare(subjects, list(filter(claims_today, memories)), ref, report)
+            _compare(subjects, memories, ref, report)
         elif ref:
             report.obstacle = (
                 f"{project.root} has no commits in git, so there is nothing to compare."
@@ -63,6 +64,13 @@ def compare(project: Project, memories: list[Memory], ref: str = "") -> Report:
         report.obstacle = str(error) if ref else ""
         report.notes.append(f"memories were not checked against the code: {error}")
     return report
+
+
+def _may_cite_code(memory: Memory) -> bool:
+    """A quick look at its words. A listed path that is missing has a finding of its own."""
+    if not isinstance(memory, Record) or "*" in str(memory.related_files):
+        return True
+    return bool(SIGN_OF_A_CLAIM.search(f"{memory.title} {memory.content}"))
 
 
 def _compare(subjects: Subjects, memories: list[Memory], ref: str, report: Report) -> None:
@@ -80,7 +88,6 @@ def _compare(subjects: Subjects, memories: list[Memory], ref: str, report: Repor
     for memory, subject, all_marks in zip(memories, each, comparison.marks(each)):
         marks = subjects.unaccepted(memory, all_marks)
         own = [mark for mark in marks if branch and mark.commit in branch.commits]
-        # A listed path that is missing has a finding of its own.
         listed = {cited_path(path).rstrip("/") for path in memory.related_files if "*" not in path}
         if older := [m for m in marks if m.is_stale and m not in own and m.claim not in listed]:
             report.outdated.append((memory, older))

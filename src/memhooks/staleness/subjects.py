@@ -64,12 +64,12 @@ class Subjects:
         return [mark for mark in marks if (mark.kind, mark.claim, mark.now) not in accepted]
 
     def _add_what_the_save_saw(self, subject: Subject, record: Record) -> None:
-        verified = verified_of(record)
         subject.written_at = record.seconds("updated_at") or 0
-        subject.is_verified = verified["text_hash"] == subject.claims.text_hash
-        subject.held_names = set(verified["names"]).intersection(subject.claims.names)
-        paths = Tree(joined(self.comparison.prefix, path) for path in verified["paths"])
-        subject.held_paths = self.comparison.paths_in(subject, paths)
+        if (verified := verified_of(record))["text_hash"]:
+            subject.is_verified = verified["text_hash"] == subject.claims.text_hash
+            subject.held_names = set(verified["names"]).intersection(subject.claims.names)
+            paths = Tree(joined(self.comparison.prefix, path) for path in verified["paths"])
+            subject.held_paths = self.comparison.paths_in(subject, paths)
         # Its time may point at another branch, where what a confirmation accepted is still there.
         if not (subject.is_committed and record.is_confirmed):
             commit = self._logged_commits.get((record.id, record.updated_at), "")

@@ -1,5 +1,6 @@
 """`memsetup report`: what the project remembers, as one HTML page."""
 
+import gc
 import webbrowser
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
     path = output.resolve() if output else Path(project.local("report.html"))
     if path.exists() and not path.is_file():
         raise SetupError(f"{path} is not a file. Give -o a file's name, such as report.html.")
+    gc.set_threshold(1_000_000)  # With many records, the usual pace would take much of the time.
     contents = gather(project, personal)
     files.write_text(str(path), render(contents), durable=False)
     documents = sum("is_document" in row for row in contents["records"])

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections import Counter
+from functools import cache
 from typing import Any
 
 from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
@@ -37,8 +38,21 @@ FINDING_FIELDS = (
 )
 
 
+class _ReadOnce(Store):
+    """The page needs every record in memory, so its several passes share one reading."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project)
+        self._read: dict[str, Record] = {}
+
+    def read(self, path: str, to_mend: bool = False) -> Record:
+        if path not in self._read:
+            self._read[path] = super().read(path)
+        return self._read[path]
+
+
 def gather(project: Project, personal: bool) -> dict[str, Any]:
-    store = Store(project)
+    store = _ReadOnce(project)
     # First: it checks the memories against the code, which leaves the marks up to date.
     review = Review(store, personal)
     records = store.records(private=None if personal else False, other_repos=personal)
@@ -82,13 +96,14 @@ def _rows(
     origins = provenance.of(project, [m.path for m in memories if not (m.private or m.source)])
     recalls = Counter(record_id for entry in activity for record_id in plots.found_by(entry))
     counts = Counter((str(entry.get("kind")), str(entry.get("id"))) for entry in activity)
-    rows, moves = [], {}
+    rows, masked_once = [], cache(mask)
+    moves: dict[str, str] = {}
     for memory in memories:
         found = marks.all(memory) if memory.status == "active" and not memory.source else []
         moves.update((mask(mark.claim), mask(mark.now)) for mark in found if mark.kind == RENAMED)
         origin, overridden = origins.get(memory.path), counts["overridden", memory.id]
         more = {
-            "in_git": origin and mask(provenance.sentence(origin)),
+            "in_git": origin and masked_once(provenance.sentence(origin)),
             "recalls": recalls[memory.id],
             "stopped": max(counts["stopped", memory.id] - overridden, 0),
             "overridden": overridden,

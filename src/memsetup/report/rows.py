@@ -11,7 +11,7 @@ from memhooks.records.stale_marks import NAME, Mark
 from memhooks.review.lessons import occasions
 from memhooks.search.pointers import pointers_of
 from memhooks.staleness.claims import Claims
-from memhooks.text.secrets import mask, mask_all
+from memhooks.text.secrets import find_all, mask, mask_all
 from memhooks.text.wording import one_line
 from memsetup.report.history import history_of
 from memsetup.report.markdown import as_html
@@ -29,7 +29,8 @@ def row_of(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -
     state = _state_of(project, memory)
     if isinstance(memory, Record):
         # Masked before it is cut: half a secret no longer has its shape.
-        memory = Record(memory.path, mask_all(memory.data), memory.private, memory.source)
+        if any(find_all(memory.data)):
+            memory = Record(memory.path, mask_all(memory.data), memory.private, memory.source)
         row, parts = _of_record(project, memory, state), [memory.document()]
     else:
         whole = as_indexed(memory.page)
@@ -40,7 +41,7 @@ def row_of(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -
         row["places"] = [] if memory.source else _places(project, memory, marks)
     return row | {
         "id": memory.id,
-        "file": "" if memory.private or memory.source else mask(project.shown(memory.path)),
+        "file": "" if memory.private or memory.source else project.shown(memory.path),
         "state": state,
         "private": memory.private,
         "source": memory.source,
@@ -53,11 +54,12 @@ def row_of(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -
 def _of_record(project: Project, record: Record, state: str) -> dict[str, Any]:
     # The badge tells whether it holds, and its own words for that may be out of date.
     told = ("active",) if state == "active" else ("active", "status")
-    confidence = record.data.get("confidence")
+    # Taking out an invisible character may bring a secret to light.
+    gist, confidence = record.gist(), record.data.get("confidence")
     is_lesson = record.is_lesson or bool(record.always or record.tools or record.check)
     return record.values(SHOWN_FIELDS) | {
         "content": {key: value for key, value in record.content.items() if key not in told},
-        "gist": one_line(mask(one_line(record.gist())), GIST_LIMIT),
+        "gist": one_line(gist if gist.isprintable() else mask(one_line(gist)), GIST_LIMIT),
         "confidence": None if confidence is None else f"{confidence:.0%}",
         "superseded_by": record.successor,
         "history": history_of(record.changes),
