@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 
-from memhooks.core import files
+from memhooks.core import files, quick_json
 from memhooks.text.wording import DAY
 
 TYPE_CHECKING = False
@@ -27,7 +26,7 @@ def note(project: Project, session_id: str, name: str, verb: str) -> None:
     entry = {"time": time.time(), "session": session_id, "did": verb, "checkpoint": name}
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(path, "a", encoding="utf-8") as log:
-        log.write(json.dumps(entry) + "\n")
+        log.write(quick_json.dumps(entry) + "\n")
 
 
 class Usage:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 
 from memhooks.core import files
@@ -52,7 +51,9 @@ def _label(text: str) -> str:
 
 def fingerprint(text: str) -> str:
     """Spacing and line ends do not count."""
-    return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:8]
+    from hashlib import sha256  # Slow to load, and few starts need it.
+
+    return sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:8]
 
 
 class Summary:
