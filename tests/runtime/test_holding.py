@@ -8,8 +8,11 @@ import pytest
 import drafts
 from memhooks.core.project import Project
 from memhooks.recall import always
+from memhooks.recall.feedback import Feedback
+from memhooks.records.record import Record
 from memhooks.records.saving import RecordWriter
 from memhooks.records.store import Store
+from repos import CHECKOUT, PERSONAL
 
 LESSON = "Run the linter before you push."
 NO_NPM = {"on": "command", "match": r"\bnpm (i|install)\b", "unless": "-g"}
@@ -212,6 +215,14 @@ def test_only_an_unreviewed_check_stops_after_overrides_in_three_sessions(repo, 
         shell(repo, "npm i", session_id=session)
         assert shell(repo, "npm i", session_id=session).notice
     assert bool(refusal(shell(repo, "npm i", session_id="d"))) == (save is rule)
+
+
+def test_overrides_that_an_earlier_release_counted_still_count(repo):
+    repo.write(
+        f"{PERSONAL}/feedback.json", (CHECKOUT / "tests/samples/feedback-1.json").read_text()
+    )
+    record = Record("", {"id": "use-pnpm", "category": "preference", "check": NO_NPM}, True)
+    assert Feedback(Project(str(repo.root))).overrides(record) == 2
 
 
 def test_a_check_that_failed_its_trial_stays_off(repo):

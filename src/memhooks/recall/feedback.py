@@ -71,7 +71,7 @@ class Feedback:
 
 
 def _check_key(record: Record) -> str:
-    return f"overridden:{record.id}:{digest(record.check)}"
+    return f"overridden:{record.id}:{digest(sorted(record.check.items()))}"
 
 
 def _memory_key(memory: Memory) -> str:

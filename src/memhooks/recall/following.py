@@ -122,7 +122,7 @@ def after_call(event: Event, store: Store) -> Outputs:
     history, tool = RecallHistory(event), event.tool
     places = files_read(tool.command, tool.folder) if tool.kind == "shell" else tool.paths
     paths = from_root(event.project, places)
-    if changed_files(event):
+    if event.name == "PostToolUse" and changed_files(event):
         history.note_edit()
     most = event.settings["retrieval.max_per_turn"]
     by_call = about_call(store, tool) if most else []

@@ -38,7 +38,7 @@ def before_call(event: Event, store: Store) -> Outputs:
     history = RecallHistory(event)
     failed = _failed_checks(event, store, history)
     lessons, crowded_out = _lessons(event, store, history)
-    if not (failed or lessons):
+    if not failed and all(map(history.is_aware_of, lessons)):
         return
     from memhooks.recall.delivery import in_fences, offerable, tell_user
 

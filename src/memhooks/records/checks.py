@@ -44,7 +44,7 @@ def usable_check(record: Record) -> Check:
 def covers(record: Record, path: str) -> bool:
     """Whether a check on added text applies to a file, which is given from the root."""
     path, cited = paths.normal(path), map(paths.normal, record.related_files)
-    if not record.related_files:
+    if path.startswith("_memory/") or not record.related_files:
         return not path.startswith("_memory/")
     folders = [*paths.folders_above(path), path]
     return any(

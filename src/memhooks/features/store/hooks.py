@@ -95,7 +95,8 @@ def before_tool(event: Event) -> Outputs:
 
 def after_tool(event: Event) -> Outputs:
     """Also after a call that failed: what is known about its files and command holds still."""
-    if _may_write_memory(event):
+    has_failed = event.name == "PostToolUseFailure"
+    if not has_failed and _may_write_memory(event):
         from memhooks.features.store.guard import after_write
 
         yield from after_write(event)
@@ -107,7 +108,7 @@ def after_tool(event: Event) -> Outputs:
         return
     from memhooks.recall import failures, following, holding
 
-    store, has_failed = _store(event), event.name == "PostToolUseFailure"
+    store = _store(event)
     yield from _tell_of_stale(event, store)
     yield from following.after_call(event, store)
     error = event.tool.output if has_failed else failures.hidden_error(event.tool)
