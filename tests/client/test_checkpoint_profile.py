@@ -82,3 +82,16 @@ def test_work_calls_bring_a_suggestion(make_repo, client):
     repo.configure({"checkpoints": {"suggest_after": 2}})
     run = client.run(repo.root, "Work", [bash("true"), bash("true"), *[bash("sleep 1")] * 3])
     assert run.main[-1].text.count("work calls since the last checkpoint") == 1
+
+
+def test_the_next_session_goes_on_after_a_compaction_and_can_look_things_up(make_repo, client):
+    repo = make_repo("checkpoint")
+    repo.git("switch", "-qc", "export")
+    prompts = ["Add an export command. Skip aliases.", "/compact", "we'll do the tests tomorrow"]
+    script = [bash("ls"), Say("I dropped UNION ALL, as it is slow."), Say("Fine.")]
+    first = client.run(repo.root, prompts, script, attended=True)
+    second = client.run(repo.root, "continue", [bash("mem sessions union all")], attended=True)
+    for fact in ("- Limits stated: Skip aliases.", "the tests tomorrow", "- Compaction's summary:"):
+        assert fact in second.main[0].text
+    assert f"{first.session_id}): Add an export command." in second.main[1].latest
+    assert (second.denials, repo.errors()) == ([], "")
