@@ -8,7 +8,7 @@ from drafts import line, said, tool_call
 class Session:
     def __init__(self, repo, name, **options):
         self.repo = repo
-        self.path = repo.root.parent / f"{name}.jsonl"
+        self.path = repo.write(repo.root.parent / f"home/.claude/projects/shop/{name}.jsonl", "")
         self.options = {"session_id": name, "transcript_path": str(self.path), **options}
         self.told = repo.hook("SessionStart", **self.options).context
 
@@ -17,7 +17,7 @@ class Session:
             file.write(text)
 
     def turn(self, prompt, reply="Done.", edits=(), commit="", **options):
-        self.append(line("user", prompt))
+        self.append(line("user", prompt, cwd=str(self.repo.root)))
         for path in edits:
             self.append(tool_call("Edit", {"file_path": str(self.repo.write(path, prompt))}))
         if commit:

@@ -40,7 +40,7 @@ def test_the_next_session_has_the_task_its_limits_and_what_is_next(make_repo, fe
     repo = make_repo("custom", features=features)
     repo.git("switch", "-qc", "export")
     session = Session(repo, "one").turn(TASK, "CSV works. " * 300, ["cli.py"])
-    session.turn("Looks right so far. Skip aliases.", "I will leave them out.")
+    session.turn("Skip aliases.", "I will leave them out.")
     for number in range(9):
         session.turn(f"Now rename column number {number} " + "of the report " * 30, edits=["a.py"])
     session.append(line("user", SUMMARY, isCompactSummary=True))
@@ -77,6 +77,18 @@ def test_a_passing_question_and_a_bare_continue_keep_the_task(repo):
     for name in ("three", "four"):
         Session(repo, name).turn("continue", f"Step {name} is done.", ["cli.py"])
     assert all(part in handover(repo) for part in (TASK, "touch the parser", "Step four"))
+
+
+def test_a_few_last_words_are_handed_over_beside_the_report(repo):
+    Session(repo, "one").turn(TASK, "JSON is left.", ["cli.py"]).turn("rest tomorrow", "Bye.")
+    assert "JSON is left.\n- Last prompt: rest tomorrow\n- Last reply: Bye." in handover(repo)
+
+
+def test_a_session_that_moves_to_a_worktree_hands_over_there(repo, tmp_path):
+    side = Repo(tmp_path / "side")
+    repo.git("worktree", "add", "-q", side.root)
+    Session(repo, "one", cwd=str(side.root)).turn(TASK, edits=[side / "cli.py"])
+    assert (handover(repo), "- Uncommitted: cli.py" in handover(side)) == ("", True)
 
 
 def test_a_handover_stays_with_the_branch_of_the_work(repo):
@@ -165,6 +177,7 @@ def test_done_ends_the_task_although_its_own_turn_is_logged_later(repo):
     session.append(tool_call("Bash", {"command": "mem checkpoint done"}))
     session.stop("It is.")
     assert (told(repo), repo.mem("checkpoint", "list").stdout.count("(done)")) == ("", 2)
+    session.turn("What time zone does the server use?", "UTC.")
     assert "no open task" in repo.mem("checkpoint", "done", status=1).stderr
     session.turn("One more thing: add a header row", edits=["cli.py"])
     assert "header row" in handover(repo)

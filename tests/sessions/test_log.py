@@ -87,7 +87,9 @@ def test_entries_are_listed_newest_first_and_filtered(repo):
 def test_words_find_what_was_said_also_before_the_log(repo, tmp_path):
     reason = f"UNION ALL scans both tables, so I dropped it. Key {drafts.TOKEN}"
     session = Session(repo, "one")
-    session.append(line("user", "Make the report faster") + said(f"{'Hm. ' * 200}{reason}"))
+    session.append(
+        line("user", "Make the report faster", cwd=str(repo.root)) + said(f"{'Hm. ' * 200}{reason}")
+    )
     session.turn("Now rename the order fields", "Renamed 验证用户身份.", ["a.py"])
     other = Session(repo, "two")
     other.append(tool_call("Bash", {"command": "cat"}, "drop UNION ALL"))
@@ -104,7 +106,7 @@ def test_words_find_what_was_said_also_before_the_log(repo, tmp_path):
         where = {"cwd": str(folder), "timestamp": "2026-01-06T12:00:00Z"}
         text = line("user", "Why is the café closed?", **where)
         Repo(tmp_path).write(f"home/.claude/projects/any/{name}.jsonl", text)
-    assert found(repo, "CAFÉ", "--until", "2026-01-08") == ["early"]
+    assert found(repo, "CAFE", "--until", "2026-01-08") == ["early"]
     assert "café" in repo.mem("transcript", "early").stdout
 
 

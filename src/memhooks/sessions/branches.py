@@ -57,10 +57,12 @@ class Branch:
         """Their number and the newest subjects; empty if there are none."""
         if not sha.isalnum() or self.tip.startswith(sha):
             return ""
+        from memhooks.text.secrets import mask
+
         subjects = (self.git.ask("log", "-99", "--format=%s", f"{sha}..{self.tip}") or "").split(
             "\n"
         )
-        shown = [f'"{one_line(subject, 60)}"' for subject in subjects if subject]
+        shown = [f'"{one_line(mask(subject), 60)}"' for subject in subjects if subject]
         return f"{counted(len(shown), 'commit')}: {some(shown, 3)}" if shown else ""
 
     def _is_unmerged(self, sha: str, bases: Sequence[str]) -> bool:

@@ -48,11 +48,6 @@ def send(event: Event, entry: log.Entry, branch: Branch) -> Context:
     task = " ".join(filter(None, [entry.title and f"{entry.title}.", *entry.asked[:1]]))
     later = [text for text in entry.asked[1:] if text != entry.last_prompt]
     is_report_last = entry.report == entry.last_reply
-    since = branch.commits_since(entry.sha)
-    if since:
-        from memhooks.text.secrets import mask
-
-        since = mask(since)
     # Each line's text, and its weight where the room does not suffice.
     lines = {
         "Before that session": (entry.earlier_task, 3),
@@ -61,13 +56,13 @@ def send(event: Event, entry: log.Entry, branch: Branch) -> Context:
         "Asked later": (" / ".join(later[-3:]), 3),
         "Last report": ("" if is_report_last or entry.outcome else entry.report, 4),
         "Compaction's summary": (entry.summary.rpartition("\n")[2] * entry.is_summary_current, 4),
-        "Last prompt": (entry.last_prompt if entry.turns > 1 else "", 2),
+        "Last prompt": ("" if entry.last_prompt[:99] in task else entry.last_prompt, 2),
         "Last reply": (entry.last_reply, 6 if is_report_last and not entry.outcome else 2),
         "Outcome": (entry.outcome, 4),
         "Next": ("; ".join(entry.next_steps), 6),
         "Last commit": ("".join(entry.commits[-1:]), 1),
         "Uncommitted": (some(list(entry.uncommitted), 3), 1),
-        "Since then": (since, 2),
+        "Since then": (branch.commits_since(entry.sha), 2),
     }
     recap = " ".join(filter(None, [entry.earlier_task, task]))
     carried = " ".join([log.shortened(recap, 300), *(s for s in entry.limits if s not in recap)])

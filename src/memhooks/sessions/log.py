@@ -28,7 +28,7 @@ STORED_TYPES: dict[type, Any] = {str: str, int: int, float: (int, float), tuple:
 class Entry:
     """What one session was asked, did and left. Its texts are masked; its times are Unix times."""
 
-    id = client = transcript = ""
+    id = client = ""
     started = ended = 0.0
     # The time of its last turn, and of the last that changed a file or made a commit.
     worked_at = changed_at = 0.0
@@ -46,9 +46,9 @@ class Entry:
     files: Sequence[str] = ()
     uncommitted: Sequence[str] = ()
     commits: Sequence[str] = ()
-    # The reply to the last turn that used tools; then the last exchange, whatever it was.
+    # The last reply that was long or followed tool calls; then the last exchange, whatever it was.
     report = last_prompt = last_reply = ""
-    # The last compaction's summary, and whether no tool was used since.
+    # The last compaction's summary, and whether it is newer than the report.
     summary = ""
     is_summary_current = False
     title = outcome = ""

@@ -6,6 +6,7 @@ import os
 import re
 import time
 from datetime import date, timedelta
+from unicodedata import normalize
 
 from memhooks.core.errors import MemError
 from memhooks.hosts import transcripts
@@ -15,11 +16,10 @@ from memhooks.text.wording import counted, one_line, seconds_of, some, timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterator
     from typing import Any
 
     from memhooks.core.project import Project
-    from memhooks.hosts.transcript import Message
 
 FILTERS = {
     "since": "The first day: YYYY-MM-DD, today, yesterday or a weekday.",
@@ -33,6 +33,11 @@ FILLERS = re.compile(
     "a|about|an|and|are|did|do|does|for|how|i|in|is|it|of|on|our|that|the|this|to|was|we|were|what|"
     "when|where|which|who|why|with|you"
 )
+LISTED = (
+    *("id", "client", "branch", "asked", "limits", "files", "commits", "report", "last_prompt"),
+    *("last_reply", "summary", "outcome", "next_steps", "record"),
+)
+ACCENTS = re.compile("[\u0300-\u036f]")
 MOST_SHOWN = 20
 PASSAGE = 300
 
@@ -86,62 +91,57 @@ def listing(rows: list[dict[str, Any]]) -> str:
 
 
 def _row(entry: log.Entry, passage: str) -> dict[str, Any]:
-    names = ("id", "client", "branch", "asked", "limits", "files", "commits", "report")
-    names += ("last_prompt", "last_reply", "summary", "outcome", "next_steps", "record")  # type: ignore[assignment]
     times = {"started": timestamp(entry.started), "ended": timestamp(entry.ended)}
-    row = {name: getattr(entry, name) for name in names}
-    return {"title": entry.heading, **times, **row, "passage": passage}
+    fields = {name: getattr(entry, name) for name in LISTED}
+    return {"title": entry.heading, **times, **fields, "passage": passage}
 
 
-def _sessions(project: Project) -> Iterator[tuple[log.Entry, Iterable[str]]]:
+def _sessions(project: Project) -> Iterator[tuple[log.Entry, list[str]]]:
     """Each session, with all that was said in it. One from before the log has only a transcript."""
     logged = {entry.id: entry for entry in log.entries(project)}
     for transcript in transcripts.of_project(project):
-        if transcript.session_id in logged:
-            logged[transcript.session_id].transcript = transcript.path
-        elif not transcript.is_scripted and (said := _said(transcript)):
+        entry = logged.pop(transcript.session_id, None)
+        messages = list(transcript.speech()) if entry or not transcript.is_scripted else []
+        if messages and not entry:
             entry = log.Entry(id=transcript.session_id, client=transcript.client)
-            entry.started, entry.ended = (seconds_of(said[n].time) or 0 for n in (0, -1))
-            entry.branch, entry.branches = said[-1].branch, [each.branch for each in said]
-            request = next((m.text for m in said if m.role == "user" and " " in m.text), "")
+            entry.started, entry.ended = (seconds_of(messages[n].time) or 0 for n in (0, -1))
+            entry.branch, entry.branches = messages[-1].branch, [m.branch for m in messages]
+            request = next((m.text for m in messages if m.role == "user" and " " in m.text), "")
             entry.title = one_line(mask(request[:1000]), 100)
-            yield entry, (message.text for message in said)
-    for entry in logged.values():
-        yield entry, _texts(entry)
+        if entry:
+            answers = (result.said for message in messages for result in message.results)
+            yield entry, [*_texts(entry), *answers, *(message.text for message in messages)]
+    yield from ((entry, _texts(entry)) for entry in logged.values())
 
 
-def _said(transcript: transcripts.Transcript) -> list[Message]:
-    messages = list(transcript.speech())
-    for message in messages:
-        message.text = "\n".join(filter(None, [message.text, *(r.said for r in message.results)]))
-    return [message for message in messages if message.text]
+def _texts(entry: log.Entry) -> list[str]:
+    replies = (entry.report, entry.last_reply, entry.summary, entry.outcome, *entry.next_steps)
+    return [entry.title, *entry.asked, *entry.limits, *replies, *entry.commits, *entry.files]
 
 
-def _texts(entry: log.Entry) -> Iterator[str]:
-    yield from (entry.title, *entry.asked, *entry.limits, entry.report, entry.last_reply)
-    yield from (entry.summary, entry.outcome, *entry.next_steps, *entry.commits, *entry.files)
-    if os.path.isfile(entry.transcript):
-        yield from (m.text for m in _said(transcripts.Transcript(entry.client, entry.transcript)))
+def _folded(text: str) -> str:
+    """In lower case, and without accents."""
+    return text.lower() if text.isascii() else ACCENTS.sub("", normalize("NFD", text.casefold()))
 
 
 def _terms(words: str) -> list[str]:
-    terms = dict.fromkeys(word.strip("?!,.:;\"'`()？。，") for word in words.casefold().split())
-    return [
-        term for term in terms if term and not FILLERS.fullmatch(term)
-    ] or words.casefold().split()
+    terms = dict.fromkeys(word.strip("?!,.:;\"'`()？。，") for word in _folded(words).split())
+    return [term for term in terms if term and not FILLERS.fullmatch(term)] or _folded(
+        words
+    ).split()
 
 
-def _best_passage(texts: Iterable[str], terms: list[str]) -> tuple[int, str]:
+def _best_passage(texts: list[str], terms: list[str]) -> tuple[int, str]:
     """How many of the terms the best message holds, and its part where they stand closest."""
 
     def count(text: str) -> int:
-        return len(_places(text.casefold(), terms))
+        return len(_places(_folded(text), terms))
 
-    text = max(reversed(list(texts)), key=count)
+    text = max(reversed(texts), key=count)
     if not count(text):
         return 0, ""
     line = one_line(mask(text))
-    starts = (max(place - PASSAGE // 3, 0) for place in _places(line.casefold(), terms))
+    starts = (max(place - PASSAGE // 3, 0) for place in _places(_folded(line), terms))
     start = max(starts, key=lambda start: count(line[start : start + PASSAGE]), default=0)
     return count(text), ("…" if start else "") + one_line(line[start:], PASSAGE)
 

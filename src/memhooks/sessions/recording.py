@@ -26,6 +26,7 @@ MESSAGES_READ = 2000
 # In bytes, as a character of Chinese says more than a letter.
 SHORTEST_REQUEST = 20
 SHORTEST_TASK = 60
+SHORTEST_REPORT = 400
 # With fewer turns and no change, a session was a passing question, and hands nothing over.
 TURNS_OF_A_DISCUSSION = 3
 LIMIT = (
@@ -35,13 +36,15 @@ LIMIT = (
     "不要|先不|不用|不需|跳过|跳過|只[要能改做]"
 )
 LONGEST_LIMIT = 200
+CHECKPOINT_CALL = r"(?:mem|--agent) checkpoint (?:save|done)|[-_]checkpoint$"
 OPEN_WORK = r"(?im)^[\W\d]*(?:pending|remaining|next step)"
 
 
 class Turn:
     """A prompt and all that followed it. What a background task wakes up has no prompt."""
 
-    def __init__(self, project: Project, messages: list[Message]) -> None:
+    def __init__(self, messages: list[Message], root: str, folder: str) -> None:
+        root = os.path.join(os.path.realpath(root), "")
         self.began = seconds_of(messages[0].time) or 0
         self.prompt = messages[0].text if messages[0].role == "user" else ""
         self.reply = next((m.text for m in messages[::-1] if m.role != "user" and m.text), "")
@@ -54,13 +57,12 @@ class Turn:
         self.may_have_committed = self.ends_with_checkpoint = False
         for use in (use for message in messages for use in message.uses):
             if use.kind in ("write", "edit"):
-                path = project.shown(os.path.normpath(os.path.join(project.root, use.target)))
+                path = os.path.realpath(os.path.join(folder, use.target))
+                path = path.removeprefix(root).replace(os.sep, "/")
                 if use.call_id not in failed and _is_work(path):
                     self.files.append(path)
                     self.ends_with_checkpoint = False
-            elif re.search(
-                r"(?:mem|--agent) checkpoint (?:save|done)|checkpoint$", use.target or use.name
-            ):
+            elif re.search(CHECKPOINT_CALL, use.target or use.name):
                 self.ends_with_checkpoint = True
             elif not use.target.startswith("mem "):
                 self.kinds.add(use.kind)
@@ -69,51 +71,65 @@ class Turn:
     @property
     def has_substance(self) -> bool:
         """Not "thanks", and no command that only concerns the client or the memory."""
-        is_request = _is_request(self.prompt) and not self.prompt.startswith("/")
-        return bool(self.files or self.kinds or is_request)
+        says_much = _is_request(self.prompt) or re.search(LIMIT, self.prompt)
+        return bool(self.files or self.kinds or (says_much and not self.prompt.startswith("/")))
 
 
 def record(event: Event) -> None:
-    project, session, now = event.project, event.session, time.time()
+    session, now = event.session, time.time()
+    project = event.project.in_worktree_of(event.cwd or event.project.root)
     with log.lock(project):
         entry = log.find(project, session.id) or log.Entry(id=session.id, client=event.host.name)
         transcript = Transcript(entry.client, event.transcript)
         messages, entry.cursor = transcript.newest(entry.cursor, MESSAGES_READ)
-        starts = [n for n, m in enumerate(messages) if not n or (m.role == "user" and m.text)]
-        turns = [Turn(project, messages[a:b]) for a, b in zip(starts, [*starts[1:], None])]
-        if turns and event.reply and not event.is_continued:
-            turns[-1].reply = event.reply  # The transcript may not have it yet.
-        if turns and not turns[0].prompt and (event.is_continued or not event.reply):
-            del turns[0]  # The end of a reply that is logged, or what a hook of ours asked for.
-        turns = [turn for turn in turns if turn.has_substance]
-        earliest = entry.ended or session.get("began", 0.0)
+        turns = _turns(event, project, messages)
         for turn in turns:
-            turn.began = max(turn.began, earliest) or now
-            # A checkpoint that closes a turn must count as the newer of the two.
-            entry.worked_at = turn.began if turn.ends_with_checkpoint else now
-            _add_turn(entry, turn)
+            turn.began = max(turn.began, entry.ended or session.get("began", 0.0)) or now
+            _add_turn(entry, turn, now)
         for summary in filter(None, (message.summary for message in messages)):
             _add_summary(entry, summary)
-        if not entry.turns:
-            return
-        if not entry.started:
-            entry.started = turns[0].began
-            if len(entry.asked[0].encode() if entry.asked else b"") < SHORTEST_TASK:
+        if work := [turn for turn in turns if turn.has_substance]:
+            entry.started, entry.ended = entry.started or work[0].began, now
+            if len("".join(entry.asked[:1]).encode()) < SHORTEST_TASK:
                 entry.earlier_task = session.get("handed_over", "")
-        if turns:
-            entry.ended, entry.transcript = now, event.transcript
-            _add_changes(project, entry, turns)
-        log.save(project, entry)
-        last = log.last_on(project, entry.branch)
-        matters = entry.changed_at or entry.turns >= TURNS_OF_A_DISCUSSION or not last.changed_at
-        if last.id == entry.id or (matters and entry.worked_at >= last.worked_at):
-            log.hand_over(project, entry)
+            _add_changes(project, entry, work)
+        if entry.turns:
+            log.save(project, entry)
+            if _takes_over(entry, log.last_on(project, entry.branch)):
+                log.hand_over(project, entry)
 
 
-def _add_turn(entry: log.Entry, turn: Turn) -> None:
-    entry.turns += 1
-    entry.outcome, entry.next_steps = "", []
+def _turns(event: Event, project: Project, messages: list[Message]) -> list[Turn]:
+    starts = [n for n, m in enumerate(messages) if not n or (m.role == "user" and m.text)]
+    parts = (messages[start:end] for start, end in zip(starts, [*starts[1:], None]))
+    turns = [Turn(part, project.root, event.cwd or project.root) for part in parts]
+    if turns and event.reply and not event.is_continued:
+        turns[-1].reply = event.reply  # The transcript may not have it yet.
+    elif turns and not turns[0].prompt:
+        del turns[0]  # The end of a reply that is logged, or what a hook of ours asked for.
+    return turns
+
+
+def _takes_over(entry: log.Entry, last: log.Entry) -> bool:
+    """Whether an entry becomes its branch's handover, in the place of the last one."""
+    if not last.id:  # After `mem checkpoint done`, only new work opens the task again.
+        return max(entry.started, entry.changed_at) >= last.worked_at
+    matters = entry.changed_at or entry.turns >= TURNS_OF_A_DISCUSSION or not last.changed_at
+    return last.id == entry.id or (bool(matters) and entry.worked_at >= last.worked_at)
+
+
+def _add_turn(entry: log.Entry, turn: Turn, now: float) -> None:
+    if turn.prompt.startswith("/") and not turn.has_substance:
+        return
     said = [mask(text) for text in turn.said]
+    entry.last_prompt = log.shortened("".join(said[-1:]), 300) or entry.last_prompt
+    entry.last_reply = log.shortened(mask(turn.reply), 900, end_share=0.6)
+    if not turn.has_substance:
+        return
+    entry.turns += 1
+    # A checkpoint that closes a turn must count as the newer of the two.
+    entry.worked_at = turn.began if turn.ends_with_checkpoint else now
+    entry.outcome, entry.next_steps = "", []
     for text in filter(_is_request, said):
         # The first request usually states the task.
         request = log.shortened(text, 300 if entry.asked else 1000)
@@ -121,9 +137,7 @@ def _add_turn(entry: log.Entry, turn: Turn) -> None:
     short = (s for text in said for s in sentences(markdown.without_code(text)))
     limits = (s for s in short if len(s) <= LONGEST_LIMIT and re.search(LIMIT, s))
     entry.limits = _extended(entry.limits, (s for s in limits if not s.endswith("?")), 10)
-    entry.last_prompt = log.shortened("".join(said[-1:]), 300) or entry.last_prompt
-    entry.last_reply = log.shortened(mask(turn.reply), 900, end_share=0.6)
-    if turn.files or turn.kinds:
+    if turn.files or turn.kinds or len(turn.reply) >= SHORTEST_REPORT:
         entry.report, entry.is_summary_current = entry.last_reply, False
 
 
@@ -173,7 +187,7 @@ def _is_request(text: str) -> bool:
 
 
 def _is_work(path: str) -> bool:
-    return not (os.path.isabs(path) or path.startswith("_memory/") or path == ".")
+    return not (os.path.isabs(path) or path.startswith("_memory/"))
 
 
 def _is_newer(project: Project, path: str, than: float) -> bool:
