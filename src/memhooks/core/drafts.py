@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from memhooks.core import files, schema
+from memhooks.core import files, quick_json, schema
 from memhooks.core.errors import MemError
 from memhooks.text import secrets
 
@@ -60,7 +59,7 @@ def refuse(path: str, faults: list[str]) -> None:
 def outline(rule: dict[str, Any]) -> str:
     """A schema as a short example: cheaper for a model to read than the schema."""
     if "enum" in rule:
-        return json.dumps("|".join(filter(None, rule["enum"])))
+        return quick_json.dumps("|".join(filter(None, rule["enum"])))
     if "properties" in rule:
         fields = (
             f'"{key}"{"" if key in rule.get("required", []) else "?"}: {outline(field)}'
@@ -70,7 +69,7 @@ def outline(rule: dict[str, Any]) -> str:
     if "items" in rule:
         return f"[{outline({'description': rule.get('description'), **rule['items']})}]"
     kind = rule["type"] if isinstance(rule["type"], str) else rule["type"][0]
-    return json.dumps(rule.get("description") or "text") if kind == "string" else kind
+    return quick_json.dumps(rule.get("description") or "text") if kind == "string" else kind
 
 
 def _case(rule: dict[str, Any]) -> str:
