@@ -8,9 +8,7 @@ from functools import cached_property
 from memhooks.core.errors import MemError
 from memhooks.core.reversals import RECORD_LINK, Reversals
 from memhooks.records.categories import FOLDERS
-from memhooks.records.comparison import SAME, relation
 from memhooks.records.store import PERSONAL_ONLY, Store
-from memhooks.staleness.restating import Change, chosen_terms
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 
@@ -18,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.project import Project
     from memhooks.records.record import Record
+    from memhooks.staleness.restating import Change
 
 # A line with a link is checked in any case. The others are compared with this many records.
 NEWEST_ENDED = 200
@@ -35,6 +34,9 @@ class RecordReversals(Reversals):
             return next(filter(None, map(self._standing, linked)), "")
         if not line.strip() or not self._superseded:
             return ""
+        from memhooks.records.comparison import SAME, relation
+        from memhooks.staleness.restating import chosen_terms
+
         words, terms = set(re.findall(r"\w+(?:-\w+)+", line)), chosen_terms(line)
         for old, new, change in self._superseded:
             # A duplicate has a successor too, which changes nothing.
@@ -64,6 +66,10 @@ class RecordReversals(Reversals):
             paths = self._store.index().inactive(NEWEST_ENDED, [PERSONAL_ONLY])
         except (OSError, MemError):
             return []  # The store's own hook reports it. The text must still be shown.
+        if not paths:
+            return []
+        from memhooks.staleness.restating import Change  # Its patterns are slow to compile.
+
         pairs = ((old, self._latest(old)) for old in self._store.read_hits(paths))
         return [(old, new, Change(old, new)) for old, new in pairs if new is not old]
 
