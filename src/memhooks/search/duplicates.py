@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .document import Document
 
 # Asking for several shared terms, not one, spares nearly all full comparisons.
-_WITNESSES = 6
+_WITNESSES = 8
 # Within a block every copy is found. To keep the work linear, an original in an earlier block is
 # found only if it has the same terms, or was the first to hold one of the copy's rarest.
 _BLOCK = 12_000
@@ -72,15 +72,13 @@ class _Block:
 
     def holding(self, terms: list[int], least: int) -> Iterator[int]:
         """The positions of those that hold at least so many of the terms, the earliest first."""
-        one = two = three = four = five = six = 0
+        # Those that hold one of the terms so far, those that hold two, and so on.
+        counted, downwards = [0] * least, range(least - 1, 0, -1)
         for holders in filter(None, map(self._holders.get, terms)):
-            six |= five & holders
-            five |= four & holders
-            four |= three & holders
-            three |= two & holders
-            two |= one & holders
-            one |= holders
-        found = (one, two, three, four, five, six)[least - 1]
+            for number in downwards:
+                counted[number] |= counted[number - 1] & holders
+            counted[0] |= holders
+        found = counted[-1]
         while found:
             lowest = found & -found
             found ^= lowest
