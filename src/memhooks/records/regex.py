@@ -85,9 +85,13 @@ def needed_words(pattern: str) -> list[list[str]]:
 
 @cache
 def _matcher() -> Any:
-    pipe = subprocess.PIPE
-    command = [sys.executable, "-ISc", MATCHER]
-    matcher = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+    matcher = subprocess.Popen(
+        [sys.executable, "-IS", "-Wignore", "-c", MATCHER],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
     atexit.register(_close, matcher)
     return matcher
 
