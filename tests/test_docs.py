@@ -7,6 +7,7 @@ import shlex
 import statistics
 
 import pytest
+from typer.main import get_command
 
 from memhooks.cli import build_parser
 from memhooks.core.settings import load_schema
@@ -76,7 +77,7 @@ def test_every_command_and_answer_is_documented():
     mem_commands = build_parser([*catalog.features]).commands.summaries
     folder = CHECKOUT / "template/.claude/commands"
     slashes = [path.relative_to(folder).as_posix().split(".")[0] for path in folder.rglob("*.md*")]
-    names = [f"`memsetup {c.name or c.callback.__name__}" for c in app.registered_commands]
+    names = [f"`memsetup {name}" for name in get_command(app).commands]
     names += [f"`mem {name}" for name in mem_commands]
     names += [f"`/{name.replace('/', ':')}" for name in slashes]
     assert [name for name in names if name not in page] == []
