@@ -32,6 +32,11 @@ def test_a_command_is_checked_however_it_is_spelled(match, line, is_mistake):
     assert fails_command(check, line) == is_mistake
 
 
+def test_what_stands_around_a_program_is_seen_too():
+    assert fails_command({"match": "^sudo"}, "cd a && sudo make")
+    assert not fails_command({"match": r"pytest(?!.*\| tail)"}, "pytest | tail")
+
+
 @pytest.mark.parametrize(
     ("added", "lines"),
     [
@@ -47,7 +52,16 @@ def test_added_text_fails_on_the_lines_that_nothing_excuses(added, lines):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["(", "a{99999999999}", "(" * 499, "(a+)+$", r"git (\w+\s?)*!", "(x|xx)+y", "(.*a){12}b"],
+    [
+        "(",
+        "a{99999999999}",
+        "(" * 499,
+        "([^a]*)*a",
+        "(a+)+$",
+        r"git (\w+\s?)*!",
+        "(x|xx)+y",
+        "(.*a){12}b",
+    ],
 )
 def test_an_invalid_or_slow_pattern_is_a_fault(pattern):
     (fault,) = check_faults({"on": "command", "match": "a", "unless": pattern})

@@ -81,3 +81,4 @@ def test_a_document_gives_the_passage_that_names_the_file(store):
 )
 def test_a_command_that_a_line_runs(line, is_tied):
     assert is_run("git commit", programs_run(line)) == is_tied
+    assert is_run("sudo", programs_run(line)) == ("sudo" in line)

@@ -20,10 +20,10 @@ MOST_COMMANDS = 50
 LONGEST_REQUEST = 600
 # Programs that run the one that follows them.
 WRAPPER_WORDS = """
-bash bundle elif env exec nice nohup npx pipenv pnpm poetry py python python3 run sh sudo timeout
-until uv uvx while xargs yarn zsh
+bundle elif nice nohup npx pipenv pnpm poetry py python python3 run timeout until uv uvx while xargs
+yarn
 """
-WRAPPERS = frozenset(WRAPPER_WORDS.split())
+WRAPPERS = frozenset([*WRAPPER_WORDS.split(), *shell.PREFIXES, *shell.SHELLS])
 
 
 def triggered(

@@ -18,7 +18,7 @@ PATTERN_OPTIONS = ("-e", "--regexp", "--expression", "-pattern")
 def files_read(command: str, folder: str) -> tuple[str, ...]:
     """Absolute paths of existing files. Nothing is run, so variables and globs name no file."""
     found: dict[str, None] = {}
-    for words in shell.simple_commands(command):
+    for words in map(shell.from_program, shell.simple_commands(command)):
         program = shell.program(words[0])
         if program == "cd" and len(words) > 1:
             folder = os.path.join(folder, os.path.expanduser(words[-1]))

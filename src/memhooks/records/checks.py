@@ -97,7 +97,8 @@ def mistakes(check: Check, added: str) -> list[tuple[int, str]]:
 
 
 def _runs(pattern: str, line: str) -> bool:
-    for text in _spellings(line):
+    # A pattern that says what must be absent needs the whole line to judge by.
+    for text in _spellings(line)[: 1 if "(?!" in pattern or "(?<!" in pattern else None]:
         if spans := regex.spans(pattern, text):
             mentions = [
                 range(*each.span(each.lastindex or 0)) for each in re.finditer(MENTION, text)
@@ -110,7 +111,8 @@ def _runs(pattern: str, line: str) -> bool:
 def _spellings(line: str) -> list[str]:
     """The line as it is, and each of its commands alone, so that `^git push` finds them all."""
     line = line[: shell.LONGEST_LINE].strip()
-    commands = (" ".join(map(_one_word, words)) for words in shell.simple_commands(line))
+    forms = (f for words in shell.simple_commands(line) for f in (words, shell.from_program(words)))
+    commands = (" ".join(map(_one_word, words)) for words in forms)
     return list(dict.fromkeys([line, *(re.sub(GIT_OPTIONS, "git", each) for each in commands)]))
 
 

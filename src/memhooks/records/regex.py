@@ -145,7 +145,7 @@ def _example(nodes: Any) -> str:
         elif kind.name == "CATEGORY":
             text += {"DIGIT": "1", "SPACE": " ", "NOT_WORD": " "}.get(value.name[9:], "a")
         elif kind.name in ("ANY", "NOT_LITERAL", "NEGATE"):
-            text += "a"
+            text += "a" if kind.name == "ANY" else "q"
         elif not kind.name.startswith("ASSERT"):
             inner = [value[:1]] if kind.name == "IN" else _parts(kind, value)
             text += next(filter(None, map(_example, inner)), "")

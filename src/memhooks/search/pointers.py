@@ -35,8 +35,9 @@ def pointers_of(document: Document, own_path: str) -> set[tuple[str, str, str]]:
             found.add((path, "path", path))
     text = "\n".join([document.title, *document.tags, document.body, *document.passages])
     # Most words are plain, and leaving them out first halves the time.
-    words = (w for w in text.split() if not (w.isalpha() and w[1:].islower()) or "file" in w)
-    tokens = [t for t in dict.fromkeys(_TOKEN.findall(" ".join(words))) if len(t) <= _LONGEST_NAME]
+    unusual = (w for w in text.split() if not (w.isalpha() and w[1:].islower()) or "file" in w)
+    tokens = list(dict.fromkeys(_TOKEN.findall(" ".join(unusual))))
+    tokens = [token for token in tokens if len(token) <= _LONGEST_NAME]
     for path in _named_files(tokens):
         target = f"/{path}" if _RECURRING.fullmatch(path) else path
         found.add((path.rpartition("/")[2], "text", target))

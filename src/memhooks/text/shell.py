@@ -17,7 +17,7 @@ ENDS = "\n;&|()`"
 
 
 def simple_commands(line: str) -> Iterator[list[str]]:
-    """The words of each command, from the program's name on, also of those in `sh -c "..."`.
+    """The words of each command, also of those in `sh -c "..."`.
 
     Quoted text is one word. Comments, here-documents and the targets of output are left out.
     """
@@ -25,17 +25,23 @@ def simple_commands(line: str) -> Iterator[list[str]]:
     redirect = ""
     for token, is_operator in _tokens(line[:LONGEST_LINE].replace("\0", "").replace("\\\n", " ")):
         if not is_operator:
-            is_prefix = not words and (token in PREFIXES or "=" in token)
-            if token and not is_prefix and redirect in ("", "<"):
+            if token and redirect in ("", "<"):
                 words.append(token)
             redirect = ""
         elif token[0] in "<>":
             redirect = token
         elif words:
             yield words
-            if len(words) > 2 and program(words[0]) in SHELLS and words[1] in ("-c", "-lc"):
-                yield from simple_commands(words[2])
+            run = from_program(words)
+            if len(run) > 2 and program(run[0]) in SHELLS and run[1] in ("-c", "-lc"):
+                yield from simple_commands(run[2])
             words, redirect = [], ""
+
+
+def from_program(words: list[str]) -> list[str]:
+    """A command's words from the program's name on."""
+    is_prefix = [word in PREFIXES or "=" in word for word in words[:-1]]
+    return words[[*is_prefix, False].index(False) :]
 
 
 def program(word: str) -> str:
