@@ -66,7 +66,7 @@ def test_summaries_on_two_branches_merge_cleanly(repo):
     assert repo.read(MASTER).count("(conversations/") == 2
 
 
-@pytest.mark.parametrize("how", ["deleted", "synthesized"])
+@pytest.mark.parametrize("how", ["deleted", "saved anew", "synthesized"])
 def test_a_line_that_a_merge_brings_back_reaches_no_session(repo, how):
     summarize(repo, "old", context="Totals are floats.")
     repo.commit()
@@ -77,6 +77,8 @@ def test_a_line_that_a_merge_brings_back_reaches_no_session(repo, how):
     if how == "deleted":
         repo.git("rm", "-q", "_memory/conversations/old.md")
         repo.write(MASTER, re.sub(".*floats.*\n", "", repo.read(MASTER)))
+    elif how == "saved anew":
+        summarize(repo, "old", context="Totals are exact.")
     else:
         synthesize(repo, ["old"], Money=["No rounding."])
     repo.commit()

@@ -138,6 +138,7 @@ def test_the_newer_of_a_checkpoint_and_a_handover_wins(repo):
         ("switch main; merge export; switch export", True),
         ("switch main; merge --no-ff --no-edit export; pack-refs --all", True),
         ("switch main; merge --squash export; commit -m Squashed; switch export", True),
+        ("update-ref refs/remotes/origin/main export", True),
         ("switch main; branch -D export", True),
         ("switch main; branch -D export; switch -c export", True),
         ("tag kept; switch main; branch -D export; switch -c export kept", False),

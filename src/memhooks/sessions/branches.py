@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.core import files
-from memhooks.core.git import DEFAULT_BRANCHES, Git
+from memhooks.core.git import Git
 from memhooks.text.wording import counted, one_line, some
 
 TYPE_CHECKING = False
@@ -26,22 +26,23 @@ class Branch:
         # Outside git and on a detached HEAD, the name is a word in brackets.
         self._ref = "HEAD" if self.name.startswith("(") else f"refs/heads/{self.name}"
         self.tip = self.git.tip(self._ref)
+        remotes_choice = self._lines("refs/remotes/origin/HEAD")[0].partition("/origin/")[2]
+        defaults = list(filter(None, ["main", "master", remotes_choice]))
         # The commits of the default branch, here and on the remote.
-        self.bases = sorted(set(map(self.git.tip, DEFAULT_BRANCHES)) - {""})
-
-    @property
-    def is_default(self) -> bool:
-        """Whether unrelated tasks follow one another here."""
-        is_remotes = self._lines(DEFAULT_BRANCHES[0])[0] == f"ref: refs/remotes/origin/{self.name}"
-        return is_remotes or self._ref in ("HEAD", *DEFAULT_BRANCHES) or not self.bases
+        refs = (
+            f"refs/{place}/{each}" for each in defaults for place in ("heads", "remotes/origin")
+        )
+        self.bases = sorted(set(map(self.git.tip, refs)) - {""})
+        # Whether unrelated tasks follow one another here.
+        self.is_default = self.name in defaults or self._ref == "HEAD" or not self.bases
 
     def has_ended(self, sha: str, bases: Sequence[str], noted_at: float) -> bool:
         """Whether it was deleted since, or had commits of its own and was merged."""
         if self.is_default or not sha.isalnum():
             return False
-        reflog = [line.partition("\t") for line in self._lines(f"logs/{self._ref}") if line]
         if not self.tip:
             return True
+        reflog = [line.partition("\t") for line in self._lines(f"logs/{self._ref}") if line]
         if _is_namesake([entry.split() for entry, _, _ in reflog], sha, noted_at):
             # Checked out again from the remote, or in another clone, it is still the same work.
             is_dropped = self.git.ask("rev-list", "-1", f"{self.tip}..{sha}")

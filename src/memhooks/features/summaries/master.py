@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 
 from memhooks.core import files
 from memhooks.core.reversals import RECORD_LINK, Reversals
@@ -45,6 +46,7 @@ class Master:
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         self.lines = text.lstrip("\ufeff").replace("\r\n", "\n").removesuffix("\n").split("\n")
+        self._links = Counter(re.findall(r"\]\((conversations/[\w-]+\.md)\)", text))
         self.source_ids = {m[1] for line in self.lines if (m := re.fullmatch(SOURCE_LINE, line))}
 
     def fingerprints(self, name: str) -> set[str]:
@@ -145,15 +147,18 @@ class Master:
     def _is_leftover(self, line: str) -> bool:
         """Whether a summary's line is one that was deleted, and that a union merge brought back.
 
-        Its summary is gone then or was taken into a synthesis.
+        Its summary is gone then, was saved anew with another line, or is part of a synthesis.
         """
         if not (found := re.match(SESSION_LINE, line)):
             return False
-        path = self.project.memory("conversations", f"{found[1]}.md")
-        if not os.path.isfile(path):
-            return True
-        may_be_covered = _session_of(line) and found[1] in self.source_ids
-        return bool(may_be_covered) and Summary(path).version in self.fingerprints("covers")
+        name = f"conversations/{found[1]}.md"
+        if not os.path.isfile(path := self.project.memory(name)):
+            return bool(self.project.missing([f"_memory/{name}"]))
+        if not _session_of(line) or self._links[name] == 1:
+            return False
+        context = re.sub(SEAL, "", line[found.end() + 2 :]).rstrip("… ")
+        is_replaced = context not in files.read_text(path, errors="replace")
+        return is_replaced or Summary(path).version in self.fingerprints("covers")
 
     def _hand_written(self, wrote: set[str], covered: set[str]) -> list[list[str]]:
         """The text above the first section, then each section, less all that is to be replaced."""
