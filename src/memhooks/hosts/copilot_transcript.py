@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from memhooks.hosts.copilot import in_home, main_entry
-from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, text_at
-from memhooks.hosts.other_client import FEEDBACK, first_text
+from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, first_text, text_at
+from memhooks.hosts.other_client import FEEDBACK
 from memhooks.hosts.transcript import Message, Opening, Outcome, Use, entry_of, items_at
 
 TYPE_CHECKING = False

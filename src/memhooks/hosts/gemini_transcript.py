@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from memhooks.hosts.gemini import TOOL_KINDS, printed_by_shell
-from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, PATH_KEYS, text_at
-from memhooks.hosts.other_client import FEEDBACK, file_part, first_text
+from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, PATH_KEYS, first_text, text_at
+from memhooks.hosts.other_client import FEEDBACK, file_part
 from memhooks.hosts.transcript import Message, Opening, Outcome, Use, entry_of, items_at
 
 TYPE_CHECKING = False

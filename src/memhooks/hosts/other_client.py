@@ -7,9 +7,7 @@ import os
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
 from memhooks.core.event import Event, Tool
-from memhooks.hosts.host import PATH_KEYS as PATH_KEYS
-from memhooks.hosts.host import Host, read_tool, strings_in, text_at
-from memhooks.hosts.host import first_text as first_text
+from memhooks.hosts.host import Host, first_text, read_tool, strings_in, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,8 +100,8 @@ class OtherClient(Host):
             if command.startswith(f"{told} "):
                 event.tool.command = "mem" + command[len(told) :]
         events = [event]
-        if event.name in ("PostToolUse", "Stop"):
-            events.append(_twin(event, f"{event.name}Async"))  # It has no hooks in the background.
+        if event.name == "Stop":
+            events.append(_twin(event, "StopAsync"))  # It has no hooks in the background.
         if event.name in ("UserPromptSubmit", "PostToolUse") and self.has_compacted(event):
             events.insert(0, _twin(event, "SessionStart"))
             events[0].start = "compact"

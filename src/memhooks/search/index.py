@@ -86,16 +86,10 @@ class Index:
         skip_groups: Collection[str] = (),
     ) -> list[Hit]:
         """The memories that cite or name one of the files, which are given from the root."""
-        from .ties import ties_to
+        from .ties import about_files
 
-        def find(database: Database) -> Result:
-            if not (ties := ties_to(database, files)):
-                return Result([])
-            from .tied_ranking import rank
-
-            return Result(rank(database, ties, prompt, limit, skip_groups))
-
-        return self._verified(find).hits
+        arguments = (files, prompt, limit, skip_groups)
+        return self._verified(lambda db: Result(about_files(db, *arguments))).hits
 
     def triggered(
         self,
