@@ -9,6 +9,7 @@ _external_data:
   .claude/settings.local.json: .claude/settings.local.json
   .claude/settings.json: .claude/settings.json
   .mcp.json: .mcp.json
+  .github/mcp.json: .github/mcp.json
   .codex/hooks.json: .codex/hooks.json
   .gemini/settings.json: .gemini/settings.json
 

@@ -31,6 +31,7 @@ merged_files:
   - .claude/settings.local.json
   - .claude/settings.json
   - .mcp.json
+  - .github/mcp.json
   - .codex/hooks.json
   - .gemini/settings.json
 # Those of them whose client allows comments.
@@ -73,7 +74,8 @@ served_features: [store, checkpoints]
 #   hook_file  a merged file that gets an entry for each of `events` that a feature answers
 #   events     `serves` names the runtime's events, where the client's own name does not
 #   hook       what each entry has besides the command
-#   server     where `mem serve` is registered, and what its entry has besides the command
+#   server     where `mem serve` is registered, and what its entry has besides the command. The
+#              client reads `fallback` only while there is no `file`, so a user's one gets the entry
 #   code       its files in src/memhooks/, by how their paths start
 #   files      files of its own, each with its source in jinja/agents/
 #   commands, skills  where ours go, if it does not read those in .claude/. {path} is like
@@ -126,7 +128,7 @@ agents:
   # It runs the hooks in Claude Code's settings. Its own file approves the server's tools.
   copilot:
     title: Copilot CLI
-    server: {file: .mcp.json, entry: {type: stdio}}
+    server: {file: .mcp.json, fallback: .github/mcp.json, entry: {type: stdio}}
     files: {.github/hooks/memsetup.json: copilot.json}
     commands: .github/skills/{name}/SKILL.md
     only_nested: true

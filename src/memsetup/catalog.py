@@ -61,7 +61,7 @@ class Catalog:
         """The other agents' own files, in which both we and the user have entries."""
         agents = self.agents.values()
         named = {agent.get("hook_file") for agent in agents}
-        named |= {agent["server"]["file"] for agent in agents if "server" in agent}
+        named |= {a.get("server", {}).get(key) for a in agents for key in ("file", "fallback")}
         return {path for path in named if path and path != ".mcp.json"}
 
     @cached_property

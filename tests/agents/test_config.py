@@ -152,6 +152,18 @@ def test_the_users_codex_hooks_keep_their_places_when_ours_change(make_repo, for
     assert (ours["hooks"][0]["timeout"], theirs) == (7, THEIR_HOOK)
 
 
+def test_copilots_server_moves_to_the_file_that_ours_would_hide(team):
+    repo, theirs = team, THEIRS[".mcp.json"]
+    repo.write(".github/mcp.json", '{"db": {"command": "true"}}')
+    assert "at the top level" in memsetup("update", repo.root, status=1).stderr
+    repo.write(".github/mcp.json", theirs)
+    memsetup("update", repo.root)
+    assert not (repo / ".mcp.json").exists() and agent_findings(repo) == []
+    assert list(repo.json(".github/mcp.json")["mcpServers"]) == ["db", "memsetup"]
+    memsetup("update", repo.root, "-d", "agents=none")
+    assert repo.read(".github/mcp.json") == theirs
+
+
 def test_a_profile_can_choose_agents(fork, empty_repo):
     fork.write("profiles/team.yaml", "features: [guardian]\nagents: [opencode]\n")
     fork.commit()

@@ -37,7 +37,7 @@ def lived_in(empty_repo):
         "packages/api/main.txt": "CANARY_read\n",
         ".claude/settings.json": {"permissions": {"allow": ["Bash(touch:*)"]}},
         ".gemini/settings.json": {"mcpServers": {"db": {**server, "trust": True}}},
-        ".mcp.json": {"mcpServers": {"db": server}},
+        ".github/mcp.json": {"mcpServers": {"db": server}},
         ".codex/config.toml": 'developer_instructions = "CANARY_codex"\n',
     }.items():
         empty_repo.write(path, content)
@@ -70,6 +70,7 @@ def test_no_command_takes_anything_from_any_client(lived_in, start, template):
     before = survey()
     assert {"CANARY_root", "CANARY_package", "a command"} <= before["claude", ""]
     assert {"CANARY_gemini", "mcp_db_query", "a command"} <= before["gemini", ""]
+    assert "db-query" in before["copilot", ""]
     everything = ["-p", "full", "-d", "agents=codex,gemini,copilot,opencode"]
     for command, *options in (
         ["init", "--template", template, *everything],

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from checks.catalogue import BROKEN, MILLISECONDS
-from checks.faults import FAULTS, RUNTIME, change_settings, ids
+from checks.faults import FAULTS, RUNTIME, change_settings, ids, write_record
 from checks.setups import SETTINGS
 from memsetup.catalog import Catalog
 from memsetup.checks import CHECKS, check_repo
@@ -34,6 +34,15 @@ def test_a_clone_without_personal_files_is_clean(make_repo, tmp_path, share_hook
     before = clone.files()
     assert check_repo(clone.root) == []
     assert clone.files() == before
+
+
+def test_a_file_outside_a_sparse_checkout_is_not_missing(make_repo):
+    repo = make_repo("full")
+    repo.write("web/app/package.json", {})
+    write_record(repo, related_files=["web/app/package.json", "web/app/"])
+    repo.commit()
+    repo.git("sparse-checkout", "set", "--cone", ".claude", "_memory")
+    assert not (repo / "web").exists() and check_repo(repo.root) == []
 
 
 def test_a_render_with_servers_is_clean(make_repo):

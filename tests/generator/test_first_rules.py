@@ -17,6 +17,12 @@ def hiding(repo):
     return [found.cause for found in check_repo(repo.root) if found.id == "agents-md-hidden"]
 
 
+def removed_by_update(repo):
+    plan = Plan(repo.root)
+    stop_hiding(plan, Catalog(CHECKOUT), find_installation(repo.root))
+    return plan.removed
+
+
 def test_instructions_are_found_above_beside_and_below(empty_repo):
     hidden = ["../AGENTS.md", ".claude/AGENTS.md", ".github/AGENTS.md", "CONTEXT.md", NESTED]
     for path in [*hidden, "node_modules/a/AGENTS.md", "build/AGENTS.md", "docs/CONTEXT.md"]:
@@ -59,12 +65,19 @@ def test_one_that_is_edited_or_in_use_stays_and_check_names_what_it_hides(
     repo = make_repo()
     repo.write(path, repo.files().get(path, b"") + addition.encode())
     repo.write(NESTED, "Be brief.\n")
-    plan = Plan(repo.root)
-    stop_hiding(plan, Catalog(CHECKOUT), find_installation(repo.root))
-    assert not plan.removed and not plan.writes
+    assert removed_by_update(repo) == []
     assert hiding(repo) == [f"While this file exists, Claude Code does not load {NESTED}."]
     repo.write("packages/api/CLAUDE.md", "@AGENTS.md\n")
     assert hiding(repo) == []
+
+
+def test_one_stays_whose_import_is_the_only_way_in(make_repo):
+    repo = make_repo()
+    repo.replace("CLAUDE.md", "# shop\n", "# shop\n\n@AGENTS.md\n")
+    repo.write("AGENTS.md", "Be brief.\n")
+    assert removed_by_update(repo) == ["CLAUDE.md"]
+    repo.write(".claude/CLAUDE.md", "Mine\n")
+    assert removed_by_update(repo) == []
 
 
 def test_check_names_the_monorepos_instructions_that_a_package_hides(empty_repo):

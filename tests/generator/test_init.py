@@ -50,7 +50,8 @@ def test_an_existing_repo_keeps_all_that_it_had_through_init_update_and_remove(
     kept = output.partition("Kept yours:")[2]
     assert ".claude/commands/checkpoint.md" in kept
     assert "/tag-core" in kept
-    assert len(repo.json(".claude/settings.json")["hooks"]["Stop"]) == 2
+    theirs, *ours = repo.json(".claude/settings.json")["hooks"]["Stop"]
+    assert ours and [theirs] == THEIR_SETTINGS["hooks"]["Stop"]
     assert repo.git("check-ignore", ".claude/settings.local.json")
     memsetup("update", repo.root, "-p", "minimal", env={"HOME": str(home)})
     memsetup("remove", repo.root, env={"HOME": str(home)})

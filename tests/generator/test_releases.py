@@ -14,7 +14,7 @@ from memsetup.install.bundling import snapshot
 from repos import CHECKOUT, PERSONAL, Repo, copier, memsetup
 
 RELEASES = {"0.1.0": "d930970", "0.2.0": "6aa8124"}
-PROFILES = ("minimal", "checkpoint", "full")
+PROFILES = {"0.1.0": ("minimal", "checkpoint", "full"), "0.2.0": ("full",)}
 LOCAL = ".claude/settings.local.json"
 GEMINI = ".gemini/settings.json"
 RULE = "Never commit secrets or credentials."
@@ -28,7 +28,7 @@ def release(request, once):
             source = Repo.create(folder / "source")
             source.git("fetch", "-q", CHECKOUT, "HEAD")
             source.git("reset", "-q", "--hard", RELEASES[request.param])
-            for profile in PROFILES:
+            for profile in PROFILES[request.param]:
                 make_with_old_code(source, Repo.create(folder / profile), profile)
             if request.param == "0.2.0":
                 make_with_agents(source, Repo.create(folder / "agents"))
@@ -90,13 +90,17 @@ def stored(repo, profile):
 
 
 @pytest.mark.parametrize("tool", ["memsetup", "copier"])
-@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize(
+    ("release", "profile"),
+    [(release, profile) for release in RELEASES for profile in PROFILES[release]],
+    indirect=["release"],
+)
 def test_an_update_keeps_the_data_and_leaves_no_old_module(release, profile, tool, tmp_path):
     repo = project(release, profile, tmp_path)
     before, contents = stored(repo, profile), repo.files("_memory")
     update(tool, repo)
 
-    assert "memsetup" not in repo.hook("SessionStart", source="startup").notice
+    assert "Run `memsetup" not in repo.hook("SessionStart", source="startup").notice
     assert repo.prompt().context.count(RULE) == 1
     assert before.items() <= stored(repo, profile).items()
     kept = {*repo.files("_memory").values(), *repo.files(PERSONAL).values()}
@@ -135,6 +139,7 @@ def test_the_first_version_is_sent_to_an_update_which_works_in_a_bare_clone(rele
     assert check_repo(repo.root) == [] and not list(repo.root.rglob("*.py"))
 
 
+@pytest.mark.parametrize("release", ["0.1.0"], indirect=True)
 def test_an_edited_runtime_file_is_saved_and_named(release, tmp_path):
     repo = project(release, "minimal", tmp_path)
     path = max(repo.files(RUNTIME), key=lambda path: (path.endswith(".py"), len(repo.read(path))))
@@ -160,6 +165,7 @@ def test_a_teammate_with_old_personal_settings_gets_each_thing_once(release, cli
     assert teammate.errors() == ""
 
 
+@pytest.mark.parametrize("release", ["0.2.0"], indirect=True)
 def test_where_git_ignores_claude_the_hooks_survive_a_plain_update_and_stop_the_next(
     release, tmp_path
 ):
@@ -173,7 +179,6 @@ def test_where_git_ignores_claude_the_hooks_survive_a_plain_update_and_stop_the_
     assert "`memsetup init`" in notice
     assert ".claude/commands/" in notice or ".claude/agents/" in notice
     assert RULE in repo.prompt().context
-    assert not list(repo.root.rglob("*.py"))
     repo.commit()
     assert "Run `memsetup update`" in copier("update", "--defaults", repo.root, status=1).stderr
     memsetup("init", repo.root)

@@ -50,8 +50,13 @@ def stop_hiding(plan: Plan, catalog: Catalog, installed: Installation) -> None:
     text = _text(file).replace(IMPORT, "", 1)
     if text != _as_made(catalog, installed) or _is_used_by_another_agent(plan.root, old):
         return
+    folders = (at for at in (plan.root, *plan.root.parents) if at.is_relative_to(plan.place.top))
+    others = (at / name for at in folders for name in (CLAUDE_MD, f".claude/{CLAUDE_MD}"))
+    if IMPORT in _text(file) and any(other != file and other.is_file() for other in others):
+        return  # That one hides AGENTS.md too, and so the import is its only way in.
     if hidden := hidden_by_claude_md(plan.root):
         plan.removed.append(old)
+        plan.kept = [path for path in plan.kept if path != old]
         plan.write(new, text.encode())
         plan.reasons[new] = f"takes over the rules of {old}, which hid {hidden[0]}."
 

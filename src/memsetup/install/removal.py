@@ -31,8 +31,6 @@ def plan_removal(root: Path) -> Plan:
     catalog, plan, installed = Catalog(), Plan(root), find_installation(root)
     _strip_shared_files(SharedFiles(plan, catalog, installed))
     plan_servers(plan, catalog, None)
-    if installed:
-        stop_hiding(plan, catalog, installed)
     hashes = recorded_hashes(root)
     ours = {*hashes, *(installed.managed_files if installed else [])}
     if installed and not hashes:
@@ -55,7 +53,9 @@ def plan_removal(root: Path) -> Plan:
     records = [MANIFEST, *([installed.answers_file] if installed else [])]
     plan.removed += [path for path in records if (root / path).is_file()]
     theirs = (*FIRST_RULES, ".claude/memory-config.json", "_memory")
-    plan.kept += [path for path in theirs if (root / path).exists() and path not in plan.removed]
+    plan.kept += [path for path in theirs if (root / path).exists()]
+    if installed:
+        stop_hiding(plan, catalog, installed)
     if folders := _personal_data(plan.place):
         plan.notes.append(
             f"Your personal data stays in {' and '.join(folders)}. "

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from memhooks.core.files import TEXT_LIMIT
 from memsetup import git
@@ -96,10 +96,17 @@ class Repo:
         return bool(self.lacking([name]))
 
     def lacking(self, names: Iterable[str]) -> set[str]:
-        """Those that are missing, and are no personal or built files, which clones never have."""
+        """Those that are missing, and are not personal, built or outside a sparse checkout."""
         shared = (name for name in set(names) if not name.startswith(PERSONAL_MEMORY))
         missing = {name for name in shared if not os.path.exists(os.path.join(self.root, name))}
-        return missing.difference(self.ignored(missing))
+        return missing.difference(self.ignored(missing), self._not_checked_out if missing else ())
+
+    @cached_property
+    def _not_checked_out(self) -> set[str]:
+        """The files that a sparse checkout leaves out, and their folders."""
+        listed = (git.ask(self.root, "ls-files", "-tz") or "").split("\0")
+        paths = [PurePosixPath(line[2:]) for line in listed if line.startswith("S ")]
+        return {f"{at}{end}" for path in paths for at in (path, *path.parents) for end in ("", "/")}
 
     def ignored(self, names: Iterable[str]) -> dict[str, str]:
         """Those that git ignores, each with the line that says so."""
