@@ -242,6 +242,7 @@ def test_a_missing_store_or_feature_is_named(make_repo):
     repo = make_repo("full")
     with pytest.raises(SetupError, match="no claude-memory store"):
         run(repo.root, dry_run=False)
-    repo.write(".claude/hooks/memhooks/setup.json", {"features": ["guardian"]})
+    setup = ".claude/hooks/memhooks/setup.json"
+    repo.write(setup, repo.json(setup) | {"features": ["guardian"]})
     with pytest.raises(SetupError, match="lacks the store feature"):
         run(repo.root, dry_run=False)

@@ -20,7 +20,7 @@ PEOPLE_ONLY = ("hook", "gc", "off", "on", "edit", "learn", "not-secret", "graphi
 # How `mem --help` groups the commands. Any that is not named here goes into the last group.
 HELP_GROUPS = {
     "Everyday": "search show add review learn sessions status",
-    "Changing records": "edit share promote retire restore archive unarchive confirm resolve gc",
+    "Changing records": "edit share promote retire restore archive confirm resolve gc",
     "Looking closer": "list stale stats core transcript",
     "Your set-up": "config where off on not-secret index outbox serve",
     "For the model and the slash commands": "",

@@ -42,7 +42,7 @@ def test_no_command_rewrites_what_it_was_not_asked_to_change(repo):
     data = by_hand(content=content, tags=["Shop"], confidence=None, mine={"a": [1.0]})
     text = "\ufeff" + json.dumps(data, indent="\t").replace("\n", "\r\n")
     repo.write(FILE, text)
-    for verb in ("archive", "unarchive", "retire", "restore"):
+    for verb in ("archive", "restore", "retire", "restore"):
         service(repo).move("by-hand", verb)
     service(repo).update("by-hand", {**service(repo).show("by-hand"), "title": "New"})
     repo.mem("confirm", "by-hand")

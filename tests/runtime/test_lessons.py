@@ -54,6 +54,8 @@ def test_the_model_cannot_approve_a_lesson_in_any_way(repo):
         assert "takes the user's approval" in refusal and ".claude/hooks/mem` for" in refusal
     with pytest.raises(MemError, match="takes the user's approval"):
         tools.update(Project(str(repo.root)), {"id": lesson_id, "always": True})
+    copy = repo.draft({key: before[key] for key in ("category", "title", "tags", "content")})
+    assert f"mem share {lesson_id}" in repo.agent("create", copy, status=1).stderr
     assert service(repo).show(lesson_id) == before
     service(repo).promote(lesson_id, share=False)
     repo.agent("share", lesson_id, status=1)
@@ -78,6 +80,22 @@ def test_no_draft_sets_what_only_learning_may(repo, field):
         mem.update(mem.create(drafts.record())["id"], field)
 
 
+def test_the_mcp_tools_save_and_remove_triggers(repo):
+    repo.write("app.py", "print(1)\n")
+    project, check = (
+        Project(str(repo.root)),
+        {"on": "added_text", "match": r"print\("},
+    )
+    triggers = {"always": True, "tools": ["mcp__a__b"], "check": check}
+    [save, update] = (tool for tool in tools.TOOLS if tool.name in ("save", "update"))
+    draft = drafts.record(**triggers | {"check": {**check, "unless": None}})
+    assert "matches 1 existing line: app.py:1" in save.call(project, draft)
+    [saved] = service(repo).records()
+    assert triggers.items() <= saved.items()
+    update.call(project, {"id": saved["id"], "always": False, "tools": [], "check": {"match": ""}})
+    assert not any(map(service(repo).show(saved["id"]).get, triggers))
+
+
 def test_an_automatic_save_is_validated_too(repo):
     with pytest.raises(MemError, match=r"lesson\.times"):
         lesson(repo, RULE, lesson={"times": 0})
@@ -85,16 +103,17 @@ def test_an_automatic_save_is_validated_too(repo):
     assert drafts.TOKEN not in repo.read(store(repo).find(lesson_id).path)
 
 
-def test_a_dismissed_lesson_stays_away_and_a_withdrawn_one_may_return(repo):
+@pytest.mark.parametrize("command", ["retire", "dismiss"])
+def test_a_dismissed_lesson_stays_away_and_a_withdrawn_one_may_return(repo, command):
     dismissed, withdrawn = lesson(repo, RULE), lesson(repo, "Squash on merge")
-    repo.agent("retire", dismissed)
+    repo.agent(command, dismissed)
     lessons.withdraw(store(repo), withdrawn, "Reversed")
     assert service(repo).review().ids()["retired"] == [withdrawn]
     repo.configure({"delete": {"grace_period_days": 0, "archive_retired": False}})
     assert service(repo).collect_garbage()["deleted"] == [withdrawn]
     assert [each.statement() for each in lessons.dismissed(store(repo))] == [RULE]
     repo.agent("unarchive", dismissed, status=1)
-    service(repo).move(dismissed, "unarchive")
+    service(repo).move(dismissed, "restore")
     assert lessons.dismissed(store(repo)) == []
 
 

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 import drafts
+from memhooks.records.comparison import Change, chosen_terms
 from memhooks.records.record import Record
-from memhooks.staleness.restating import Change, chosen_terms
 from repos import CHECKOUT
 
 OLD = ("Use SQLite for the job queue", "Jobs are stored in SQLite.")

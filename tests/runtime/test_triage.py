@@ -184,7 +184,7 @@ def test_a_rejected_fact_loses_its_capture_and_is_not_noticed_again(repo, buffer
     repo.hook("SessionEnd")
     assert repo.mem_json("list", "--status", "all") == []
     assert Conversation(repo, "s2").turn(DECISION_PROMPT).stdout == ""
-    assert "a KEY is" in repo.agent("dismiss", "postgres", status=1).stderr
+    assert "the KEY that" in repo.agent("dismiss", "postgres", status=1).stderr
 
 
 def test_the_next_session_asks_about_what_fell_in_the_cool_down(repo):

@@ -40,6 +40,11 @@ def host_of_shell() -> Host:
         return _host("claude")
 
 
+def runs_commands_unasked() -> bool:
+    """Whether this is the shell of a client that may run a command without asking its user."""
+    return any(variable in os.environ for variable in SHELL_VARIABLES)
+
+
 def _host(name: str) -> Host:
     module = f"memhooks.hosts.{name}"
     __import__(module)

@@ -22,9 +22,6 @@ COMMON_NAMES = {"agent": "Agent Task", "shell": "Bash", "edit": "Edit", "write":
 
 
 class Host:
-    # Whether the user is asked before the model runs a command that nobody has approved.
-    asks_before_commands = True
-
     # Its name in the catalogue.
     name = ""
     # The folders whose rules it loads by itself, so that recall leaves them out.

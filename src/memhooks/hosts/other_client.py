@@ -25,7 +25,6 @@ TAKES_CONTEXT = ("SessionStart", "UserPromptSubmit", "SubagentStart", "PreToolUs
 
 
 class OtherClient(Host):
-    asks_before_commands = False
     # The kind of each of its tools, by the tool's name in lower case.
     tool_kinds: Mapping[str, ToolKind] = {}
     # Its names for events, where they are not the runtime's own.

@@ -44,8 +44,7 @@ class Tool:
         }
 
     def call(self, project: Project, arguments: dict[str, Any]) -> str:
-        # Some models must send every parameter, and send null for those that they do not use.
-        given = {key: value for key, value in arguments.items() if value is not None}
+        given = _without_nulls(arguments, self.parameters)
         if faults := schema.faults(given, {**self.parameters, "additionalProperties": False}):
             raise MemError("\n  ".join(["Nothing was done. Mend the arguments:", *faults[:60]]))
         return self.action(project, given)
@@ -65,6 +64,13 @@ def answer(text: str, stored: str = "", warnings: Iterable[str] = ()) -> str:
     cut = "[Cut for length. The file has the rest.]" if kept != stored else ""
     data = "\n".join(filter(None, [kept, *(f"Warning: {warning}" for warning in warnings)]))
     return "\n".join(filter(None, [text, data and fenced(data), cut]))
+
+
+def _without_nulls(value: Any, rule: dict[str, Any]) -> Any:
+    """Some models must send every property, and send null for those that they do not use."""
+    if not (isinstance(value, dict) and (known := rule.get("properties"))):
+        return value
+    return {k: _without_nulls(v, known.get(k, {})) for k, v in value.items() if v is not None}
 
 
 def _portable(rule: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import os
 
 from memhooks.core import files
 from memhooks.records.comparison import SAME, SAME_FACT_SHARE, relation
+from memhooks.records.lifecycle import move
 from memhooks.records.record import capture_key
 
 TYPE_CHECKING = False
@@ -37,14 +38,20 @@ def is_known(store: Store, fact: dict[str, Any], captures_count: bool) -> bool:
 
 def settle(store: Store, keys: list[str]) -> None:
     """These facts are saved or rejected: their captures go, and they are not captured again."""
+    lessons = []
     with store.lock():
         kept = list(dict.fromkeys([*_settled(store), *keys]))[-SETTLED_KEPT:]
         text = "".join(f"{key}\n" for key in kept)
         files.write_text(store.project.personal_path(SETTLED_FILE), text, durable=False)
         for key in keys:
             for capture in store.read_hits(store.index().with_key(capture_key(key))):
-                if capture.private and not capture.is_lesson:
+                if capture.is_lesson:
+                    lessons += [capture] if capture.status == "active" else []
+                elif capture.private:
                     store.delete(capture)
+    for lesson in lessons:
+        # Learning must still read it, to know it again in other words.
+        move(store, lesson.id, "retire")
 
 
 def _settled(store: Store) -> list[str]:

@@ -6,16 +6,12 @@ In doubt they are not the same: a double costs less than a loss. A person has th
 from __future__ import annotations
 
 import re
-from itertools import groupby
 
 from memhooks.records.from_text import content_from_text
 from memhooks.records.record import Record, texts
-from memhooks.records.stances import DENIAL, TURNED_DOWN, stances_of, subject_terms
-from memhooks.search.terms import fields_of, terms_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from memhooks.records.stances import DENIAL, TURNED_DOWN, Contradictions, subject_terms
+from memhooks.search.terms import fields_of, pieces, terms_of, words_of
+from memhooks.search.vocabulary import is_everyday
 
 SAME, OPPOSED, DIFFERENT = "same", "opposed", "different"
 SAME_FACT_SHARE = 0.9
@@ -27,11 +23,11 @@ ANNOUNCING = frozenset(
 )
 # Words that the index leaves out, although they turn a sentence round.
 OPPOSITES = [("before", "after"), ("above", "below"), ("more", "less"), ("on", "off")]
-# Each stance is compared with this many before it, which keeps the time linear.
-NEIGHBOURS = 20
 CLAIM_LIMIT = 1000
 # Of two records that share most of their words, so much of one's statement must be in the other.
 DUPLICATE_SHARE = 0.7
+# A line of prose is about a record if it has so much of its title, or is so much made of its words.
+SHARE_OF_TITLE, SHARE_OF_LINE = 0.6, 0.5
 
 
 def relation(new: Record | str, old: Record | str, least_share: float = SAME_FACT_SHARE) -> str:
@@ -55,41 +51,41 @@ def share_in(record: Record, text: str) -> float:
     return len(terms.intersection(held)) / max(len(terms), 1)
 
 
-class Contradictions:
-    """`add` each record under a key of the caller's, then ask for the `pairs`.
+class Change:
+    """The words that tell a record from its successor."""
 
-    Two stances clash if they give one subject different values, and the scope of one includes
-    that of the other.
-    """
+    def __init__(self, old: Record, new: Record) -> None:
+        before, after = (chosen_terms(f"{each.title}. {each.statement()}") for each in (old, new))
+        self._title = _telling(chosen_terms(old.title))
+        self._everything = before | _whole_words(" ".join(texts(old.content)))
+        # A title names the choice as a rule. Elsewhere, words also differ by chance.
+        new_title = chosen_terms(new.title)
+        self._dropped = self._title - after or self._title - new_title or _telling(before - after)
+        self._added = _telling(new_title - before) or _telling(after - before)
 
-    def __init__(self) -> None:
-        # One text a stance: tuples of sets would take five times the room.
-        self._rows: list[str] = []
-
-    def add(self, key: int, record: Record) -> None:
-        self._rows += {
-            f"{subject}\t{key:09}\t{value}\t{' '.join(sorted(scope))}"
-            for subject, value, scope in stances_of(record)
-        }
-
-    def pairs(self) -> Iterator[tuple[int, int]]:
-        """(earlier key, later key). A pair can come more than once."""
-        self._rows.sort()
-        rows = (row.split("\t") for row in self._rows)
-        for _, group in groupby(rows, key=lambda row: row[0]):
-            earlier: list[tuple[str, set[str], set[str]]] = []
-            for _, key, value, scope in group:
-                values, terms = set(value.split()), set(scope.split())
-                for other, other_values, other_terms in earlier:
-                    differs = other != key and not _nested(values, other_values)
-                    if differs and _nested(terms, other_terms):
-                        yield int(other), int(key)
-                        break
-                earlier = [(key, values, terms), *earlier[: NEIGHBOURS - 1]]
+    def is_missed_by(self, terms: set[str]) -> bool:
+        """Whether a line with these terms is on the old record's subject, and on its side."""
+        if len(terms & self._dropped) <= len(terms & self._added):
+            return False
+        terms = _telling(terms)
+        shared = terms & self._everything
+        has_title = len(terms & self._title) >= max(2, SHARE_OF_TITLE * len(self._title))
+        is_mostly_shared = len(shared) >= max(2, SHARE_OF_LINE * len(terms))
+        return has_title or is_mostly_shared or shared == terms
 
 
-def _nested(first: set[str], second: set[str]) -> bool:
-    return first <= second or second <= first
+def chosen_terms(text: str) -> set[str]:
+    """Without what the text turns down."""
+    return _whole_words(TURNED_DOWN.sub(" ", text))
+
+
+def _whole_words(text: str) -> set[str]:
+    """One term for each word: the parts of a compound would outvote its neighbours."""
+    return {piece[0] for word in words_of(text) for piece in pieces(word)}
+
+
+def _telling(terms: set[str]) -> set[str]:
+    return {term for term in terms if term.isdigit() or not is_everyday(term)} or terms
 
 
 def _as_record(given: Record | str) -> Record:

@@ -26,13 +26,7 @@ LOGGED_VALUE_LIMIT = 500
 LOGGED_ITEMS, LOGGED_ITEM_LIMIT = 15, 200
 UNREVIEWED_FIELDS = ("unreviewed", "expires_at", "fact")
 STATUS_FIELDS = ("retired_at", "retired_reason", "archived_at", "archived_reason", "superseded_by")
-# verb: (the status that it needs, the status that it gives)
-MOVES = {
-    "retire": ("active", "retired"),
-    "restore": ("retired", "active"),
-    "archive": ("active", "archived"),
-    "unarchive": ("archived", "active"),
-}
+MOVES = {"retire": "retired", "archive": "archived", "restore": "active"}
 
 
 def create(store: Store, draft: dict[str, Any], private: bool) -> Record:
@@ -87,16 +81,13 @@ def update(store: Store, record: Record, fields: dict[str, Any], summary: str) -
 
 def move(store: Store, record_id: str, verb: str, reason: str = "", successor: str = "") -> Record:
     """A lesson that is ended in this way, with no successor, is dismissed."""
-    needed, result = MOVES[verb]
+    result = MOVES[verb]
     with store.lock():
         record = store.find(record_id)
         if record.status == result:
             return record
-        if record.status != needed:
-            way_back = next(name for name, (start, _) in MOVES.items() if start == record.status)
-            raise MemError(
-                f"{record_id} is {record.status}. First run `mem {way_back} {record_id}`."
-            )
+        if "active" not in (record.status, result):
+            raise MemError(f"{record_id} is {record.status}. First run `mem restore {record_id}`.")
         if successor and (successor == record_id or store.find(successor).status != "active"):
             raise MemError(f"{successor} cannot take its place: that needs another, active record")
         if result == "active" and (record.seconds("expires_at") or time.time()) < time.time():
@@ -118,7 +109,7 @@ def promote(store: Store, record_id: str, share: bool) -> Record:
         if share and record.category == PERSONAL_ONLY:
             raise MemError(f"{record_id} is a session summary, and those stay personal")
         if record.is_lesson and record.status != "active":
-            raise MemError(f"{record_id} is {record.status}. Bring it back first.")
+            raise MemError(f"{record_id} is {record.status}. First run `mem restore {record_id}`.")
         if share and record.private:
             record = _for_the_team(store, personal)
         if record is not personal or record.unreviewed:

@@ -28,6 +28,7 @@ LEARNED = "learned"
 NOT_STATED = "Not stated."
 # Content that files a record, and says nothing about its subject.
 LABEL_FIELDS = ("status", "kind", "severity", "priority", "strength", "outcome")
+CLOSED = ("resolved", "wont_fix", "deprecated", "superseded")
 # The content that answers a prompt, most useful first.
 GIST_FIELDS = {
     "decision": {"decision": "", "rationale": "Why: "},
@@ -225,6 +226,12 @@ class Record:
     @property
     def status(self) -> str:
         return self.data.get("record_status") or "active"
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether its own content says that it no longer applies."""
+        content = self.data["content"]
+        return content.get("status") in CLOSED or content.get("active") is False
 
     @property
     def is_capture(self) -> bool:

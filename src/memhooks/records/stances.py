@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 from memhooks.records.record import NOT_STATED
 from memhooks.search.terms import terms_of
+from memhooks.text.sentences import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 # Steps, debts and sessions tell of events, and those do not contradict each other.
 RULING = ("decision", "constraint", "preference")
 SENTENCE_LIMIT = 200
+# Each stance is compared with this many before it, which keeps the time linear.
+NEIGHBOURS = 20
 # Words that turn a subject into a rule, and say nothing about which subject it is.
 FRAME = frozenset(
     terms_of(
@@ -29,7 +33,7 @@ FRAME = frozenset(
         "drop enable disable"
     ).split()
 )
-REASON = re.compile(r"[.;!](?:\s|$)|,? (?:because|since|so that|so|as it|which) | [(—–-] ?")
+REASON = re.compile(r"[.;!]$|; |,? (?:because|since|so that|so|as it|which) | [(—–-] ?")
 # Words that set one option against another, and words that say no.
 CONTRASTS = r"instead of|rather than|in place of|away from|from(?= (?:\S+ ){1,4}to )"
 DENIALS = (
@@ -79,7 +83,44 @@ CHOICES = [
 YES, NO = "yes", "no"
 
 
-def stances_of(record: Record) -> Iterator[Stance]:
+class Contradictions:
+    """`add` each record under a key of the caller's, then ask for the `pairs`.
+
+    Two stances clash if they give one subject different values, and the scope of one includes
+    that of the other.
+    """
+
+    def __init__(self) -> None:
+        # One text a stance: tuples of sets would take five times the room.
+        self._rows: list[str] = []
+
+    def add(self, key: int, record: Record) -> None:
+        self._rows += {
+            f"{subject}\t{key:09}\t{value}\t{' '.join(sorted(scope))}"
+            for subject, value, scope in _stances(record)
+        }
+
+    def pairs(self) -> Iterator[tuple[int, int]]:
+        """(earlier key, later key). A pair can come more than once."""
+        self._rows.sort()
+        rows = (row.split("\t") for row in self._rows)
+        for _, group in groupby(rows, key=lambda row: row[0]):
+            earlier: list[tuple[str, set[str], set[str]]] = []
+            for _, key, value, scope in group:
+                values, terms = set(value.split()), set(scope.split())
+                for other, other_values, other_terms in earlier:
+                    differs = other != key and not _nested(values, other_values)
+                    if differs and _nested(terms, other_terms):
+                        yield int(other), int(key)
+                        break
+                earlier = [(key, values, terms), *earlier[: NEIGHBOURS - 1]]
+
+
+def _nested(first: set[str], second: set[str]) -> bool:
+    return first <= second or second <= first
+
+
+def _stances(record: Record) -> Iterator[Stance]:
     if record.category not in RULING:
         return
     content = record.content
@@ -149,7 +190,8 @@ def _numbers(claim: str) -> Iterator[Stance]:
 
 def _claim(text: str) -> str:
     """The first sentence, without its reason."""
-    return REASON.split(" ".join(text[:SENTENCE_LIMIT].lower().replace("`", "").split()))[0]
+    first = "".join(sentences(text[:SENTENCE_LIMIT])[:1])
+    return REASON.split(" ".join(first.lower().replace("`", "").split()))[0]
 
 
 def subject_terms(text: str) -> set[str]:

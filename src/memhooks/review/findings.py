@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from shlex import quote
+from typing import Any
 
 from memhooks.core import files
 from memhooks.recall import always
-from memhooks.recall.by_prompt import still_holds
 from memhooks.recall.feedback import OVERRIDES_THAT_STOP, Feedback
 from memhooks.recall.lines import line_of
 from memhooks.records.record import Record
@@ -20,13 +20,11 @@ from memhooks.text.wording import one_line, some, timestamp
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
 
     from memhooks.records.document_file import Memory
     from memhooks.records.store import Store
 
-    Item = dict[str, Any]
-
+Item = dict[str, Any]
 MARKS_NAMED = 5
 LINE_LIMIT = 200
 
@@ -40,7 +38,6 @@ class Review:
     def __init__(self, store: Store, personal: bool = True) -> None:
         self.store = store
         self.marks = store.use_marks(current_marks(store))
-        self.all_clear = "Nothing was found." if self.marks.caveat else "Nothing needs a review."
         # kind: {a memory's path: the path of the one that stays in its place, if there is one}
         self._found: dict[str, dict[str, str]] = {kind: {} for kind in KINDS}
         self._times_said: dict[str, int] = {}
@@ -51,8 +48,8 @@ class Review:
             self._found[kind][loser] = winner
             for later in list(KINDS)[list(KINDS).index(kind) + 1 :]:
                 self._found[later].pop(loser, "")
-        for document in filter(still_holds, store.documents()):
-            if personal or not document.private:
+        for document in store.documents():
+            if not document.is_outdated and (personal or not document.private):
                 self._note_marks(document)
 
     def ids(self) -> dict[str, list[str]]:

@@ -7,15 +7,8 @@ from collections import defaultdict
 from itertools import islice
 
 from memhooks.core import files
-from memhooks.recall.by_prompt import still_holds
-from memhooks.records.comparison import (
-    DIFFERENT,
-    DUPLICATE_SHARE,
-    OPPOSED,
-    SAME,
-    Contradictions,
-    relation,
-)
+from memhooks.records.comparison import DIFFERENT, DUPLICATE_SHARE, OPPOSED, SAME, relation
+from memhooks.records.stances import Contradictions
 from memhooks.search.duplicates import near_duplicates
 
 TYPE_CHECKING = False
@@ -66,7 +59,7 @@ class Pairs:
             if record.supersedes:
                 self._predecessors[record.id] = record.supersedes
             is_live = record.status == "active" and not record.is_expired(self._store.settings)
-            if is_live and still_holds(record):
+            if is_live and not record.is_outdated:
                 self._contradictions.add(len(self._paths), record)
                 self._paths.append(record.path)
                 yield record.document()

@@ -15,8 +15,8 @@ from memhooks.text.wording import one_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.project import Project
+    from memhooks.records.comparison import Change
     from memhooks.records.record import Record
-    from memhooks.staleness.restating import Change
 
 # A line with a link is checked in any case. The others are compared with this many records.
 NEWEST_ENDED = 200
@@ -34,8 +34,7 @@ class RecordReversals(Reversals):
             return next(filter(None, map(self._standing, linked)), "")
         if not line.strip() or not self._superseded:
             return ""
-        from memhooks.records.comparison import SAME, relation
-        from memhooks.staleness.restating import chosen_terms
+        from memhooks.records.comparison import SAME, chosen_terms, relation
 
         words, terms = set(re.findall(r"\w+(?:-\w+)+", line)), chosen_terms(line)
         for old, new, change in self._superseded:
@@ -68,7 +67,7 @@ class RecordReversals(Reversals):
             return []  # The store's own hook reports it. The text must still be shown.
         if not paths:
             return []
-        from memhooks.staleness.restating import Change  # Its patterns are slow to compile.
+        from memhooks.records.comparison import Change  # Its patterns are slow to compile.
 
         pairs = ((old, self._latest(old)) for old in self._store.read_hits(paths))
         return [(old, new, Change(old, new)) for old, new in pairs if new is not old]

@@ -13,7 +13,9 @@ from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.features.store import editing, stats, views
 from memhooks.features.store import stale_commands as staleness
-from memhooks.features.store.service import STATUSES, ApprovalError, SimilarError, StoreService
+from memhooks.features.store.service import ApprovalError, SimilarError, StoreService
+from memhooks.hosts import runs_commands_unasked
+from memhooks.records import indexing
 from memhooks.records.categories import FOLDERS
 from memhooks.records.validation import any_draft_schema, draft_schema
 
@@ -25,9 +27,8 @@ if TYPE_CHECKING:
 FORGET = "clear the record's history, which keeps the text that was changed"
 MOVE_SUMMARIES = {
     "retire": "Stop recalling a record. `gc` takes it after the grace period.",
-    "restore": "Make a retired record active again.",
+    "restore": "Make a retired or archived record active again.",
     "archive": "Stop recalling a record, and keep it for good.",
-    "unarchive": "Make an archived record active again.",
 }
 
 
@@ -66,7 +67,8 @@ def _register_writing(commands: Commands) -> None:
     parser.add_argument("--if-version", metavar="V", help="refuse unless `show` still gives V")
     parser.add_argument("--summary", default="", help="for the record's change log")
     for verb, summary in MOVE_SUMMARIES.items():
-        parser = commands.add(verb, served(move), summary, "id")
+        aliases = ("unarchive",) if verb == "restore" else ()
+        parser = commands.add(verb, served(move), summary, "id", aliases=aliases)
         parser.add_argument("--reason", default="", help="for the record's change log")
         parser.set_defaults(verb=verb, by="")
         if verb == "retire":
@@ -107,7 +109,7 @@ def _register_reading(commands: Commands) -> None:
     commands.add("show", served(views.show), "Print a record, or a document by its path.", "id")
     parser = commands.add("list", served(views.show_list), "List records, newest first.")
     parser.add_argument("--category", choices=FOLDERS)
-    parser.add_argument("--status", choices=[*STATUSES, "all"], default="active")
+    parser.add_argument("--status", choices=[*views.STATUSES, "all"], default="active")
     parser = commands.add("search", served(views.search), "Find records and documents.")
     parser.set_defaults(misuse=parser.error)
     parser.add_argument("query", metavar="QUERY", nargs="*")
@@ -149,8 +151,7 @@ def served(action: Callable[[Call, StoreService], None]) -> Callable[[Call], Non
 
     def run(call: Call) -> None:
         # A client that runs any command unasked approves nothing by running this one.
-        is_unapproved = call.by_agent or not call.host.asks_before_commands
-        service = StoreService(call.project, is_unapproved)
+        service = StoreService(call.project, call.by_agent or runs_commands_unasked())
         try:
             action(call, service)
         except ApprovalError as error:
@@ -163,7 +164,7 @@ def served(action: Callable[[Call, StoreService], None]) -> Callable[[Call], Non
 
 
 def _way_to_ask(call: Call) -> str:
-    if not call.host.asks_before_commands:
+    if runs_commands_unasked():
         return ""
     own = os.path.join(call.project.home, ".claude", "hooks", "mem")
     launcher = own if os.path.exists(own) else call.project.launcher
@@ -172,10 +173,10 @@ def _way_to_ask(call: Call) -> str:
 
 
 def review(call: Call, service: StoreService) -> None:
-    if call.json or call.all or not editing.has_terminal(call):
-        return views.review(call, service)
-    from memhooks.features.store.walk import walk
+    from memhooks.features.store import reviewing
 
+    if call.json or call.all or not editing.has_terminal(call):
+        return reviewing.show_list(call, service.review())
     parser = argparse.ArgumentParser()
     register(Commands(parser))
 
@@ -184,7 +185,7 @@ def review(call: Call, service: StoreService) -> None:
         with suppress(SystemExit):  # The command has said what went wrong.
             parser.parse_args(arguments, chosen).action(chosen)
 
-    return walk(service.review(), run)
+    return reviewing.walk(service.review(), run)
 
 
 def create(call: Call, service: StoreService) -> None:
@@ -243,15 +244,18 @@ def collect_garbage(call: Call, service: StoreService) -> None:
 
 
 def rebuild_index(call: Call, service: StoreService) -> None:
-    count = service.rebuild_index()
+    index = service.store.index_as_it_is()
+    indexing.rebuild(call.project, index)
+    count = sum(map(index.count, FOLDERS))
     call.show({"active": count}, f"The index has {count} active records.")
 
 
 def update_index(call: Call, service: StoreService) -> None:
-    service.update_index()
+    indexing.update(call.project, service.store.index_as_it_is())
     call.show({"updated": True}, "The index is up to date.")
 
 
 def validate_index(call: Call, service: StoreService) -> None:
-    service.validate_index()
+    if differences := service.store.index().validate():
+        raise MemError("\n".join([*differences, "Run `mem index rebuild`."]))
     call.show({"valid": True}, "The index matches the files.")

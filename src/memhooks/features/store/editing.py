@@ -8,6 +8,7 @@ import sys
 from memhooks.core import files
 from memhooks.core.drafts import DRAFT_LIMIT
 from memhooks.core.errors import MemError
+from memhooks.recall.by_file import from_root
 from memhooks.records.form import Form
 from memhooks.records.from_text import content_from_text
 from memhooks.records.validation import DRAFT_FIELDS
@@ -31,7 +32,7 @@ EDITING = "The record {id}. To reverse it, cancel, and run `mem add --supersedes
 
 
 def add(call: Call, service: StoreService) -> None:
-    fields = _given_fields(call, service)
+    fields = _given_fields(call)
 
     def save(changes: Values) -> Values:
         content = {**fields["content"], **changes.get("content", {})}
@@ -61,7 +62,7 @@ def edit(call: Call, service: StoreService) -> None:
     call.show(record, f"Saved {record['id']} in {call.project.shown(record['path'])}")
 
 
-def _given_fields(call: Call, service: StoreService) -> Values:
+def _given_fields(call: Call) -> Values:
     check = {"match": call.check_command or call.check_text, "unless": call.unless}
     check = {key: value for key, value in {**check, "unless_ran": call.unless_ran}.items() if value}
     return {
@@ -69,13 +70,19 @@ def _given_fields(call: Call, service: StoreService) -> Values:
         "title": call.title or "",
         "tags": call.tag or [call.category.replace("_", "-")],
         "content": content_from_text(call.category, call.text or "", call.why),
-        "related_files": call.file and list(map(service.cited, call.file)),
+        "related_files": call.file and [_cited(call, path) for path in call.file],
         "commands": call.command,
         "tools": call.tool,
         "always": call.always or None,
         "check": {"on": "added_text" if call.check_text else "command", **check} if check else None,
         "supersedes": call.supersedes,
     }
+
+
+def _cited(call: Call, path: str) -> str:
+    """A path as records cite it. It may have been typed from the current folder."""
+    places = [os.path.abspath(path)] if os.path.lexists(path) else []
+    return [*from_root(call.project, places), path][0]
 
 
 def has_terminal(call: Call) -> bool:

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
-from collections import Counter
-
 from memhooks.core.errors import MemError
 from memhooks.features.store import showing
-from memhooks.recall.by_file import about_file, from_root
-from memhooks.recall.by_prompt import Recall, is_recall_on, still_holds
+from memhooks.recall.by_file import about_file
+from memhooks.recall.by_prompt import Recall, is_recall_on
 from memhooks.recall.lines import listing
-from memhooks.records import indexing, lifecycle, listening, upkeep
+from memhooks.records import lifecycle, listening, upkeep
 from memhooks.records.advice import REVERSAL
+from memhooks.records.captures import nearest
 from memhooks.records.categories import FOLDERS
+from memhooks.records.comparison import OPPOSED, SAME, relation
 from memhooks.records.existing_lines import existing_matches
 from memhooks.records.record import Record, document_of
 from memhooks.records.saving import RecordWriter, described
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
 
     Values = dict[str, Any]
 
-STATUSES = ("active", "retired", "archived")
 CANDIDATES = 5
 LINE_BUDGET = 400
 
@@ -59,7 +57,7 @@ class StoreService:
     """
 
     def __init__(self, project: Project, by_agent: bool = False) -> None:
-        self._store = Store(project)
+        self.store = Store(project)
         self._by_agent = by_agent
         self._warnings: list[str] = []
         # What other features want the model to hear about the last new record.
@@ -70,16 +68,18 @@ class StoreService:
     @property
     def warnings(self) -> list[str]:
         """What the caller should pass on, such as masked secrets and skipped files."""
-        return [secrets.mask(text) for text in [*self._store.problems, *self._warnings]]
+        return [secrets.mask(text) for text in [*self.store.problems, *self._warnings]]
 
     def create(
         self, fields: Values, private: bool = False, draft: str = "", unless_similar: bool = False
     ) -> Values:
-        save = RecordWriter(self._store, fields, draft)
+        save = RecordWriter(self.store, fields, draft)
+        if self._by_agent:
+            self._refuse_copy_of_lesson(Record("", {**save.new_fields(), "id": ""}, private))
         if unless_similar and (rivals := self._rivals(save.new_fields())):
             raise SimilarError([rival.id for rival in rivals], self._found(rivals)["text"])
         record = save.create(private)
-        self._warnings += upkeep.crowding(self._store) + save.warnings
+        self._warnings += upkeep.crowding(self.store) + save.warnings
         self.remarks = save.remarks
         self._note_check(record)
         return described(record)
@@ -94,16 +94,16 @@ class StoreService:
         forget: bool = False,
     ) -> Values:
         """Change the given fields only. That reviews a capture. `forget` clears the history."""
-        old = self._store.find(record_id, to_mend=True)
+        old = self.store.find(record_id, to_mend=True)
         if old.unreviewed:
-            self._require_person(old, "Changing")
+            self._require_person(old, "Changing an unreviewed lesson")
         system_fields = lifecycle.reviewed_fields(old) if old.is_capture else {}
         if forget:
             system_fields["changes"] = []
         has_new_check = fields.get("check", old.check) != old.check
         if has_new_check and old.lesson.get("check_off"):
             system_fields["lesson"] = system_fields.get("lesson", old.lesson) | {"check_off": False}
-        save = RecordWriter(self._store, fields, draft)
+        save = RecordWriter(self.store, fields, draft)
         record = save.update(record_id, if_version, summary, **system_fields)
         if has_new_check or record.related_files != old.related_files:
             self._note_check(record)
@@ -111,82 +111,59 @@ class StoreService:
         return described(record)
 
     def move(self, record_id: str, verb: str, reason: str = "", successor: str = "") -> Values:
-        """`verb` is retire, restore, archive or unarchive."""
-        if verb in ("restore", "unarchive"):
-            self._require_person(self._store.find(record_id), "Bringing back")
-        record = lifecycle.move(self._store, record_id, verb, reason, successor)
+        """`verb` is retire, archive or restore."""
+        if verb == "restore":
+            self._require_person(self.store.find(record_id), "Restoring a lesson")
+        record = lifecycle.move(self.store, record_id, verb, reason, successor)
         self._warnings += secrets.warnings({"the reason": reason})
         return {"record_status": record.status, **described(record)}
 
     def promote(self, record_id: str, share: bool) -> Values:
         """Mark a record as reviewed; with `share`, also move it to the team."""
-        before = self._store.find(record_id)
-        self._require_person(before, "Keeping or sharing")
-        record = lifecycle.promote(self._store, record_id, share)
+        before = self.store.find(record_id)
+        self._require_person(before, "Keeping or sharing a lesson")
+        record = lifecycle.promote(self.store, record_id, share)
         if before.private and not record.private:
             self._warnings += secrets.warnings(before.values(DRAFT_FIELDS))
             if before.check and not record.check:
                 self._warnings.append("its check was off, so it is shared without one")
             self._note_check(record)
-            listening.announce(self._store, "on_record_saved", record, "")
+            listening.announce(self.store, "on_record_saved", record, "")
         return described(record)
 
     def resolve(self, record_id: str = "", choices: dict[str, str] | None = None) -> list[Values]:
         """See `conflicts.resolve`."""
         from memhooks.records.conflicts import resolve
 
-        return resolve(self._store, record_id, choices or {})
+        return resolve(self.store, record_id, choices or {})
 
     def collect_garbage(self) -> dict[str, list[str]]:
-        return upkeep.collect_garbage(self._store)
+        return upkeep.collect_garbage(self.store)
 
     def show(self, memory_id: str) -> Values:
         """A record by its id, or a document by its path."""
-        return showing.in_full(self._store, memory_id)
+        return showing.in_full(self.store, memory_id)
 
     def to_edit(self, record_id: str) -> Values:
         """A record that may be changed. Refuses before a person has typed anything."""
-        record = self._store.find(record_id)
+        record = self.store.find(record_id)
         record.require_merged()
         return {
             **described(record),
             **secrets.mask_all({"check": record.check, "tools": record.tools}),
         }
 
-    def cited(self, path: str) -> str:
-        """A path as records cite it. It may have been typed from the current folder."""
-        places = [os.path.abspath(path)] if os.path.lexists(path) else []
-        return [*from_root(self._store.project, places), path][0]
-
     def records(self, category: str | None = None, status: str = "active") -> list[Values]:
         """Newest first. `status` may also be "all"."""
-        records = [r for r in self._store.records(category) if status in ("all", r.status)]
+        records = [r for r in self.store.records(category) if status in ("all", r.status)]
         records.sort(key=lambda record: record.seconds("updated_at") or 0, reverse=True)
         return list(map(described, records))
-
-    def status(self) -> Values:
-        from memhooks.documents import survey
-
-        self._store.documents()  # Reports each reference that fits several.
-        tally: Counter[object] = Counter()
-        for record in self._store.each_record():
-            tally[record.category, record.status] += 1
-            tally.update(personal=record.private, unreviewed=record.unreviewed)
-        self._warnings += upkeep.crowding(self._store)
-        return {
-            "categories": {name: {s: tally[name, s] for s in STATUSES} for name in FOLDERS},
-            "personal": int(tally["personal"]),
-            "unreviewed": int(tally["unreviewed"]),
-            "documents": (documents := survey.counts(self._store.library())),
-            "about_documents": survey.describe(self._store.library(), documents),
-            "problems": self.warnings,
-        }
 
     def search(
         self, query: str, limit: int | None = None, explain: bool = False, file: str = ""
     ) -> Values:
         """Gives `results`, a line for each as `text`, a `tally`, and an `explanation`."""
-        store = self._store
+        store = self.store
         showing.marks_for_a_reader(store)
         store.index(deep=True)
         limit = max(limit or store.settings["retrieval.max_inject"] or CANDIDATES, 1)
@@ -209,7 +186,7 @@ class StoreService:
 
     def candidates(self, fields: Values, draft: str = "") -> Values:
         """What these fields may duplicate or replace: `results`, and a line for each as `text`."""
-        like = self._similar(RecordWriter(self._store, fields, draft).new_fields())
+        like = self._similar(RecordWriter(self.store, fields, draft).new_fields())
         found = self._found(list(like))
         for row, score in zip(found["results"], like.values()):
             row["similarity"] = round(score, 2)
@@ -219,39 +196,32 @@ class StoreService:
         """Its methods give plain values."""
         from memhooks.review.findings import Review
 
-        review = Review(self._store)
+        review = Review(self.store)
         self._warnings += filter(None, [review.marks.caveat])
         return review
 
-    def rebuild_index(self) -> int:
-        """Returns the number of active records."""
-        index = self._store.index_as_it_is()
-        indexing.rebuild(self._store.project, index)
-        return sum(map(index.count, FOLDERS))
-
-    def update_index(self) -> None:
-        indexing.update(self._store.project, self._store.index_as_it_is())
-
-    def validate_index(self) -> None:
-        if differences := self._store.index().validate():
-            raise MemError("\n".join([*differences, "Run `mem index rebuild`."]))
-
     def _note_check(self, record: Record) -> None:
-        if note := existing_matches(self._store.project.root, record):
+        if note := existing_matches(self.store.project.root, record):
             self.notes.append(secrets.mask(note))
 
     def _require_person(self, record: Record, action: str) -> None:
         if self._by_agent and record.is_lesson and record.private:
             raise ApprovalError(
-                f"{action} the lesson {record.id} takes the user's approval, so nothing was done. "
+                f"{action} takes the user's approval, so nothing was done. "
                 "They can give it in `mem review`, in a terminal of their own."
             )
 
+    def _refuse_copy_of_lesson(self, new: Record) -> None:
+        for old in nearest(self.store, new.statement()):
+            if old.is_lesson and old.unreviewed and relation(new, old) == SAME:
+                command = f"mem {'promote' if new.private else 'share'} {old.id}"
+                self._require_person(old, f"A lesson says that already, and `{command}`")
+
     def _similar(self, fields: Values) -> dict[Memory, float]:
-        hits = self._store.index().similar(document_of(fields), CANDIDATES)
+        hits = self.store.index().similar(document_of(fields), CANDIDATES)
         scores = {hit.path: hit.score for hit in hits}
         # A capture is no rival: saving the draft takes its place.
-        like = self._store.memories_of(hits)
+        like = self.store.memories_of(hits)
         return {each: scores[each.path] for each in like if not (each.is_capture or each.source)}
 
     def _rivals(self, fields: Values) -> list[Memory]:
@@ -263,16 +233,14 @@ class StoreService:
 
     def _contradicted(self, fields: Values) -> list[Record]:
         """A reversal can share as little as one word with the record that it reverses."""
-        from memhooks.records.comparison import OPPOSED, relation
-
-        hits = self._store.index().search(fields["title"], 4 * CANDIDATES, gate=False).hits
-        near = self._store.read_hits([hit.path for hit in hits])
-        own = [each for each in near if still_holds(each) and not (each.is_capture or each.source)]
+        hits = self.store.index().search(fields["title"], 4 * CANDIDATES, gate=False).hits
+        near = self.store.read_hits([hit.path for hit in hits])
+        own = [each for each in near if not (each.is_outdated or each.is_capture or each.source)]
         new = Record("", {**fields, "id": ""}, private=False)
         return [old for old in own if relation(new, old) == OPPOSED]
 
     def _found(self, records: Sequence[Memory]) -> Values:
-        text = listing(self._store, records, LINE_BUDGET * len(records))
+        text = listing(self.store, records, LINE_BUDGET * len(records))
         return {"results": list(map(described, records)), "text": text}
 
 

@@ -49,6 +49,8 @@ def update(project: Project, fields: dict[str, Any]) -> str:
     service = StoreService(project, by_agent=True)
     record_id, version = fields.pop("id"), fields.pop("if_version", None)
     summary, forget = fields.pop("summary", ""), fields.pop("forget", False)
+    if fields.get("check", {}).get("match") == "":
+        fields["check"] = None  # A null would count as a parameter that is not used.
     record = service.update(record_id, fields, version, summary, forget=forget)
     return answer("\n".join([f"Updated {record['id']}", *service.notes]), "", service.warnings)
 
@@ -109,7 +111,10 @@ TOOLS = [
         parameters(
             ["id"],
             id=ID,
-            **_fields("Only the keys that change, as in save. null removes a key.", "category"),
+            **_fields(
+                "Only the keys that change, as in save. null removes a key.", "category", "check"
+            ),
+            check=parameter("object", 'As in save. {"match": ""} removes it.'),
             summary=parameter("string", "Why it changes, for the record's history."),
             forget=parameter("boolean", "Clear the history, which keeps the text that changed."),
             if_version=parameter("string", "Refuse unless show still gives this version."),

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import json
 import shlex
+from collections import Counter
 
 from memhooks.core.commands import Call
-from memhooks.features.store.service import STATUSES, StoreService
+from memhooks.features.store.service import StoreService
 from memhooks.features.store.showing import as_text
+from memhooks.records import upkeep
+from memhooks.records.categories import FOLDERS
+from memhooks.records.store import Store
+from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-REVIEWED_AT_ONCE = 20
+STATUSES = ("active", "retired", "archived")
 SHOWN_VALUE_LIMIT = 600
 
 
@@ -34,11 +39,25 @@ def _list_line(row: dict[str, Any]) -> str:
 
 
 def status(call: Call) -> None:
-    found = StoreService(call.project).status()
+    from memhooks.documents import survey
+
+    store = Store(call.project)
+    store.documents()  # Reports each reference that fits several.
+    tally: Counter[object] = Counter()
+    for record in store.each_record():
+        tally[record.category, record.status] += 1
+        tally.update(personal=record.private, unreviewed=record.unreviewed)
+    found: dict[str, Any] = {
+        "categories": {name: {s: tally[name, s] for s in STATUSES} for name in FOLDERS},
+        "personal": int(tally["personal"]),
+        "unreviewed": int(tally["unreviewed"]),
+        "documents": survey.counts(store.library()),
+        "problems": [mask(problem) for problem in [*upkeep.crowding(store), *store.problems]],
+    }
     rows: dict[str, dict[str, Any]] = {"": dict(zip(STATUSES, STATUSES)), **found["categories"]}
     lines = [f"{name:16}" + "".join(f"{n:>10}" for n in row.values()) for name, row in rows.items()]
     lines.append("Of those, {personal} are personal and {unreviewed} unreviewed.".format(**found))
-    lines += found.pop("about_documents")
+    lines += survey.describe(store.library(), found["documents"])
     lines += [f"Problem: {problem}" for problem in found["problems"]]
     call.show(found, "\n".join(lines))
 
@@ -60,30 +79,6 @@ def candidates(call: Call, service: StoreService) -> None:
     found = service.candidates(draft.written, draft.path)
     nothing = "The draft is valid, and no record is like it."
     call.show_stored(found["results"], found["text"], nothing)
-
-
-def review(call: Call, service: StoreService) -> None:
-    found = service.review()
-    due = found.ids()
-    if call.json:
-        return call.show(list(found.items()) if call.all else due, "")
-    lines, kind = [], ""
-    for item in found.items(None if call.all else REVIEWED_AT_ONCE):
-        if item["kind"] != kind:
-            kind = item["kind"]
-            lines.append(f"{kind} ({len(due[kind])}):")
-        lines += _review_lines(item)
-    if not call.all and max(map(len, due.values())) > REVIEWED_AT_ONCE:
-        lines.append(f"Those are the first {REVIEWED_AT_ONCE} of each kind. --all lists the rest.")
-    return call.show_stored(due, "\n".join(lines), found.all_clear)
-
-
-def _review_lines(item: dict[str, Any]) -> list[str]:
-    details = [item["reason"]]
-    if item["kind"] == "unreviewed":
-        details[0] += f" It ends on {item['ends_at'][:10]}." if item["ends_at"] else ""
-        details = [*(f'From: "{quote}"' for quote in item["quotes"]), item["comes_up"], *details]
-    return [item["line"], *item["lines"], *(f"    {line}" for line in (*details, item["command"]))]
 
 
 def resolution(result: dict[str, Any], choices: dict[str, str]) -> str:

@@ -17,7 +17,7 @@ from memhooks.text.wording import counted
 def register(commands: Commands) -> None:
     summary = "Print what the model was asked to save: the request NAME, or the newest."
     commands.add("triage", show_request, summary, "name?")
-    summary = "Reject a fact that triage noticed. Its capture goes, and it is not noticed again."
+    summary = "Reject a lesson or a noticed fact, by its id or its key. It does not come back."
     commands.add("dismiss", dismiss, summary, "key+")
 
 
@@ -30,8 +30,10 @@ def show_request(call: Call) -> None:
 
 
 def dismiss(call: Call) -> None:
-    for key in call.key:
-        if not re.fullmatch("[0-9a-f]{16}", key):
-            raise MemError(f"{key}: a KEY is the 16 letters and digits that the request gives")
-    settle(Store(call.project), call.key)
+    store = Store(call.project)
+    keys = [key for key in call.key if re.fullmatch("[0-9a-f]{16}", key)]
+    captures = [store.find(name) for name in call.key if store.paths_of(name)]
+    if wrong := set(call.key) - {*keys, *(each.id for each in captures if each.is_capture)}:
+        raise MemError(f"{min(wrong)}: give a capture's id, or the KEY that the request gives")
+    settle(store, [*keys, *(each.fact for each in captures)])
     call.show({"dismissed": call.key}, f"Dismissed {counted(len(call.key), 'fact')}.")

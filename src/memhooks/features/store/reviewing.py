@@ -1,4 +1,4 @@
-"""`mem review` on a terminal: one finding at a time, and one key to settle it."""
+"""`mem review`: a list, or on a terminal one finding at a time, with one key to settle it."""
 
 from __future__ import annotations
 
@@ -7,23 +7,44 @@ import shlex
 import shutil
 import sys
 import textwrap
+from collections.abc import Callable
 
+from memhooks.core.commands import Call
 from memhooks.core.errors import MemError
 from memhooks.records.record import Record
+from memhooks.review.findings import Item, Review
 from memhooks.review.kinds import KINDS
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from memhooks.review.findings import Item, Review
-
+LISTED_OF_A_KIND = 20
 SKIP_KEYS = " \r\n"
 # With Ctrl-C, Ctrl-D and the end of the input.
 QUIT_KEYS = ("q", "\x03", "\x04", "")
 LONGEST_TEXT = 1000
+
+
+def show_list(call: Call, review: Review) -> None:
+    due = review.ids()
+    if call.json:
+        return call.show(list(review.items()) if call.all else due, "")
+    lines, kind = [], ""
+    for item in review.items(None if call.all else LISTED_OF_A_KIND):
+        if item["kind"] != kind:
+            kind = item["kind"]
+            lines.append(f"{kind} ({len(due[kind])}):")
+        details = [item["reason"], item["command"]]
+        if kind == "unreviewed":
+            details[0] += f" It ends on {item['ends_at'][:10]}." if item["ends_at"] else ""
+            details[:0] = [*(f'From: "{quote}"' for quote in item["quotes"]), item["comes_up"]]
+        lines += [item["line"], *item["lines"], *(f"    {detail}" for detail in details)]
+    if not call.all and any(review.paths(kind)[LISTED_OF_A_KIND:] for kind in KINDS):
+        lines.append(f"Those are the first {LISTED_OF_A_KIND} of each kind. --all lists the rest.")
+    return call.show_stored(due, "\n".join(lines), _all_clear(review))
+
+
+def _all_clear(review: Review) -> str:
+    return "Nothing was found." if review.marks.caveat else "Nothing needs a review."
 
 
 def walk(review: Review, run: Callable[[list[str]], None]) -> None:
@@ -48,7 +69,7 @@ def walk(review: Review, run: Callable[[list[str]], None]) -> None:
                 continue
             if label != "edit":
                 break
-    print("\nThat was all." if waiting else review.all_clear)
+    print("\nThat was all." if waiting else _all_clear(review))
 
 
 def _describe(item: Item, gist: str) -> None:
