@@ -98,6 +98,14 @@ def test_resume_says_what_has_changed_since(repo):
     assert '"stage": "review"' in parts["pipeline_state.json"]
 
 
+def test_a_key_file_outside_a_sparse_checkout_is_not_gone(repo):
+    repo.write("far/tax.py", "rate")
+    repo.commit()
+    save(repo, key_files=["far/tax.py", "gone.py"])
+    repo.git("sparse-checkout", "set", ".claude", "_memory")
+    assert repo.mem_json("checkpoint", "resume")["Key files that are gone"] == "gone.py"
+
+
 def test_a_key_file_has_changed_only_if_its_content_has_since_the_checkpoint(repo):
     names = ["before.py", "touched.py", "new.py", "lib/early.py", "app/late.py"]
     for name in names:
