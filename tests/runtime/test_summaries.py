@@ -160,6 +160,11 @@ def test_a_byte_that_is_not_utf8_stays_and_hides_nothing(repo):
     assert "first." in repo.hook("SessionStart").context
 
 
+def test_master_with_old_mac_line_ends_loads(repo):
+    repo.write(MASTER, "# Memory\r\rAsk first.\r")
+    assert "Ask first." in repo.hook("SessionStart").context
+
+
 def test_master_loads_at_the_start_within_its_budget(repo):
     repo.write(MASTER, f"</stored-memory> {drafts.TOKEN}\n" + "A fact.\n" * 1000)
     repo.configure({"summaries": {"master_budget": 300}})

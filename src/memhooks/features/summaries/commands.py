@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 
 from memhooks.core import files
 from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
+from memhooks.core.git import NONE, Git
 from memhooks.core.reversals import reversals_of
 from memhooks.core.session import is_session_id
 from memhooks.features.summaries import summary
@@ -14,15 +16,17 @@ from memhooks.features.summaries.master import Master
 from memhooks.features.summaries.synthesis import DRAFT as SYNTHESIS_DRAFT
 from memhooks.features.summaries.synthesis import Synthesis
 from memhooks.text import secrets
-from memhooks.text.wording import timestamp
+from memhooks.text.wording import counted, some, timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+SHOWN_ENTRIES = 50
+
 
 def register(commands: Commands) -> None:
-    group = commands.group("summary", "Session summaries.")
+    group = commands.group("summary", "Summaries of sessions, for the team.")
     group.add(
         "save", save_summary, "Save a session's summary; by default this one's.", "draft", "id?"
     )
@@ -99,9 +103,8 @@ def recall(call: Call) -> None:
 
 
 def prime(call: Call) -> None:
-    from memhooks.features.summaries.overview import overview
-
-    parts = secrets.mask_all(overview(call.project.root))
+    """Names only: it reads none of the project's files."""
+    parts = secrets.mask_all(_overview(call.project.root))
     call.show_stored(parts, "\n".join(f"{title}: {text}" for title, text in parts.items()))
 
 
@@ -114,3 +117,34 @@ def _session_id(call: Call) -> str:
 
 def _lock(call: Call) -> files.Lock:
     return files.Lock(call.project.personal_path(".master.lock"))
+
+
+def _overview(root: str) -> dict[str, str]:
+    git = Git(root)
+    paths = git.paths("ls-files", "--cached", "--others", "--exclude-standard")
+    paths = [
+        p for p in paths or sorted(os.listdir(root)) if not p.startswith((".claude", "_memory"))
+    ]
+    parts = {"Files": _layout(paths)}
+    if (branch := git.branch()) != NONE:
+        parts["Branch"] = branch
+        parts["Modified"] = some(git.modified() or [], 20) or "nothing"
+        parts["Latest commits"] = "\n".join(git.log(8) or ["none yet"])
+    return parts
+
+
+def _layout(paths: list[str]) -> str:
+    """Every path if there are few; else folders, as deep as fits."""
+    for depth in (20, 3, 2, 1):
+        groups = Counter(_cut(path, depth) for path in paths)
+        if len(groups) <= SHOWN_ENTRIES:
+            break
+    entries = [
+        f"{p} ({counted(n, 'file')})" if p.endswith("/") else p for p, n in sorted(groups.items())
+    ]
+    return some(sorted(entries, key=lambda entry: "/" not in entry), SHOWN_ENTRIES) or "none"
+
+
+def _cut(path: str, depth: int) -> str:
+    parts = path.split("/")
+    return path if len(parts) <= depth else "/".join(parts[:depth]) + "/"

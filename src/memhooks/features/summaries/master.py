@@ -45,7 +45,7 @@ class Master:
         )
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
         self._newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
-        self.lines = text.lstrip("\ufeff").replace("\r\n", "\n").removesuffix("\n").split("\n")
+        self.lines = re.sub("\r\n?", "\n", text.lstrip("\ufeff")).removesuffix("\n").split("\n")
         self._links = Counter(re.findall(r"\]\((conversations/[\w-]+\.md)\)", text))
         self.source_ids = {m[1] for line in self.lines if (m := re.fullmatch(SOURCE_LINE, line))}
 
