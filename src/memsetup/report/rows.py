@@ -110,7 +110,7 @@ def _state_of(project: Project, memory: Record | DocumentFile) -> str:
 def _places(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -> list[str]:
     """The files, folders and patterns that it cites, by the paths that they have today."""
     claims = Claims.of(memory)
-    named = (p for p in claims.paths if p not in claims.listed and _is_in_the_code(project, p))
+    named = (p for p in claims.paths if p not in claims.listed and _is_a_file(project, p))
     marked = (mark.now or mark.claim for mark in marks if mark.kind != NAME)
     moved = {mark.claim for mark in marks if mark.now}
     places = (path for path in (*memory.related_files, *named) if path not in moved)
@@ -118,6 +118,6 @@ def _places(project: Project, memory: Record | DocumentFile, marks: list[Mark]) 
     return list(dict.fromkeys([*spelled, *map(mask, marked)]))
 
 
-def _is_in_the_code(project: Project, path: str) -> bool:
+def _is_a_file(project: Project, path: str) -> bool:
     is_inside = not os.path.isabs(path) and ".." not in path.split("/")
-    return is_inside and os.path.lexists(os.path.join(project.root, path))
+    return is_inside and os.path.isfile(os.path.join(project.root, path))
