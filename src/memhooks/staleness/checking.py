@@ -51,24 +51,28 @@ class Result(NamedTuple):
     seconds: float
 
 
-def current_memories(store: Store) -> Iterator[Memory]:
-    return filter(claims_today, chain(store.each_record(), store.documents()))
+def current_memories(store: Store, from_index: bool = False) -> Iterator[Memory]:
+    documents = store.read_memories(store.library().paths()) if from_index else store.documents()
+    return filter(claims_today, chain(store.each_record(), documents))
 
 
 def recent_marks(store: Store) -> Marks:
     """The last check's marks, unless HEAD has moved or a record was saved since."""
     marks = Marks.load(store.project)
-    return marks if refresh.is_current(store.project, marks) else current_marks(store)
+    if refresh.is_current(store.project, marks):
+        return marks
+    # After the first time the index is there, and spares parsing each document at each commit.
+    return current_marks(store, from_index=bool(marks.stamp))
 
 
-def current_marks(store: Store) -> Marks:
+def current_marks(store: Store, from_index: bool = False) -> Marks:
     """If git fails, the last check's marks stay, with a caveat."""
     project, start = store.project, time.monotonic()
     saved: dict[str, Any] = {"stamp": refresh.stamp(project)}
     try:
         if project.checkout.own and (subjects := Subjects(project)).history.head:
             store.problems += subjects.confirmations.problems
-            saved |= _check(store, subjects)
+            saved |= _check(subjects, current_memories(store, from_index))
     except GitError as error:
         failure = {"caveat": f"memories were not checked against the code: {error}", "failed": True}
         saved = read_cache(project, "marks.json") | saved | failure
@@ -83,13 +87,12 @@ def caveat(subjects: Subjects) -> str:
     return SHALLOW if subjects.history.is_shallow else PARTIAL if is_partial else ""
 
 
-def _check(store: Store, subjects: Subjects) -> dict[str, Any]:
-    project, history = store.project, subjects.history
+def _check(subjects: Subjects, memories: Iterator[Memory]) -> dict[str, Any]:
+    project, history = subjects.project, subjects.history
     valid_for = [FORMAT, refresh.depth(project)]
     last = read_cache(project, "checked.json")
     earlier = _still_valid(subjects, last) if last.get("valid_for") == valid_for else {}
     results, marked, dated = {}, {}, {}
-    memories = current_memories(store)
     while batch := {key_of(project, memory): memory for memory in islice(memories, BATCH)}:
         bases = {key: _basis(subjects, memory) for key, memory in batch.items()}
         due = {
