@@ -49,7 +49,7 @@ BREAKS = {
     "master_loads": (edited("summaries/master", "import re", "import er"), "summaries failed"),
     "recall": (edited("store/hooks", "if not event.prompt", "if event.prompt"), "not recalled"),
     "document_recalled": (
-        lambda repo: repo.edit_runtime("documents/library.py", "in SETTINGS:", "in ():"),
+        lambda repo: repo.edit_runtime("documents/finding.py", "in SETTINGS:", "in ():"),
         "not recalled",
     ),
     "file_recalled": (unwired("PostToolUse"), "our hook on PostToolUse"),

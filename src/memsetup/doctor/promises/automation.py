@@ -13,10 +13,6 @@ from memsetup.doctor.promises.samples import (
     worth_keeping,
 )
 from memsetup.doctor.scratch import Scratch
-from memsetup.harness import Call
-
-_MISSING = "marmoset-manifest.lock"
-_REMEDY = "Regenerate the marmoset manifest"
 
 
 @promise("automation", "A capture is made with no model", "Stop", "SessionEnd", for_any_agent=True)
@@ -33,14 +29,3 @@ def subagent_briefed(scratch: Scratch) -> Trial:
     require_on(scratch, "automation.tasks.enabled")
     plant(scratch, draft_on_topic(scratch))
     return Trial(DELEGATION, lambda heard: GIST in heard.subagent)
-
-
-@promise("automation", "A failed call recalls its runbook", "PostToolUseFailure")
-def runbook_on_failure(scratch: Scratch) -> Trial:
-    """a sample runbook did not follow its error; a `deny` rule may remove the Bash tool"""
-    require_on(scratch, "automation.tasks.enabled")
-    error = f"ls: cannot access '{_MISSING}': No such file or directory"
-    content = {"trigger": error, "steps": [_REMEDY], "verification": "It is listed"}
-    plant(scratch, {"category": "runbook", "title": _MISSING, "tags": ["ls"], "content": content})
-    turn = Turn("Try that again.", [Call("Bash", {"command": f"ls {_MISSING}"})])
-    return Trial(turn, lambda heard: _REMEDY in "".join(heard.news[1:]))

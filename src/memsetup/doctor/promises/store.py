@@ -82,3 +82,15 @@ def record_saved(scratch: Scratch) -> Trial:
     folder = scratch.root / "_memory" / FOLDERS[draft["category"]]
     turn = Turn("Store this one.", saving(scratch, "save", "create", draft))
     return Trial(turn, lambda _: any(folder.glob("pelican*.json")))
+
+
+@promise("store", "A failed call recalls its runbook", "PostToolUseFailure")
+def runbook_on_failure(scratch: Scratch) -> Trial:
+    """a sample runbook did not follow its error; a `deny` rule may remove the Bash tool"""
+    require_on(scratch, "automation.tasks.enabled")
+    name, remedy = "marmoset-manifest.lock", "Regenerate the marmoset manifest"
+    error = f"ls: cannot access '{name}': No such file or directory"
+    content = {"trigger": error, "steps": [remedy], "verification": "It is listed"}
+    plant(scratch, {"category": "runbook", "title": name, "tags": ["ls"], "content": content})
+    turn = Turn("Try that again.", [scratch.agent.shell(f"ls {name}")])
+    return Trial(turn, lambda heard: remedy in "".join(heard.news[1:]))
