@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import Trial, promise, require_on
 from memsetup.doctor.promises.samples import (
     DELEGATION,
