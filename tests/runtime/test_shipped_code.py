@@ -16,6 +16,7 @@ def hosts_in(repo):
 
 def test_minimal_has_no_code_for_a_memory_and_works_without_it(make_repo):
     repo = make_repo()
+    assert repo.read(RUNTIME).count("\n") <= 4000
     assert not [path for path in sections_of(repo.read(RUNTIME)) if "secret" in path]
     repo.hook("SessionStart")
     assert "CORE rules" in repo.prompt().context

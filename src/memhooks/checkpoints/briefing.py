@@ -12,6 +12,7 @@ from memhooks.core.errors import MemError
 from memhooks.core.git import Git
 from memhooks.core.reversals import reversals_of
 from memhooks.text import secrets
+from memhooks.text.file_notes import missing
 from memhooks.text.wording import age, some
 
 TYPE_CHECKING = False
@@ -65,7 +66,7 @@ def _changes_since(project: Project, git: Git, checkpoint: Checkpoint) -> dict[s
         changed = key_files.changed(project.root, checkpoint, differing)
         changes["Key files changed since"] = ", ".join(changed) or "None."
     paths = key_files.paths_of(checkpoint.items("key files"), project.root)
-    if gone := project.missing(paths):
+    if gone := missing(paths, project.root):
         named = (f"{path} (now {moves[path]})" if path in moves else path for path in gone)
         changes["Key files that are gone"] = ", ".join(named)
     return changes

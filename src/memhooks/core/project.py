@@ -142,21 +142,6 @@ class Project:
         linked = ["worktrees", name] if self.checkout.is_linked else []
         return os.path.join(self.personal_folder, *linked, *parts)
 
-    def missing(self, paths: list[str]) -> list[str]:
-        """Those of the repo's files that are gone. A glob stands for its folder."""
-        places = (os.path.dirname(p.partition("*")[0]) if "*" in p else p for p in paths)
-        gone = {
-            path: place
-            for path, place in zip(paths, places)
-            if not os.path.lexists(os.path.join(self.root, place))
-        }
-        if gone and os.path.exists(os.path.join(self.checkout.own, "info", "sparse-checkout")):
-            from memhooks.core.git import Git
-
-            left_out = [e[2:] for e in Git(self.root).paths("ls-files", "-t") if e[0] == "S"]
-            return [p for p in gone if not any(files.is_within(e, gone[p]) for e in left_out)]
-        return list(gone)
-
     def memory_rules(self) -> str:
         """The end of our rules file. Its CORE blocks come with each prompt."""
         path = os.path.join(self.home, RULES_FILE)

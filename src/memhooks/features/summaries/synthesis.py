@@ -11,6 +11,7 @@ from memhooks.features.summaries import summary
 from memhooks.features.summaries.master import ANY_LINK, Master, summary_link
 from memhooks.features.summaries.summary import fingerprint
 from memhooks.text import secrets
+from memhooks.text.file_notes import missing
 from memhooks.text.wording import counted, one_line
 
 TYPE_CHECKING = False
@@ -65,7 +66,7 @@ class Synthesis:
         }
         status = {
             "new": {each.id: each.path for each in self._new},
-            "gone": self.project.missing(sorted(named)),
+            "gone": missing(sorted(named), self.project.root),
         }
         return status | {key: secrets.mask_all(lines) for key, lines in more.items() if lines}
 
