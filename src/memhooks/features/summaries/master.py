@@ -14,6 +14,7 @@ from memhooks.core import files
 from memhooks.core.reversals import RECORD_LINK, Reversals
 from memhooks.features.summaries.summary import Summary, fingerprint
 from memhooks.text import markdown, secrets
+from memhooks.text.file_notes import missing
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
@@ -153,7 +154,7 @@ class Master:
             return False
         name = f"conversations/{found[1]}.md"
         if not os.path.isfile(path := self.project.memory(name)):
-            return bool(self.project.missing([f"_memory/{name}"]))
+            return bool(missing([f"_memory/{name}"], self.project.root))
         if not _session_of(line) or self._links[name] == 1:
             return False
         context = re.sub(SEAL, "", line[found.end() + 2 :]).rstrip("… ")
