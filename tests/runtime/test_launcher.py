@@ -190,6 +190,7 @@ def test_with_no_room_for_a_cache_the_hooks_work(make_repo):
 def test_a_runtime_with_crlf_and_a_bom_works(make_repo):
     repo = make_repo("full")
     repo.write(RUNTIME_FILE, "\ufeff" + repo.read(RUNTIME_FILE).replace("\n", "\r\n"))
+    repo.configure({"learning.enabled": False})  # Its first start has a notice.
     assert (RULE in repo.prompt().context, repo.hook("SessionStart").notice) == (True, "")
 
 
