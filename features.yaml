@@ -220,7 +220,7 @@ features:
     hooks:
       - {event: SessionStart}
 
-  search: {code: [search/]}
+  search: {code: [search/], needs: [access]}
   plugin: {}
 
   # Early, so that no other notice can crowd out its announcement.

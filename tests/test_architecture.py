@@ -80,7 +80,7 @@ def test_only_the_hosts_know_a_client():
 
 def test_each_feature_package_is_in_the_catalogue():
     packages = {path.parent.name for path in FOLDER.glob("features/*/__init__.py")}
-    assert packages == {name for name, parts in FEATURES.items() if list(parts) != ["code"]}
+    assert packages == FEATURES.keys() - {"search"}  # That part is only code.
 
 
 def test_no_runtime_file_looks_like_jinja_or_like_a_sections_heading():
