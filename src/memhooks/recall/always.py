@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from memhooks.recall.by_call import records_of, triggered
-from memhooks.recall.by_prompt import still_holds
 from memhooks.records.triggers import is_tentative
 
 TYPE_CHECKING = False
@@ -39,7 +38,7 @@ def due(store: Store, history: RecallHistory) -> list[Memory]:
 
 
 def _split(records: list[Record]) -> tuple[list[Record], list[Record]]:
-    records = sorted(filter(still_holds, records), key=is_tentative)
+    records = sorted((each for each in records if not each.is_outdated), key=is_tentative)
     room = BUDGET
     for count, record in enumerate(records):
         room -= min(len(record.title) + len(record.gist()), LONGEST)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.core import files
-from memhooks.recall.by_prompt import all_but, enabled, still_holds
+from memhooks.recall.by_prompt import all_but, enabled
 from memhooks.records.document_file import DocumentFile
 
 TYPE_CHECKING = False
@@ -47,14 +47,14 @@ def hits_about(
 def current(store: Store, hits: list[Hit]) -> list[Memory]:
     """The hits' memories without the expired ones. What must not be missed comes first."""
     memories = [m for m in store.memories_of(hits) if not m.is_expired(store.settings)]
-    return sorted(memories, key=lambda memory: (not is_binding(memory), not still_holds(memory)))
+    return sorted(memories, key=lambda memory: (not is_binding(memory), memory.is_outdated))
 
 
 def is_binding(memory: Memory) -> bool:
     """Whether it is a high-severity constraint that is in force, and that a person has seen."""
     if isinstance(memory, DocumentFile) or memory.category != "constraint" or memory.unreviewed:
         return False
-    return memory.content.get("severity") == "high" and still_holds(memory)
+    return memory.content.get("severity") == "high" and not memory.is_outdated
 
 
 def changed_files(event: Event) -> list[str]:

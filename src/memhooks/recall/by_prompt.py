@@ -72,9 +72,7 @@ class Recall:
         found = [
             m for m in self.store.read_memories(paths) if not m.is_expired(self.store.settings)
         ]
-        found.sort(
-            key=lambda m: (not still_holds(m), m.is_capture, -(m.seconds("updated_at") or 0))
-        )
+        found.sort(key=lambda m: (m.is_outdated, m.is_capture, -(m.seconds("updated_at") or 0)))
         self.listed = categories if found else []
         return found[: self.limit]
 
@@ -102,10 +100,3 @@ def enabled(settings: Settings) -> list[str]:
 
 def all_but(categories: Collection[str]) -> list[str]:
     return [name for name in CATEGORIES if name not in categories]
-
-
-def still_holds(memory: Memory) -> bool:
-    if isinstance(memory, DocumentFile):
-        return not memory.is_outdated
-    is_closed = memory.content.get("status") in ("resolved", "wont_fix", "deprecated", "superseded")
-    return not is_closed and memory.content.get("active") is not False

@@ -10,7 +10,6 @@ from memhooks.core.event import Permission
 from memhooks.recall import always
 from memhooks.recall.by_call import about_call, with_check
 from memhooks.recall.by_file import changed_files, current, from_root, hits_about, is_binding
-from memhooks.recall.by_prompt import still_holds
 from memhooks.recall.history import RecallHistory, digest
 from memhooks.records.document_file import DocumentFile
 from memhooks.records.triggers import is_tentative, is_trusted
@@ -101,7 +100,7 @@ def _lessons(
 
 
 def _may_hold_back(memory: Memory) -> bool:
-    if isinstance(memory, DocumentFile) or not still_holds(memory):
+    if isinstance(memory, DocumentFile) or memory.is_outdated:
         return False
     return is_binding(memory) or (is_trusted(memory) and not is_tentative(memory))
 
@@ -119,7 +118,7 @@ def _failed_checks(event: Event, store: Store, history: RecallHistory) -> list[t
     from memhooks.recall.feedback import Feedback
 
     feedback = Feedback(event.project)
-    live = (each for each in records if still_holds(each) and not feedback.has_stopped(each))
+    live = (each for each in records if not each.is_outdated and not feedback.has_stopped(each))
     failed = [each for each in live if not history.has_run(each) and _fails(event, each)]
     call = [tool.command.strip(), *((edit.path, edit.new) for edit in tool.edits), event.agent_id]
     return [(each, digest([each.id, call])) for each in failed if offerable(store, [each])]

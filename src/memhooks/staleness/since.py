@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memhooks.core.errors import MemError
-from memhooks.recall.by_prompt import still_holds
 from memhooks.records import checks
 from memhooks.records.record import Record
 from memhooks.staleness import names
@@ -126,7 +125,7 @@ def _touched(
 
 
 def _is_in_force(record: Record, project: Project) -> bool:
-    return still_holds(record) and not record.is_expired(project.settings)
+    return not record.is_outdated and not record.is_expired(project.settings)
 
 
 def _mistakes(record: Record, edits: dict[str, Edit]) -> Iterator[tuple[Record, str, int]]:

@@ -4,7 +4,6 @@ import os
 from typing import Any
 
 from memhooks.core.project import Project
-from memhooks.recall.by_prompt import still_holds
 from memhooks.records.document_file import DocumentFile, as_indexed
 from memhooks.records.record import Record
 from memhooks.records.stale_marks import NAME, Mark
@@ -104,7 +103,7 @@ def _state_of(project: Project, memory: Record | DocumentFile) -> str:
     if memory.is_expired(project.settings):
         return "expired"
     status = str(memory.content.get("status", "lifted")).replace("wont_fix", "won't fix")
-    return "active" if still_holds(memory) and status != "proposed" else status
+    return "active" if not memory.is_outdated and status != "proposed" else status
 
 
 def _places(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -> list[str]:
