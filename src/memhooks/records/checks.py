@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 PATTERN_FIELDS = ("match", "unless", "unless_ran")
 LONGEST_PATTERN = 500
+OUR_OWN = ("_memory/", ".claude/hooks/memhooks/")
 # Text that a command only prints, searches for or writes to a file, and does not run.
 MENTION = (
     r"""\b(?:echo|printf|e?grep|rg|mem) ((?:"[^"]*"|'[^']*'|[^;&|\n"'<>])*)"""
@@ -44,8 +45,8 @@ def usable_check(record: Record) -> Check:
 def covers(record: Record, path: str) -> bool:
     """Whether a check on added text applies to a file, which is given from the root."""
     path, cited = paths.normal(path), map(paths.normal, record.related_files)
-    if path.startswith("_memory/") or not record.related_files:
-        return not path.startswith("_memory/")
+    if path.startswith(OUR_OWN) or not record.related_files:
+        return not path.startswith(OUR_OWN)
     folders = [*paths.folders_above(path), path]
     return any(
         each in folders or (paths.is_glob(each) and paths.matches(each, path)) for each in cited
