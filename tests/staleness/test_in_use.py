@@ -6,6 +6,7 @@ import time
 
 from memhooks.records.stale_marks import Marks
 from memhooks.staleness import refresh
+from memhooks.staleness.subjects import Subjects
 from repos import CHECKOUT, Repo
 from staleness.shop import ADR, CART
 
@@ -41,7 +42,7 @@ def test_a_start_has_the_check_run_and_a_moved_file_recalls_its_memory(shop):
     assert "src/cart.py is now src/basket.py" in context
 
 
-def test_stored_confirmations_still_open(shop):
+def test_stored_confirmations_and_the_log_of_saves_still_open(shop):
     shutil.copytree(SAMPLE / "docs", shop / "docs")
     shop.commit()
     shop.write("src/cart.py", CART.replace("cart_total", "total"))
@@ -49,6 +50,16 @@ def test_stored_confirmations_still_open(shop):
     assert list(shop.marks()) == [ADR]
     shutil.copytree(SAMPLE / "_memory", shop / "_memory", dirs_exist_ok=True)
     assert shop.marks() == {}
+    [(saved, commit)] = Subjects(shop.store().project).logged_commits.items()
+    assert (saved[0].rpartition("-")[0], len(commit)) == ("use-postgres-for-billing", 40)
+
+
+def test_a_stored_verification_still_marks(shop):
+    shop.delete("src")
+    shutil.copytree(CHECKOUT / "tests/samples/staleness-2", shop.root, dirs_exist_ok=True)
+    shop.commit()
+    [marks] = shop.marks().values()
+    assert [mark.split()[0] for mark in marks] == ["src/cart.py", "`cart_total`"]
 
 
 def after_command(shop, command):

@@ -45,10 +45,11 @@ def test_a_name_that_main_removed_marks_a_branchs_record(shop, way):
 
 
 def test_a_new_tag_keeps_a_mark_and_new_words_are_verified_anew(shop):
-    record = shop.remember(CLAIM)
+    record = shop.remember(CLAIM, related_files=["src/tax.py"])
     shop.commit()
     shop.change("src/cart.py", "cart_total", "total")
-    shop.mem("update", record, shop.draft({"tags": ["money"]}))
+    shop.mem("update", record, shop.draft({"tags": ["money"], "related_files": ["CLAUDE.md"]}))
+    assert shop.store().find(record).data["verified"]["paths"] == ["CLAUDE.md"]
     assert list(shop.marks()) == [record]
     shop.mem("update", record, shop.draft({"content": {"decision": "`total`, once `cart_total`."}}))
     assert shop.marks() == {}

@@ -81,9 +81,8 @@ class Marks:
         """What is on disk has the last word, as it may have changed since the check."""
         root = self._project.root
         version, rows = self._marked.get(key_of(self._project, memory), ("", []))
-        missing = [
-            path.replace("\\", "/").removeprefix("./") for path in memory.missing_files(root)
-        ]
+        spelled = (path.replace("\\", "/") for path in memory.missing_files(root))
+        missing = [path.removeprefix("./") for path in spelled]
         marks = [
             mark
             for mark in (Mark(*row) for row in rows)
@@ -97,9 +96,6 @@ class Marks:
 
     def stale(self, memory: Memory) -> list[Mark]:
         return [mark for mark in self.all(memory) if mark.is_stale]
-
-    def moved(self, memory: Memory) -> list[Mark]:
-        return [mark for mark in self.all(memory) if not mark.is_stale]
 
     def of(self, memory: Memory) -> list[str]:
         """Short phrases for the line that recalls a memory."""

@@ -94,12 +94,9 @@ def _check(subjects: Subjects, memories: Iterator[Memory]) -> dict[str, Any]:
     earlier = _still_valid(subjects, last) if last.get("valid_for") == valid_for else {}
     results, marked, dated = {}, {}, {}
     while batch := {key_of(project, memory): memory for memory in islice(memories, BATCH)}:
-        bases = {key: _basis(subjects, memory) for key, memory in batch.items()}
-        due = {
-            key: batch[key]
-            for key in batch
-            if key not in earlier or earlier[key].basis != bases[key]
-        }
+        known = (key for key in batch if key in earlier)
+        valid = {key for key in known if earlier[key].basis == _basis(subjects, batch[key])}
+        due = {key: memory for key, memory in batch.items() if key not in valid}
         earlier.update(zip(due, _results(subjects, list(due.values()))))
         for key, memory in batch.items():
             results[key] = result = earlier[key]
@@ -107,9 +104,8 @@ def _check(subjects: Subjects, memories: Iterator[Memory]) -> dict[str, Any]:
                 marked[key] = (memory.version, [mark.as_row() for mark in marks])
             if result.seconds:
                 dated[key] = (memory.version, result.seconds)
-    _save(
-        project, "checked.json", {"head": history.head, "valid_for": valid_for, "results": results}
-    )
+    checked = {"head": history.head, "valid_for": valid_for, "results": results}
+    _save(project, "checked.json", checked)
     from_root = subjects.comparison.from_root
     moves = ((old, new) for old, new in history.uncommitted.items() if old != new)
     leaving = {from_root(old): new and from_root(new) for old, new in moves}

@@ -89,7 +89,7 @@ class FilesLog:
 def _only_ones(paths: list[str]) -> dict[str, str]:
     """The paths by file name, for the names that only one of them has."""
     counts = Counter(map(_name, paths))
-    return {name: path for path in paths if counts[name := _name(path)] == 1}
+    return {_name(path): path for path in paths if counts[_name(path)] == 1}
 
 
 def _name(path: str) -> str:

@@ -51,14 +51,13 @@ class Report:
 def compare(project: Project, memories: list[Memory], ref: str = "") -> Report:
     """The change is what HEAD has committed since it parted from `ref`, if one is given."""
     report = Report()
-    memories = [each for each in memories if claims_today(each) and (ref or _may_cite_code(each))]
+    wanted = (each for each in memories if claims_today(each) and (ref or _may_cite_code(each)))
+    memories = [m for m in wanted if not (m.is_outdated or m.is_expired(project.settings))]
     try:
         if project.checkout.own and (subjects := Subjects(project)).history.head:
             _compare(subjects, memories, ref, report)
         elif ref:
-            report.obstacle = (
-                f"{project.root} has no commits in git, so there is nothing to compare."
-            )
+            report.obstacle = f"{project.root} has no commits in git to compare."
     except (MemError, OSError) as error:
         report.obstacle = str(error) if ref else ""
         report.notes.append(f"memories were not checked against the code: {error}")
@@ -94,7 +93,7 @@ def _compare(subjects: Subjects, memories: list[Memory], ref: str, report: Repor
         if own or touched:
             report.affected.append(Affected(memory, touched, own))
         try:
-            if edits and isinstance(memory, Record) and _is_in_force(memory, subjects.project):
+            if edits and isinstance(memory, Record):
                 report.mistakes += _mistakes(memory, edits)
         except MemError as error:
             report.notes.append(f"the check of {memory.id} was skipped: {error}")
@@ -122,10 +121,6 @@ def _touched(
     if isinstance(memory, Record) and memory.related_files:
         files.update(path for path in branch.files if checks.covers(memory, path))
     return sorted((files & branch.files) - {comparison.from_root(subject.file)})
-
-
-def _is_in_force(record: Record, project: Project) -> bool:
-    return not record.is_outdated and not record.is_expired(project.settings)
 
 
 def _mistakes(record: Record, edits: dict[str, Edit]) -> Iterator[tuple[Record, str, int]]:

@@ -72,11 +72,11 @@ class Subjects:
             subject.held_paths = self.comparison.paths_in(subject, paths)
         # Its time may point at another branch, where what a confirmation accepted is still there.
         if not (subject.is_committed and record.is_confirmed):
-            commit = self._logged_commits.get((record.id, record.updated_at), "")
+            commit = self.logged_commits.get((record.id, record.updated_at), "")
             subject.moments.append(Moment(commit, subject.written_at))
 
     @cached_property
-    def _logged_commits(self) -> dict[tuple[str, str], str]:
+    def logged_commits(self) -> dict[tuple[str, str], str]:
         """Version 0.2.0 verified nothing, but logged the commit at which each record was saved."""
         return {
             (str(entry.get("id")), str(entry.get("updated_at"))): str(entry.get("commit"))

@@ -11,6 +11,7 @@ from contextlib import closing
 
 from memhooks.core import files
 from memhooks.core.git import GitError
+from memhooks.records.stale_marks import verified_of
 from memhooks.staleness import names
 from memhooks.staleness.claims import Claims
 from memhooks.staleness.comparison import Comparison, Subject
@@ -29,23 +30,25 @@ MOST_SECONDS = 5
 
 
 def verify_save(project: Project, saving: PendingSave) -> None:
-    """Only new words are verified anew: a new tag must not clear a mark."""
+    """Names are verified anew only with new words: a new tag must not clear a mark."""
     old = saving.target.data if saving.target else {}
     claims = Claims.of_fields({**old, **saving.fields})
     before = Claims.of_fields(old) if old else Claims("")
-    added = [path for path in claims.listed if path not in before.listed]
-    missing = [path for path in added if not os.path.lexists(os.path.join(project.root, path))]
     is_reworded = claims.text_hash != before.text_hash
-    verified = verification(project, claims) if is_reworded or missing else None
-    if is_reworded:
-        saving.system_fields["verified"] = verified
+    if not is_reworded and claims.listed == before.listed:
+        return
+    verified = verification(project, claims)
     # A sparse checkout has files that are not on the disk.
-    in_git = (verified or {}).get("paths", [])
+    known = [*(verified or {}).get("paths", []), *(joined("", path) for path in before.listed)]
     saving.warnings += (
         f"related_files: {path} does not exist. Paths start at the project's root."
-        for path in missing
-        if joined("", path) not in in_git
+        for path in claims.listed
+        if joined("", path) not in known and not os.path.lexists(os.path.join(project.root, path))
     )
+    if is_reworded:
+        saving.system_fields["verified"] = verified
+    elif saving.target and (earlier := verified_of(saving.target))["text_hash"]:
+        saving.system_fields["verified"] = earlier | {"paths": (verified or {}).get("paths", [])}
 
 
 def verification(project: Project, claims: Claims) -> dict[str, Any] | None:

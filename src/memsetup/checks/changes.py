@@ -86,10 +86,9 @@ def _report(repo: Repo) -> Report:
     personal = personal_folders(repo)
     files = (file for file in records_of(repo).valid if not file.name.startswith(personal))
     records = [Record(str(repo.root / file.name), file.value, private=False) for file in files]
-    documents = [
-        document for document in Store(project_of(repo)).documents() if not document.private
-    ]
-    report = compare(project_of(repo), [*records, *documents], repo.since)
+    project = project_of(repo)
+    documents = [document for document in Store(project).documents() if not document.private]
+    report = compare(project, [*records, *documents], repo.since)
     repo.notes += map(mask, report.notes)
     return report
 
