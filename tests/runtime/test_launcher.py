@@ -128,6 +128,14 @@ def test_every_feature_runs_on_python_39(make_repo, outside_program):
     assert list(repo.root.glob(".claude/hooks/memhooks/__pycache__/*/memhooks.main.cpython-39"))
 
 
+def test_every_module_loads_on_python_39(outside_program):
+    """A newer Python's parser accepts a little more, even when told to parse as 3.9."""
+    source = CHECKOUT / "src"
+    paths = (path.relative_to(source).with_suffix("") for path in source.glob("memhooks/**/*.py"))
+    modules = (".".join(path.parts).removesuffix(".__init__") for path in paths)
+    run(outside_program("python3.9"), "-BS", "-c", f"import {', '.join(modules)}", cwd=source)
+
+
 def caches(repo):
     return [path for path in (repo / CACHES).iterdir() if path.is_dir()]
 
