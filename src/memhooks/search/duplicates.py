@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from itertools import chain, count
 
 from .similarity import NEAR_DUPLICATE, overlap
-from .terms import fields_of
+from .terms import terms_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,9 +46,8 @@ def near_duplicates(documents: Iterable[Document]) -> list[tuple[int, int]]:
         rare = ranked[bisect(ranked, unshared - 1) : len(terms) - least_shared + _WITNESSES]
         keys = [hash(tuple(ranked)), *rare[:_RAREST]] if len(term_lists) > _BLOCK else []
         earlier = [at for key in keys if (at := first_holders.get(key, position)) < block.start]
-        own = set(terms)
         for other in chain(earlier, block.holding(rare, min(_WITNESSES, least_shared))):
-            if overlap(own, term_lists[other]) >= NEAR_DUPLICATE:
+            if overlap(set(terms), term_lists[other]) >= NEAR_DUPLICATE:
                 pairs.append((other, position))
                 break
         else:
@@ -63,22 +62,24 @@ class _Block:
 
     def __init__(self, start: int) -> None:
         self.start = start
-        self._holders: dict[int, int] = {}
+        self._holders: dict[int, int] = defaultdict(int)
 
     def add(self, position: int, terms: list[int]) -> None:
         bit = 1 << position - self.start
         for term in terms:
-            self._holders[term] = self._holders.get(term, 0) | bit
+            self._holders[term] |= bit
 
     def holding(self, terms: list[int], least: int) -> Iterator[int]:
         """The positions of those that hold at least so many of the terms, the earliest first."""
-        # Those that hold one of the terms so far, those that hold two, and so on.
-        counted, downwards = [0] * least, range(least - 1, 0, -1)
+        # Each one's count in binary, which starts so that it reaches eight at `least`.
+        ones, twos, fours = (-((_WITNESSES - least) >> digit & 1) for digit in range(3))
+        found = 0
         for holders in filter(None, map(self._holders.get, terms)):
-            for number in downwards:
-                counted[number] |= counted[number - 1] & holders
-            counted[0] |= holders
-        found = counted[-1]
+            ones, carry = ones ^ holders, ones & holders
+            if carry:
+                twos, carry = twos ^ carry, twos & carry
+                if carry:
+                    fours, found = fours ^ carry, found | fours & carry
         while found:
             lowest = found & -found
             found ^= lowest
@@ -88,5 +89,10 @@ class _Block:
 def _numbered_terms(documents: Iterable[Document]) -> list[array[int]]:
     """Each document's terms as numbers, which take a twentieth of the room of a set."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    texts = (" ".join(fields_of(document)) if document.active else "" for document in documents)
-    return [array("I", map(numbers.__getitem__, dict.fromkeys(text.split()))) for text in texts]
+    terms = (terms_of(_text(document)).split() for document in documents)
+    return [array("I", set(map(numbers.__getitem__, each))) for each in terms]
+
+
+def _text(document: Document) -> str:
+    parts = [document.title, *document.tags, document.body, *document.files, *document.commands]
+    return " ".join(parts) if document.active else ""

@@ -57,11 +57,12 @@ def _objection(entry: os.DirEntry[str]) -> str:
 
 def _judge(file: JsonFile, found: Records) -> None:
     found.written.append(file)
-    as_read = copy.copy(file)
-    faults = ["no object"]
+    as_read, faults = file, ["no object"]
     if isinstance(file.value, dict):
-        as_read.value = with_plain_labels(file.value)
-        faults = file_faults(file.name, as_read.value)
+        if (value := with_plain_labels(file.value)) != file.value:
+            as_read = copy.copy(file)
+            as_read.value = value
+        faults = file_faults(file.name, value)
     # The store's validator is much the quicker. The other one can say on which line a fault is.
     if faults and (located := list(violations(as_read, record_schema()))):
         found.faults.extend(located)
