@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import statistics
 import subprocess
 import sys
@@ -74,14 +75,22 @@ def bare_start(root: Path) -> Callable[[], object]:
     return lambda: subprocess.run([python, "-IS", "-c", "pass"], capture_output=True, check=True)
 
 
-def medians(*works: Callable[[], object], rounds: int = 40) -> list[float]:
+def cpu_time() -> float:
+    """That of the processes that have ended. Unlike the clock, it hardly feels a busy machine."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def medians(
+    *works: Callable[[], object], rounds: int = 40, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Seconds for each piece of work. They take turns, so that noise hits them alike."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds + 1):
         for work, samples in zip(works, times, strict=True):
-            start = time.perf_counter()
+            start = clock()
             work()
-            samples.append(time.perf_counter() - start)
+            samples.append(clock() - start)
     return [statistics.median(samples[1:]) for samples in times]
 
 

@@ -9,11 +9,10 @@ import os
 import random
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 
-from common import bare_start, hook, medians, peak_megabytes, rendered
+from common import bare_start, cpu_time, hook, medians, peak_megabytes, rendered
 from memsetup.git import commit_everything
 
 REPLY = "I renamed the field in both views and updated the tests. They pass. [✓ rules]"
@@ -30,7 +29,7 @@ def words(count: int) -> str:
 
 
 def against_bare(root: Path, name: str, work: Callable[[], object]) -> None:
-    bare, ours = medians(bare_start(root), work)
+    bare, ours = medians(bare_start(root), work, clock=cpu_time)
     print(f"{name}: {ours / bare:.2f}x a bare start of {bare * 1000:.1f} ms")
 
 
@@ -73,9 +72,9 @@ def store() -> None:
         for count in (1000, 10_000):
             titles += add_records(root, len(titles), count)
             commit_everything(root)
-            began = time.perf_counter()
+            began = cpu_time()
             subprocess.run(mem(root, "index", "rebuild"), check=True, capture_output=True)
-            print(f"cold index, {count:,} records: {time.perf_counter() - began:.2f} s")
+            print(f"cold index, {count:,} records: {cpu_time() - began:.2f} s")
             subprocess.run(mem(root, "stale"), check=True, capture_output=True)
             assert "stored-memory" in prompt()
             for work in (prompt, shell_call, start):
@@ -84,7 +83,7 @@ def store() -> None:
         against_bare(root, "1 MB prompt, 10,000 records", lambda: prompt(huge))
         payload = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": huge})
         print(f"1 MB prompt: {peak_megabytes(root, 'hook', stdin=payload):.0f} MB")
-        few, many = medians(lambda: create(small), lambda: create(root), rounds=15)
+        few, many = medians(lambda: create(small), lambda: create(root), rounds=15, clock=cpu_time)
         print(f"mem create: {many / few:.2f}x as long at 10,000 records as at 100")
 
 
@@ -105,6 +104,7 @@ def stop() -> None:
             lambda: turn(small),
             lambda: turn(big),
             lambda: turn(big, next(sessions)),
+            clock=cpu_time,
         )
         print(f"stop, usual turn: {usual / bare:.2f}x a bare start")
         print(f"stop, 500 MB: {huge / usual:.2f}x the usual turn")
