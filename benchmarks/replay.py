@@ -3,7 +3,7 @@
     python benchmarks/replay.py SESSIONS LEARNED.json LABELS.json [REFUSALS.jsonl]
 
 SESSIONS is a folder of transcripts whose names sort by time. LEARNED.json is {"lessons": [{"id",
-"label", "versions": [{"after": session, "record": JSON or null}]}]}. LABELS.json is [{"id",
+"labels", "versions": [{"after": session, "record": JSON or null}]}]}. LABELS.json is [{"id",
 "checkable", "occurrences": [{"session", "at", "correction"}]}]. REFUSALS.jsonl gets each call that
 a check refused, for a judge. The hooks run in this process, and nothing in a transcript is run.
 
@@ -190,7 +190,7 @@ def main(sessions: str, learned: str, labelled: str, refusals: str = "") -> None
             stored = {path.stem for path in root.glob(".git/memsetup/*/*.json")}
             replay = Replay(root, transcript)
             for label in labels:
-                ids = {each["id"] for each in lessons if each["label"] == label["id"]}
+                ids = {each["id"] for each in lessons if label["id"] in each["labels"]}
                 judge(replay, label, ids & stored, counts)
             given = [moment for moment in replay.moments if moment.kind != "stopped"]
             shown.append(Counter(moment.kind for moment in given for _ in moment.ids))
