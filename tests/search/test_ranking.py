@@ -88,7 +88,7 @@ def test_the_wider_search_matches_any_term(project):
 
 def test_a_larger_store_asks_for_more_evidence(store):
     store.write("proxy", *RECORDS["proxy"])
-    prompt = "uploads of the quarterly spreadsheet"
+    prompt = "uploads of the quarterly sales spreadsheet for finance"
     assert store.find(prompt) == ["proxy"]
     for number in range(200):
         store.write(f"other-{number}", f"Subject{number}")
@@ -98,8 +98,8 @@ def test_a_larger_store_asks_for_more_evidence(store):
 
 def test_a_longer_record_asks_for_more_evidence(store):
     title, body = RECORDS["proxy"]
-    store.write("proxy", title, body + " lorem ipsum" * 200)
-    assert store.find("uploads of the quarterly spreadsheet") == []
+    store.write("proxy", title, body + " lorem ipsum" * 500)
+    assert store.find("uploads of the quarterly sales spreadsheet for finance") == []
     assert store.find("uploads behind the proxy") == ["proxy"]
 
 
@@ -245,3 +245,22 @@ def test_the_explanation_covers_terms_and_candidates(project):
     assert "Dropped as filler: the, on" in text
     assert "kafka.json: passed" in text
     assert "proxy.json: held back, too little evidence" in text
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "everyday", "on_topic"),
+    [
+        ("Android tests", "Create a draft PR first.", "create a draft PR please", "android tests"),
+        (
+            "決済の再試行",
+            "失敗したらテストを実行してください",
+            "テストを実行してください",
+            "決済の再試行は？",
+        ),
+        ("支付重试", "失败后帮我运行一下测试", "帮我运行一下测试", "支付重试怎么做"),
+        ("Zahlungen", "Das funktioniert so nicht.", "Warum funktioniert das nicht?", "Zahlungen?"),
+    ],
+)
+def test_everyday_words_bring_no_long_note_in_any_language(store, title, body, everyday, on_topic):
+    store.write_document("note", title, body, "lorem ipsum " * 200)
+    assert (store.find(everyday), store.find(on_topic)) == ([], ["note"])

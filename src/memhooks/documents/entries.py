@@ -46,10 +46,14 @@ def spans(outline: Outline, is_collection: bool) -> list[Span]:
     parts = {label for label, times in labels.items() if label and times > 1} | {*PART_HEADINGS}
     for section in _sections_with_their_parts(outline):
         items = [at for at in _item_starts(outline, section) if _opens(outline.lines[at], parts)]
+        if not is_collection:  # A row says little without the head of its table.
+            items = [at for at in items if outline.lines[at][0] != "|"]
         if not _is_a_list_of_entries(outline, section, items, is_collection):
             items = []
-        if len(section.headings) > _titles(outline):
-            found.append(Span(section.start, [*items, section.end][0], section.headings))
+        lead = Span(section.start, [*items, section.end][0], section.headings)
+        has_prose = any(line[:1] not in "|" for line in outline.lines[lead.start + 1 : lead.end])
+        if len(section.headings) > _titles(outline) and (has_prose or not items):
+            found.append(lead)
         for start, end in zip(items, [*items[1:], section.end]):
             found.append(Span(start, end, section.headings, is_item=True))
     return [Span(0, found[0].start, []), *found] if len(found) > 1 else []

@@ -9,11 +9,10 @@ from __future__ import annotations
 import os
 import re
 from itertools import islice
-from subprocess import TimeoutExpired
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.core.git import Git
+from memhooks.core.git import Git, GitError, GitTimeoutError
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.documents.library import IGNORED, SETTINGS, TRACKED, UNTRACKED
 from memhooks.documents.names import SUFFIXES, is_document, is_readable
@@ -40,10 +39,6 @@ NOT_ENTERED = (
 ANY_FOLDER = rf"(?:(?!\.|(?:{'|'.join(NOT_ENTERED)})/)[^/]+/)"
 # People keep text in these formats too, but they are not read.
 OTHER_FORMATS = (".adoc", ".asciidoc", ".txt", ".org", ".html", ".pdf", ".docx", ".doc", ".odt")
-
-
-class TooSlowError(MemError):
-    """Git could not list the files in the time that a hook has."""
 
 
 class Finder:
@@ -117,9 +112,9 @@ class Finder:
         options = ("-z", "-t", "--cached", "--others", "--exclude-standard", "--exclude=_memory/")
         try:
             rows = os.fsdecode(git.run("ls-files", *options)).split("\0")[:-1]
-        except (MemError, OSError) as error:
-            if isinstance(error.__context__, TimeoutExpired):
-                raise TooSlowError from None
+        except GitTimeoutError:
+            raise
+        except (GitError, OSError):
             return  # As outside git, the folders are walked.
         for folder in {row[2:-1].rpartition("/")[0] for row in rows}:
             while folder not in self._folders and "_memory" not in folder:

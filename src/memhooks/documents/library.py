@@ -79,11 +79,12 @@ class Library:
         if stamp != UNSETTLED and stamp == kept.get("stamp"):
             return kept
         if not kept or self._names(kept["watched"]) != kept["names"]:
-            from memhooks.documents.finding import Finder, TooSlowError
+            from memhooks.core.git import GitTimeoutError
+            from memhooks.documents.finding import Finder
 
             try:
                 finder = Finder(self.project)
-            except TooSlowError:
+            except GitTimeoutError:
                 self.is_current = False
                 return kept
             watched = finder.watched()

@@ -1,25 +1,32 @@
 """Decides whether a prompt is about a memory, or shares some words with it by chance.
 
-BM25 cannot tell, as its scale moves with the store and the prompt. Evidence counts words instead.
-A long document holds most words somewhere, so only those that meet in one passage count.
+BM25 cannot tell, as its scale moves with the store and the prompt. So the signs of a true match
+are weighed against the chances of a coincidence. A long document holds most words somewhere, so
+only those that meet in one passage count in full.
 """
 
 from __future__ import annotations
 
 from math import log
 
+from .vocabulary import SPECIFIC
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .match import Match
     from .query import Query, Term
 
-_EVERYDAY_WORTH = 0.3
-# What a weaker sign counts for: a word in the body only, a loose form, a phrase, a whole title.
-_HALF = 0.5
+_LOOSE_FORM_WORTH = 0.5
+# A word that no memory holds is often a typing error, so it counts as less than the rarest.
+_UNKNOWN_RARITY = 0.75
 # A memory of up to this many terms is about all of them.
 _SHORT = 60
 _MOST_MEMORIES_WITH_A_RARE_TERM = 3
 _LONG_STEM = 8
+# More than one word in a body gives, however small the store is.
+_LEAST_EVIDENCE = 4.5
+# In a longer prompt, such as a pasted log, some rare name matches by chance, but seldom a code.
+_MOST_TERMS_BESIDE_A_NAME = 40
 
 
 class Gate:
@@ -28,9 +35,10 @@ class Gate:
         self._specific = [term for term in query.terms.values() if not term.is_everyday]
         # In an order such as "deploy it", the one specific word is a verb, and names no subject.
         self._subjects = self._specific if query.is_question else []
-        # A word that no memory holds counts twice: it is the best sign of another subject.
-        size = sum(_worth(term) * (1 if term.forms else 2) for term in query.terms.values())
-        self._dilution: float = (1 + size) ** query.tuning.dilution
+        self._size = sum(
+            term.worth * (query.rarity(term.frequency) if term.frequency else _UNKNOWN_RARITY)
+            for term in query.terms.values()
+        )
 
     def reason_to_pass(self, match: Match) -> str | None:
         rare = (term for term in _exact(match) if self._suffices_alone(term, match))
@@ -43,35 +51,47 @@ class Gate:
         names_a_subject = self._subjects or (self._specific and len(terms) > 1)
         if names_a_subject and len(_exact(match)) == len(terms) and match.length <= _SHORT:
             return "holds every term"
-        if self._subjects and all(_is_about(term, match) for term in self._subjects):
+        is_specific = any(term.worth >= SPECIFIC for term in self._subjects)
+        if is_specific and all(_is_about(term, match) for term in self._subjects):
             return "is about what was asked"
         return "has enough evidence" if self.evidence(match) >= self.threshold(match) else None
 
     def threshold(self, match: Match) -> float:
         tuning = self._query.tuning
-        return (
+        return max(
+            _LEAST_EVIDENCE,
             tuning.threshold
+            + tuning.growth_with_prompt * log(1 + self._size / 5)
             + tuning.growth_with_size * log(max(self._query.corpus.size, 1))
-            + tuning.growth_with_length * log(max(match.length / _SHORT, 1))
+            + tuning.growth_with_length * log(max(match.length / _SHORT, 1)),
         )
 
     def evidence(self, match: Match) -> float:
-        in_heading = 0.0
-        in_body: dict[str, float] = {}
-        for term, form in match.forms.items():
-            worth = _worth(term) * (1 if form == term.text else _HALF)
-            if form in match.heading:
-                in_heading += worth
-            else:
-                in_body[form] = in_body.get(form, 0) + worth
-        passage = max(match.entry.passage_scores(in_body))
-        phrase = max((max(map(_worth, pair)) for pair in match.phrases), default=0.0)
-        return (in_heading + _HALF * (passage + match.title_coverage + phrase)) / self._dilution
+        query, tuning = self._query, self._query.tuning
+        worths = {
+            term: term.worth * (1 if form == term.text else _LOOSE_FORM_WORTH)
+            for term, form in match.forms.items()
+        }
+        weights = {t: worths[t] * query.rarity(t.forms[form]) for t, form in match.forms.items()}
+        in_heading = {term for term, form in match.forms.items() if form in match.heading}
+        in_body = {form: worths[t] for t, form in match.forms.items() if t not in in_heading}
+        shared = sum(map(worths.__getitem__, in_heading)) + max(match.entry.passage_scores(in_body))
+        specific = sum(worth for term, worth in worths.items() if term.worth >= SPECIFIC)
+        phrases = sorted(weights[first] + weights[second] for first, second in match.phrases)
+        return (
+            tuning.for_shared_words * min(shared, 2)
+            + tuning.for_specific_words * min(specific, shared, 2)
+            + tuning.for_the_heading * log(1 + sum(map(weights.__getitem__, in_heading)))
+            + tuning.for_the_title * match.title_coverage
+            + tuning.for_phrases * log(1 + sum(phrases[-2:]))
+        )
 
     def _suffices_alone(self, term: Term, match: Match) -> bool:
-        is_long_subject = self._specific == [term] and len(term.text) >= _LONG_STEM
-        is_rare = term.frequency <= _MOST_MEMORIES_WITH_A_RARE_TERM
-        return is_rare and (term.is_identifier or (is_long_subject and match.length <= _SHORT))
+        if term.frequency > _MOST_MEMORIES_WITH_A_RARE_TERM or term.worth < 1:
+            return False
+        if term.is_identifier:
+            return not term.text.isalpha() or len(self._query.terms) <= _MOST_TERMS_BESIDE_A_NAME
+        return self._specific == [term] and len(term.text) >= _LONG_STEM and match.length <= _SHORT
 
 
 def _exact(match: Match) -> list[Term]:
@@ -85,7 +105,3 @@ def _is_about(term: Term, match: Match) -> bool:
     form = match.forms[term]
     is_rare = term.forms[form] <= _MOST_MEMORIES_WITH_A_RARE_TERM
     return form in match.title or (is_rare and match.entry.body.split().count(form) > 1)
-
-
-def _worth(term: Term) -> float:
-    return _EVERYDAY_WORTH if term.is_everyday else 1.0

@@ -7,7 +7,7 @@ from math import log
 from .stemmer import stem
 from .terms import KEYWORD_MARK, pieces, words_of
 from .tuning import TUNINGS
-from .vocabulary import OFTEN_IN_CAPITALS, alike, is_asking, is_everyday, is_keyword
+from .vocabulary import OFTEN_IN_CAPITALS, alike, is_asking, is_everyday, is_keyword, worth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,13 +26,12 @@ _PRIOR_MEMORIES = 10
 
 
 class Term:
-    __slots__ = ("forms", "frequency", "is_everyday", "is_identifier", "text", "weights", "word")
-
     def __init__(self, text: str, word: str, is_identifier: bool) -> None:
         self.text = text
         self.word = word
         self.is_everyday = is_everyday(text)
-        self.is_identifier = is_identifier and not self.is_everyday
+        self.worth = worth(text)
+        self.is_identifier = is_identifier and self.worth == 1
         self.frequency = 0
         # The term and its loose forms, as far as the store holds them, with their frequencies.
         self.forms: dict[str, int] = {}
@@ -76,6 +75,11 @@ class Query:
             for form in term.forms:
                 term.weigh(form, corpus.size)
                 self.by_form.setdefault(form, []).append(term)
+
+    def rarity(self, frequency: int) -> float:
+        """1 for a term that one memory holds, and near 0 for one that all of many hold."""
+        memories = max(self.corpus.size, frequency) + _PRIOR_MEMORIES
+        return log(memories / (frequency + 0.5)) / log(memories / 1.5)
 
     def _choose(self, word: str, found: list[list[str]], frequencies: dict[str, int]) -> list[str]:
         chosen = []

@@ -12,13 +12,18 @@ class Tuning:
     length_normalisation = 0.75  # BM25's b
     title_bonus = 0.5
     phrase_bonus = 0.5
-    # The evidence that a store of one short memory asks for.
-    threshold = 0.45
-    # More memories, and longer ones, give more chances of a coincidence.
-    growth_with_size = 0.055
-    growth_with_length = 0.15
-    # How fast a prompt's other words weaken what it shares. At 1, no chatty prompt would pass.
-    dilution = 0.3
+    # What each sign adds to the evidence. docs/search.md explains the signs.
+    for_shared_words = 2.2
+    for_specific_words = 2.2
+    for_the_heading = 1.9
+    for_the_title = 3.7
+    for_phrases = 2.2
+    # The evidence that is needed. A longer prompt, more memories and a longer one each give more
+    # chances of a coincidence.
+    threshold = 1.25
+    growth_with_prompt = 3.8
+    growth_with_size = 0.7
+    growth_with_length = 1.6
 
 
 class DocumentTuning(Tuning):
@@ -28,7 +33,15 @@ class DocumentTuning(Tuning):
     saturation = 3.0
     length_normalisation = 0.9
     title_bonus = 1.0
-    threshold = 0.5
+    for_shared_words = 1.5
+    for_specific_words = 2.6
+    for_the_heading = 2.7
+    for_the_title = 4.2
+    for_phrases = 3.8
+    threshold = 0.4
+    growth_with_prompt = 5.1
+    growth_with_size = 0.95
+    growth_with_length = 1.0
 
 
 TUNINGS = {"records": Tuning(), "documents": DocumentTuning()}
