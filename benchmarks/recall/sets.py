@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from memhooks.hosts import transcripts
+
 SHORT_SETS = ("cosqa", "locomo", "stackfaq")
 NOTES = ".claude/memory/"
 FEWEST_NOTES = 8
@@ -86,6 +88,13 @@ def everyday(data: Path, split: str) -> dict[str, list[str]]:
     prompts = Path(__file__).with_name("everyday.txt").read_text("utf-8").splitlines()
     prompts += [r["text"] for r in read(data / "cosqa/offtopic.jsonl") if r["kind"] == "generic"]
     return {"everyday": [text for text in prompts if in_split(text, split)]}
+
+
+def real_prompts(folders: list[Path]) -> list[str]:
+    """What people typed in these folders' sessions, in an order that mixes them."""
+    sessions = transcripts.at(list(map(str, folders)))
+    typed = {m.text.strip() for each in sessions for m in each.speech() if m.role == "user"}
+    return sorted(filter(None, typed), key=lambda text: zlib.crc32(text.encode()))
 
 
 def adrs_of_repo(data: Path, repo: Path, folder: str) -> Memory:

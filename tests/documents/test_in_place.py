@@ -243,7 +243,7 @@ def test_each_lesson_of_a_long_file_comes_by_itself(repo):
     repo.write("tasks/lessons.md", lessons)
     first = recalled(repo, "invoice tests fail around midnight")
     assert "Testing. Freeze the clock" in line_about("tasks/lessons.md:7", first)
-    assert "Read this" not in first and "Stripe" not in first
+    assert first.count("- tasks/") == 1
     assert "twenty calls" in line_about("tasks/lessons.md:8", recalled(repo, "Stripe webhooks"))
     assert "twenty calls" in repo.mem("show", "tasks/lessons.md:8").stdout
     repo.write("tasks/lessons.md", f"\n{lessons}")

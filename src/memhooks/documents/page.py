@@ -188,17 +188,13 @@ class Entry(Page):
         *self.headings_above, self.heading = [file.title, *span.headings]
         self.title = _unnumbered(self.heading)[:LONGEST_TITLE] or file.title
         # What an item opens with stands for the title that it lacks.
-        self._lead = sentences(plain(lines[0]))[:1] if span.is_item else []
+        self.lead = "".join(sentences(plain(lines[0]))[:1])[:LONGEST_TITLE] if span.is_item else ""
         # With its heading made the title, it reads like a file of its own.
         first = re.sub(r"^[-*+] +", "", re.sub(r"^#+", "#", lines[0]))
         self.outline = self._whole = Outline("\n".join([first, *lines[1:]]))
         self.format = DECISION if DECISION.fits(self.outline, self.heading[:3]) else file.format
         self.standing = Standing(self.outline)
         self._day = latest_day(" ".join([lines[0][:40], *span.headings])) or file.date()
-
-    @property
-    def tags(self) -> list[str]:
-        return [*super().tags, *(lead[:LONGEST_TITLE] for lead in self._lead)]
 
     def date(self) -> str:
         return super().date() or self._day

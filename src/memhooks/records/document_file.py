@@ -194,6 +194,8 @@ def as_indexed(page: Page) -> Document:
         card = {**card_of(entry), "text": entry.text, "is_dated": entry.is_dated}
         part = document.entries[entry.line] = _searchable(entry, card)
         part.body = "\n".join(entry.headings_above)
+        if entry.lead:
+            part.title, part.tags = entry.lead, [part.title]
     return document
 
 

@@ -77,6 +77,8 @@ class Gate:
         in_body = {form: worths[t] for t, form in match.forms.items() if t not in in_heading}
         shared = sum(map(worths.__getitem__, in_heading)) + max(match.entry.passage_scores(in_body))
         specific = sum(worth for term, worth in worths.items() if term.worth >= SPECIFIC)
+        if not (specific or in_heading):
+            return 0
         phrases = sorted(weights[first] + weights[second] for first, second in match.phrases)
         return (
             tuning.for_shared_words * min(shared, 2)

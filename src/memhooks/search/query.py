@@ -7,7 +7,15 @@ from math import log
 from .stemmer import stem
 from .terms import KEYWORD_MARK, pieces, words_of
 from .tuning import TUNINGS
-from .vocabulary import OFTEN_IN_CAPITALS, alike, is_asking, is_everyday, is_keyword, worth
+from .vocabulary import (
+    OFTEN_IN_CAPITALS,
+    PARTICLE,
+    alike,
+    is_asking,
+    is_everyday,
+    is_keyword,
+    worth,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,6 +76,7 @@ class Query:
         chosen = {word: self._choose(word, found, frequencies) for word, found in analysed.items()}
         sequence = [term for word in words for term in chosen[word]]
         self.phrases = sorted({(sequence[at - 1], sequence[at]) for at in range(1, len(sequence))})
+        self._discount_straddling_pairs()
         if len(self.terms) <= _MOST_TERMS_TO_WIDEN:
             self._widen(corpus)
         self.by_form: dict[str, list[Term]] = {}
@@ -94,6 +103,14 @@ class Query:
                         term.frequency = term.forms[text] = frequencies[text]
                 chosen.append(text)
         return chosen
+
+    def _discount_straddling_pairs(self) -> None:
+        """In a script without spaces, a pair that overlaps an everyday word is seldom a word."""
+        for first, second in self.phrases:
+            if first[-1] == second[0] >= "\u3400":
+                for term, beside in ((first, second), (second, first)):
+                    if self.terms[beside].is_everyday and not self.terms[term].is_everyday:
+                        self.terms[term].worth = PARTICLE
 
     def _widen(self, corpus: Corpus) -> None:
         loose = {text: alike(text) for text in self.terms}
