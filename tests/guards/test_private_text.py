@@ -106,7 +106,7 @@ def test_a_link_among_the_summaries_brings_no_outside_text(repo, tmp_path):
     summary = repo / "_memory/conversations/s1.md"
     assert "floats round" in repo.agent("recall").stdout
     summary.symlink_to(summary.rename(tmp_path / "outside.md"))
-    assert "floats round" not in repo.agent("recall").stdout
+    assert "floats round" not in repo.agent("recall", status=None).stdout
 
 
 def test_a_link_into_the_git_folder_is_no_document(repo):

@@ -94,6 +94,8 @@ def test_a_record_is_not_retired_in_favour_of_a_retired_one(repo):
     repo.mem("retire", first, "--by", second)
     assert "cannot take its place" in repo.mem("retire", second, "--by", first, status=1).stderr
     assert "mem restore" not in repo.mem("review").stdout
+    service(repo).move(second, "retire", "Superseded by events")
+    assert f"mem restore {second}" in repo.mem("review").stdout
 
 
 def test_rivals_are_found_through_later_successors(repo):

@@ -25,7 +25,9 @@ def existing_matches(root: str, record: Record) -> str:
         return ""
     deadline, at_least = time.monotonic() + SECONDS, ""
     places: list[str] = []
-    for name in Git(root).paths("ls-files", "--cached", "--others", "--exclude-standard"):
+    if not (names := Git(root).paths("ls-files", "--cached", "--others", "--exclude-standard")):
+        return ""  # Outside git, nothing says which files are the project's.
+    for name in names:
         if time.monotonic() > deadline:
             at_least = "at least "
             break

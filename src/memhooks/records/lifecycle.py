@@ -112,7 +112,7 @@ def promote(store: Store, record_id: str, share: bool) -> Record:
             raise MemError(f"{record_id} is {record.status}. First run `mem restore {record_id}`.")
         if share and record.private:
             record = _for_the_team(store, personal)
-        if record is not personal or record.unreviewed:
+        if record is not personal or record.unreviewed or record.proposed_to_replace:
             record.change(**reviewed_fields(record))
             _log(record, "Shared" if share else "Reviewed")
             _write(store, record, replacing=[record.supersedes, *record.proposed_to_replace])
@@ -165,7 +165,7 @@ def _change_status(record: Record, status: str, reason: str, successor: str) -> 
 def _write(store: Store, record: Record, replacing: Sequence[str] = ()) -> None:
     """Write a record, and in the same step retire those of these that it may replace."""
     named = (each for each in dict.fromkeys(replacing) if each not in ("", record.id))
-    found = (store.find(each) for each in named if store.paths_of(each))
+    found = (store.find(each, to_change=False) for each in named if store.paths_of(each))
     replaced = [old for old in found if _may_replace(record, old)]
     for old in replaced:
         _change_status(old, "retired", "", record.id)
@@ -182,7 +182,8 @@ def _write(store: Store, record: Record, replacing: Sequence[str] = ()) -> None:
 def _may_replace(new: Record, old: Record) -> bool:
     """The team's records wait until the new one is shared, and reviewed ones until it is kept."""
     needs_review = new.is_lesson and new.unreviewed and not old.unreviewed
-    return old.status == "active" and (old.private or not new.private) and not needs_review
+    needs_sharing = new.private and not old.private
+    return old.status == "active" and not (old.source or needs_review or needs_sharing)
 
 
 def _for_the_team(store: Store, personal: Record) -> Record:

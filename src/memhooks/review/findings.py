@@ -76,7 +76,8 @@ class Review:
         facts["marks"] = some([mark.text for mark in self.marks.all(memory)], MARKS_NAMED)
         wording, end, quotes, comes_up = OF_A_DOCUMENT, None, [], ""
         if isinstance(memory, Record):
-            wording = SUPERSEDED if kind == "retired" and memory.successor else KINDS[kind]
+            has_successor = memory.superseded_by or self.store.paths_of(memory.successor)
+            wording = SUPERSEDED if kind == "retired" and has_successor else KINDS[kind]
             facts |= {"learned": lessons.origin(memory, others), "successor": memory.successor}
             end, comes_up = memory.end(self.store.settings), lessons.occasions(memory)
             quotes = lessons.quotes(memory)
