@@ -36,6 +36,7 @@ def with_core(text):
 
 # For each promise, a way to break it and a part of the cause that its line must give.
 BREAKS = {
+    "correction_learned": (edited("learning/hooks", "_greet(event, client)", "()"), "no lesson"),
     "rules_with_a_prompt": (with_core("- Keep it short.\n" * 700), "too long"),
     "rules_after_compaction": (unwired("SessionStart"), "no settings file has our hook"),
     "rules_to_a_subagent": (unwired("SubagentStart"), "our hook on SubagentStart"),

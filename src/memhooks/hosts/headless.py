@@ -26,7 +26,8 @@ class Headless:
     endpoint_variables: tuple[str, ...] = ()
     # Those of the variables that tie a process to the session that started it.
     session_variables: tuple[str, ...] = ()
-    shows_notices = True
+    # Whether the job may use it.
+    serves_job = True
 
     def __init__(self, provider: str = "") -> None:
         self.provider = provider
@@ -185,7 +186,8 @@ class Copilot(Headless):
     name, title = "copilot", "Copilot CLI"
     endpoint_variables = ("COPILOT_PROVIDER_BASE_URL", "COPILOT_GH_HOST", "GH_HOST")
     session_variables = ("COPILOT_AGENT_SESSION_ID", "COPILOT_CLI")
-    shows_notices = False
+    # It hides its endpoint from hooks, and cannot show the announcement.
+    serves_job = False
 
     def prepare(self, folder: str, model: str, run: Run) -> tuple[list[str], dict[str, str]]:
         from memhooks.hosts.copilot import in_home

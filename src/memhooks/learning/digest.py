@@ -8,6 +8,7 @@ import re
 from memhooks.core import files
 from memhooks.hosts.transcript import OUR_COMMANDS
 from memhooks.learning import pastes
+from memhooks.recall.failures import is_error_line
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line, timestamp
 
@@ -25,7 +26,6 @@ CALLS_SHOWN = 3
 FAILURES_SHOWN = 2
 # A fix comes within this many commands of its failure.
 FIX_DISTANCE = 3
-ERROR_LINE = re.compile(r"(?im)^.{0,200}\b(?:error|fatal|denied|not found|cannot|unknown)\b.*")
 DECORATION = re.compile(r"[-─=]{3,}|\*\*|#+ ")
 # A secret that begins in the part that is shown ends within this many characters.
 MASK_MARGIN = 8000
@@ -152,8 +152,10 @@ class _Reader:
     def _follow_failure(self, command: str, result: Outcome) -> None:
         if result.failed:
             is_ours = "<stored-memory" in result.output or "memsetup" in result.output[:300]
-            error = ERROR_LINE.search(result.output[:MASK_MARGIN])
-            self._failure = (command, error[0], []) if error and not is_ours else None
+            errors = filter(is_error_line, result.output[:MASK_MARGIN].splitlines())
+            # Without the folders of absolute paths, as the line may be shared one day.
+            error = re.sub(r"(?<![\w:/.])(?:/[^\s/]+)+/", "", mask(next(errors, "")))
+            self._failure = (command, error, []) if error and not is_ours else None
         elif self._failure:
             failed, cause, since = self._failure
             since.append(command)

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from memhooks.hosts.headless import Headless
 
 REQUEST_SECONDS = 600
-ANSWER_LIMIT = 1_000_000
+# Codex lists its models in a megabyte.
+ANSWER_LIMIT = 10_000_000
 
 
 class Model:
@@ -101,7 +102,8 @@ class Model:
 def require_own_settings(project: Project) -> None:
     """A branch can bring a file of the personal one's name, with a command or higher limits."""
     folder, name = os.path.split(os.path.realpath(os.path.join(project.main_root, PERSONAL_FILE)))
-    if os.path.isdir(folder) and Git(folder).ask("ls-files", "--", f":(icase,literal){name}"):
+    tracked = Git(folder).paths("ls-files") if os.path.isdir(folder) else []
+    if name.lower() in map(str.lower, tracked):
         raise MemError(
             f"{PERSONAL_FILE} is in git, so it is not trusted. Run `git rm --cached` on it."
         )

@@ -7,7 +7,6 @@ import time
 
 from memhooks.core import files, quick_json
 from memhooks.core.errors import MemError
-from memhooks.core.settings import PERSONAL_FILE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,12 +94,10 @@ def client_of(event: Event) -> Headless | None:
 
 
 def may_send(project: Project, client: Headless) -> bool:
-    """Where a client cannot show the announcement, a person's own yes stands for it."""
+    """With a client that cannot serve the job, a command of one's own stands for a yes."""
     settings = project.settings
-    is_asked_for = (
-        settings.origins["learning.enabled"] == PERSONAL_FILE and not client.shows_notices
-    )
-    return bool(settings["learning.enabled"]) and (is_asked_for or Status(project).is_accepted)
+    is_agreed = Status(project).is_accepted if client.serves_job else settings["learning.command"]
+    return bool(settings["learning.enabled"] and is_agreed)
 
 
 def works_for(project: Project, client: Headless | None) -> bool:
@@ -108,7 +105,7 @@ def works_for(project: Project, client: Headless | None) -> bool:
     if not client:
         return False
     state = Status(project)
-    is_served = state.announced_in if client.shows_notices else may_send(project, client)
+    is_served = state.announced_in if client.serves_job else may_send(project, client)
     return bool(is_served) and not state.error
 
 

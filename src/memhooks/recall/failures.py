@@ -52,7 +52,7 @@ def hidden_error(tool: Tool) -> str:
     errors = [
         f"{line} {following}" if line.endswith(":") else line
         for line, following in zip(lines, [*lines[1:], ""])
-        if _is_error(line)
+        if is_error_line(line)
     ]
     return "\n".join(list(dict.fromkeys(errors))[-LINES_SEARCHED:])
 
@@ -74,7 +74,7 @@ def runbooks_for(event: Event, store: Store, error: str) -> Outputs:
         yield from hand_over(store, fresh, "Runbooks that may match this error:")
 
 
-def _is_error(line: str) -> bool:
+def is_error_line(line: str) -> bool:
     text = f" {line.lower()}"
     for words in ALL_CLEAR:
         text = text.replace(words, " ")

@@ -9,6 +9,7 @@ from memhooks.core import activity_log
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.graphiti import outbox
+from memhooks.learning import status
 from memhooks.text.wording import DAY, age, counted
 from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.original import Original
@@ -22,6 +23,8 @@ def history_lines(original: Original) -> Iterator[Line]:
     try:
         _require_usable(project)
         yield from _run_lines(project)
+        if original.has("learning"):
+            yield _learning_line(project)
         if original.has("automation"):
             yield _outbox_line(project)
     except (MemError, OSError) as error:
@@ -60,6 +63,17 @@ def _run_lines(project: Project) -> Iterator[Line]:
             yield Line("info", event, facts[0])
     if never := [event for event in dict.fromkeys(events) if event not in runs]:
         yield Line("info", "Never ran here", ", ".join(never) if runs else "every hook")
+
+
+def _learning_line(project: Project) -> Line:
+    state = status.Status(project)
+    if not project.settings["learning.enabled"]:
+        return Line("skip", "Learning", "`learning.enabled` is false")
+    waiting = f"{counted(len(status.waiting(project)), 'session')} waiting"
+    if state.error:
+        return Line("warn", "Learning", f"failed {age(state.ran_at)}: {state.error}; {waiting}")
+    last_run = f"ran {age(state.ran_at)}" if state.ran_at else "has not run yet"
+    return Line("info", "Learning", f"{last_run}; {waiting}")
 
 
 def _outbox_line(project: Project) -> Line:

@@ -44,7 +44,7 @@ class Scratch:
         rules = [file.path for file in original.rules_files]
         for name in (LAUNCHER, PYTHON_CACHE, CONFIG_FILE, *code, *rules):
             self._copy(original.root / name)
-        self._write_personal_config()
+        self.write_personal_config(learns=False)
         self.write_settings(personal=True)
         self.reset_memory()
         self.project = Project(str(self.root))
@@ -123,7 +123,7 @@ class Scratch:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source, target)
 
-    def _write_personal_config(self) -> None:
+    def write_personal_config(self, learns: bool) -> None:
         """Without the keys that reach outside: Graphiti's consent and command, and extra stores."""
         settings = self.original.settings
         harmless = {
@@ -131,7 +131,7 @@ class Scratch:
             for key, origin in settings.origins.items()
             if origin == PERSONAL_FILE and not settings.rules[key].get("x-personal")
         }
-        self.write(PERSONAL_FILE, files.pretty(harmless))
+        self.write(PERSONAL_FILE, files.pretty({**harmless, "learning.enabled": learns}))
 
 
 @contextmanager

@@ -69,7 +69,7 @@ class Client(Agent):
         """Send one prompt, or several in turn, to one process of the client.
 
         The main conversation's requests take `script`'s steps in order, then `default_reply`.
-        `subagent` answers the subagents' requests, possibly from several threads at once.
+        `subagent` answers the subagents' requests and learning's, possibly in several threads.
         An exception in a step is raised here; a failure of the client raises `HostError`.
 
         The Agent tool returns at once and works in the background, unless its input has

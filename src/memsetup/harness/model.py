@@ -39,10 +39,11 @@ class ScriptedModel:
             return [self._default]
 
     def _next_step(self, request: Request) -> Step:
+        is_learning = "PERSON" in request.latest and not request.tools
+        if (request.kind == "subagent" or is_learning) and self._subagent:
+            return self._subagent
         if request.kind == "main":
             return next(self._script, self._default)
-        if request.kind == "subagent" and self._subagent:
-            return self._subagent
         return Say(SUMMARY if request.kind == "compaction" else "Done.")
 
 

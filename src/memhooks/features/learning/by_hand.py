@@ -62,6 +62,7 @@ def _plan(call: Call, run: Run, found: list[Transcript]) -> Plan:
         elif not call.places:
             here = status.destination(client)
             moved = {each for each, where, _ in status.waiting(project) if where != here}
+            moved = moved if client.serves_job else set()
             if skipped := [each for each in group if each.session_id in moved]:
                 had = f"{counted(len(skipped), 'session')} had another endpoint"
                 call.warn([f"{had}. To send one all the same: --from {skipped[0].path}"])

@@ -49,7 +49,7 @@ def on_stop(event: Event) -> Outputs:
 
 def _greet(event: Event, client: Headless) -> Outputs:
     state = Status(event.project)
-    if not client.shows_notices:
+    if not client.serves_job:
         return
     if not state.announced_in:
         state.change(announced_in=event.session.id, announced_at=time.time())

@@ -5,6 +5,7 @@ from memsetup.doctor.promises import (
     automation,
     checkpoints,
     guardian,
+    learning,
     reach,
     sessions,
     store,
@@ -13,7 +14,18 @@ from memsetup.doctor.promises import (
 )
 from memsetup.doctor.promises.promise import Promise
 
-_MODULES = (guardian, access, sessions, checkpoints, summaries, store, triage, automation, reach)
+_MODULES = (
+    learning,
+    guardian,
+    access,
+    sessions,
+    checkpoints,
+    summaries,
+    store,
+    triage,
+    automation,
+    reach,
+)
 
 PROMISES = [
     value for module in _MODULES for value in vars(module).values() if isinstance(value, Promise)

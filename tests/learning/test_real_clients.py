@@ -1,0 +1,87 @@
+"""The job, through each real client: the same endpoint, no tools, no hooks, no files."""
+
+import json
+
+import pytest
+
+from memhooks.core.project import Project
+from memhooks.hosts.headless import ROLE
+from memhooks.learning import status
+from memsetup.harness import AGENTS, Say
+from memsetup.harness.model import ScriptedModel, serve
+from memsetup.harness.process import complete
+from pupil import CORRECTION, MIGRATIONS, PERSONAL_SETTINGS, lessons_of, wait_for_job, wait_until
+from real_programs import node_program
+from screen import screen
+
+ANSWER = Say(json.dumps({"lessons": [MIGRATIONS]}))
+
+
+@pytest.fixture
+def repo(make_repo):
+    repo = make_repo("full", agents=["codex", "gemini", "copilot"])
+    repo.write("db/migrations/0001_init.sql", "A secret of the schema\n")
+    repo.commit()
+    return repo
+
+
+def test_claude_code_learns_only_from_the_sessions_of_its_endpoint(repo, client):
+    client.run(repo.root, "At another endpoint", attended=True)
+    hooks = {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "echo A hook ran"}]}]}
+    (client.home / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}))
+
+    def wait(_):
+        wait_for_job(repo)
+        repo.write(PERSONAL_SETTINGS, {"learning.enabled": False})
+        return Say("Done. [✓ rules]")
+
+    prompts = [f"{CORRECTION}, see @{repo / 'db/migrations/0001_init.sql'}", "/clear", "Go on"]
+    script = [Say("Understood. [✓ rules]"), wait]
+    run = client.run(repo.root, prompts, script, subagent=lambda _: ANSWER, attended=True)
+    [request] = [each for each in run.requests if ROLE in each.system]
+    assert request.tools == [] and CORRECTION in request.text
+    unwanted = ("At another endpoint", "A secret of the schema", "Memory Signal", "A hook ran")
+    assert [text for text in unwanted if text in request.text] == []
+    assert len(lessons_of(repo)) == 1
+    assert len(list(client.home.glob(".claude/projects/*/*.jsonl"))) == 3
+
+
+@pytest.mark.parametrize("name", ["codex", "gemini", "copilot"])
+def test_another_client_learns_after_its_session(repo, tmp_path_factory, name):
+    agent = AGENTS[name](node_program(name), tmp_path_factory.mktemp("home"))
+    status.Status(Project(str(repo.root))).change(announced_in="earlier")
+    repo.write(PERSONAL_SETTINGS, {"learning.model": "gemini-2.5-pro"} if name == "gemini" else {})
+    model = ScriptedModel([], lambda _: ANSWER, "Done. [✓ rules]")
+    with serve(model, agent.wire) as url:
+        env = {**agent.prepare(repo.root, url, True), "MEMSETUP_ATTENDED": "1"}
+        command = [str(agent.binary), *agent.arguments(CORRECTION, False)]
+        complete(agent.title, command, repo.root, env, 120)
+        if name == "copilot":  # Its hooks cannot tell its endpoint, so only a person may ask.
+            assert not status.Status(Project(str(repo.root))).requests
+            env["PATH"] = f"{agent.binary.parent}:{env['PATH']}"
+            repo.mem("learn", "--yes", env=env)
+        assert wait_for_job(repo).error == ""
+    [request] = [each for each in model.requests if "PERSON: " in each.text]
+    assert request.tools == [] and "Memory Signal" not in request.text
+    assert len(lessons_of(repo)) == 1
+
+
+def test_words_typed_while_rejecting_a_call_are_read(make_repo, client, outside_program):
+    outside_program("tmux")
+    repo = make_repo("full")
+    repo.write(PERSONAL_SETTINGS, {"learning.daily_requests": 0})
+    (client.home / ".claude").mkdir()
+    (client.home / ".claude/settings.json").write_text(
+        '{"permissions": {"defaultMode": "default"}}'
+    )
+    with screen(client, repo.root, [client.shell("npm install x")]) as terminal:
+        terminal.wait_for("learning.enabled")
+        terminal.say("Add x")
+        terminal.wait_for("tab to amend")
+        terminal.tmux("send-keys", "Up")
+        terminal.wait_for("❯ 4. No")
+        terminal.tmux("send-keys", "Tab")
+        terminal.say("we use pnpm")
+        reading = ["learn", "--dry-run", "--from", client.home / ".claude/projects"]
+        wanted = "PERSON (rejecting Bash npm install x): we use pnpm"
+        wait_until(lambda: wanted in repo.mem(*reading).stdout, 30)
