@@ -7,13 +7,12 @@ Each client's registered command gets that client's input for the same event, in
 import itertools
 import json
 import os
-import resource
 import statistics
 import subprocess
 from pathlib import Path
 from typing import Any
 
-from common import CHECKOUT, rendered
+from common import CHECKOUT, cpu_time, rendered
 from hooks import REPLY, add_records
 from memsetup.catalog import Catalog
 
@@ -78,7 +77,7 @@ def cpu_seconds(root: Path, client: str, event: str, prompt: str) -> float:
         with transcript.open("a") as file:
             for role, text in (("user", PROMPT), ("assistant", REPLY)):
                 print(json.dumps(line_of(client, role, text)), file=file)
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = cpu_time()
     done = subprocess.run(
         command_of(client),
         input=json.dumps(payload).encode(),
@@ -88,7 +87,7 @@ def cpu_seconds(root: Path, client: str, event: str, prompt: str) -> float:
         check=True,
     )
     assert event != "UserPromptSubmit" or b"CORE rules" in done.stdout
-    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return cpu_time() - before
 
 
 def main() -> None:
