@@ -20,13 +20,14 @@ OUT_OF_REACH = {
     ],
     "the test shares a lock, a terminal, a path or an index with a Linux program": [
         *("real_memory_server", "through_its_server", "held_lock", "editor_", "an_edit_changes"),
-        *("changed_since_it_was_read", "imports_nothing_slow"),
+        *("changed_since_it_was_read", "imports_nothing_slow", "test_review_screen.py"),
     ],
     "Wine has no git": [
         *("another_branchs_state", "saves_the_position", "slow_git", "all_three_tiers"),
         *("what_has_changed_since", "key_file", "untracked_file", "shows_its_branch"),
         *("tag_and_a_consequence", "items_give_the_reason", "gives_the_author", "prime_stays"),
         *("its_task_and_its_branch", "renamed_file", "state_has_the_decisions", "sample_of_two"),
+        *("logs_the_change", "counts_its_existing_lines"),
     ],
 }
 
