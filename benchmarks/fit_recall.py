@@ -1,6 +1,7 @@
 """Tries other values for each number in `search/tuning.py`, on the tuning half of the data.
 
     python benchmarks/fit_recall.py DATA_DIR [--adrs REPO:FOLDER ...] [--only NUMBER ...]
+                                    [--sessions DIR ...]
 
 Each line changes one number, and gives recall@5 and the share of needless answers for each set.
 A value is chosen from the middle of a range that does well, never from a lone peak.
@@ -28,10 +29,15 @@ TRIED = {
     "length_normalisation": (0.5, 0.75, 0.9, 1),
     "title_bonus": (0, 0.5, 1, 1.5),
     "phrase_bonus": (0, 0.25, 0.5, 1),
-    "threshold": (0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7, 0.8),
-    "growth_with_size": (0.03, 0.055, 0.08),
-    "growth_with_length": (0, 0.1, 0.15, 0.2, 0.25),
-    "dilution": (0.2, 0.3, 0.4),
+    "for_shared_words": (1, 1.5, 2.2, 3),
+    "for_specific_words": (1.5, 2.2, 2.6, 3.5),
+    "for_the_heading": (1, 1.9, 2.7, 3.5),
+    "for_the_title": (2.5, 3.7, 4.2, 5.5),
+    "for_phrases": (1, 2.2, 3.8, 5),
+    "threshold": (-0.5, 0, 0.5, 1, 1.5, 2),
+    "growth_with_prompt": (3, 3.8, 4.5, 5.1, 6),
+    "growth_with_size": (0.5, 0.7, 0.95, 1.2),
+    "growth_with_length": (0.5, 1, 1.6, 2),
 }
 
 
@@ -57,16 +63,16 @@ class Indexed:
         self._index.refresh()
 
     def shown(self, prompt: str) -> set[str]:
-        return {self._held[hit.path][0] for hit in self._index.search(prompt, 5).hits}
+        return {self._held[hit.entry.file][0] for hit in self._index.search(prompt, 5).hits}
 
 
-def figures(stores: list[Indexed]) -> str:
+def figures(stores: list[Indexed], real: list[str]) -> str:
     values: dict[str, list[float]] = defaultdict(list)
     for store in stores:
         values["found"] += [task.share_in(store.shown(task.prompt)) for task in store.memory.tasks]
-        for kind, prompts in store.memory.noise.items():
+        for kind, prompts in {**store.memory.noise, "real": real}.items():
             values[kind] += [bool(store.shown(prompt)) for prompt in prompts]
-    return " ".join(f"{key} {mean(each):.3f}" for key, each in values.items())
+    return " ".join(f"{key} {mean(each):.3f}" for key, each in values.items() if each)
 
 
 def main() -> None:
@@ -75,7 +81,9 @@ def main() -> None:
     parser.add_argument("--adrs", nargs="+", default=[], metavar="REPO:FOLDER")
     parser.add_argument("--kinds", nargs="+", choices=TUNINGS, default=list(TUNINGS))
     parser.add_argument("--only", nargs="+", choices=TRIED, default=list(TRIED), metavar="NUMBER")
+    parser.add_argument("--sessions", nargs="+", default=[], type=Path, metavar="DIR")
     options = parser.parse_args()
+    real = sets.real_prompts(options.sessions)[:200]
     data = options.data
     places = (place.rpartition(":") for place in options.adrs)
     memories = {
@@ -93,7 +101,7 @@ def main() -> None:
                 chosen = getattr(tuning, number)
                 for value in sorted({chosen, *TRIED[number]}):
                     setattr(tuning, number, value)
-                    line = " | ".join(f"{name}: {figures(stores[name])}" for name in stores)
+                    line = " | ".join(f"{name}: {figures(stores[name], real)}" for name in stores)
                     print(
                         f"{kind}.{number} = {value}{'*' * (value == chosen)} | {line}", flush=True
                     )

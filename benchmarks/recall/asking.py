@@ -47,7 +47,8 @@ class Session:
             for name, record in records.items()
         }
         files |= memory.documents
-        files[CONFIG_FILE] = json.dumps({"documents": {"paths": folders}})
+        paths = ["..."] if memory.has_no_setting else [folder or "*" for folder in folders]
+        files[CONFIG_FILE] = json.dumps({"documents": {"paths": paths}})
         for path in self._files.keys() - files.keys():
             (self._root / path).unlink()
         for path, text in files.items() - self._files.items():
@@ -67,7 +68,7 @@ class Session:
             replies.append(self._call(self._root, "PostToolUse", **read, **session))
         if fault := re.search(r"memsetup: (\w+ failed|skipped).*", "\n".join(replies)):
             raise SystemExit(fault[0])
-        names = re.findall(r"\\n- (record-\d+|[^(\\]+\.md) \(", "".join(replies))
+        names = re.findall(r"\\n- (record-\d+|[^(\\]+\.(?:md.?|rst))(?::\d+)? \(", "".join(replies))
         return {self._ids[name] for name in names}
 
 

@@ -21,6 +21,7 @@ NO_CHORE = r"(?i)adr|\(deps|bump \S+ from"  # About an ADR, or one of a bot's th
 CITATION = r"\b(?i:adr)[-_ /#]*0*(\d+)\b"
 ADR_FILE = r"(?i)/(?:adr-)?0*([1-9]\d*)[^/]*\.md$"
 CITING_FILES = ("*.md", "*.go", "*.py", "*.cs", "*.ts", "*.tf")
+TEXT_FILE = r"(?i)^(?!CLAUDE|AGENTS|.claude/(?!memory)).*\.(md.?|rst)$"
 MOST_OF_A_REPO = 60
 LINK = r"\[\[([^\]|#]+)|\]\(([^)#\s]+)\.md[)#]"
 Row = dict[str, Any]
@@ -44,6 +45,7 @@ class Memory:
     documents: dict[str, str] = field(default_factory=dict)
     tasks: list[Task] = field(default_factory=list)
     noise: dict[str, list[str]] = field(default_factory=dict)
+    has_no_setting: bool = False
 
 
 def in_split(key: str, split: str) -> bool:
@@ -115,6 +117,23 @@ def adrs_of_repo(data: Path, repo: Path, folder: str) -> Memory:
     return Memory(
         [], _texts(repo, "HEAD", list(numbers)), [tasks[p] for p in _sample(tasks)], noise
     )
+
+
+def knowledge_of_repo(data: Path, repo: Path, place: str) -> Memory:
+    """All of a repo's text files, to be found with no setting.
+
+    A task is the subject of a commit that changed other files and wrote one note at `place`.
+    """
+    paths = git(repo, "ls-tree", "-r", "--name-only", "HEAD").splitlines()
+    texts = [path for path in paths if re.search(TEXT_FILE, path)]
+    tasks = {}
+    for commit in git(repo, "log", "--no-merges", "--format=%x00%s", "--name-only").split("\0")[1:]:
+        subject, *changed = filter(None, commit.splitlines())
+        notes = {path for path in changed if path.startswith(place) and path in texts}
+        if len(notes) == 1 and len(changed) > 1:
+            tasks[subject] = Task(subject, notes)
+    chosen = [tasks[subject] for subject in _sample(tasks)]
+    return Memory([], _texts(repo, "HEAD", texts), chosen, everyday(data, "all"), True)
 
 
 def _sample(texts: Iterable[str]) -> list[str]:
