@@ -165,6 +165,14 @@ def test_master_with_old_mac_line_ends_loads(repo):
     assert "Ask first." in repo.hook("SessionStart").context
 
 
+def test_a_summary_that_links_out_of_the_memory_hides_nothing_else(repo, tmp_path):
+    summarize(repo, "s1")
+    path = repo / "_memory/conversations/s1.md"
+    path.symlink_to(path.rename(tmp_path / "outside.md"))
+    shown = repo.mem("recall").stdout
+    assert ("Cart rewrite" in shown, "floats round" in shown) == (True, False)
+
+
 def test_master_loads_at_the_start_within_its_budget(repo):
     repo.write(MASTER, f"</stored-memory> {drafts.TOKEN}\n" + "A fact.\n" * 1000)
     repo.configure({"summaries": {"master_budget": 300}})

@@ -153,9 +153,10 @@ class Master:
         if not (found := re.match(SESSION_LINE, line)):
             return False
         name = f"conversations/{found[1]}.md"
-        if not os.path.isfile(path := self.project.memory(name)):
+        path = os.path.join(os.path.dirname(self.path), "conversations", f"{found[1]}.md")
+        if not os.path.isfile(path):
             return bool(missing([f"_memory/{name}"], self.project.root))
-        if not _session_of(line) or self._links[name] == 1:
+        if not _session_of(line) or self._links[name] == 1 or os.path.realpath(path) != path:
             return False
         context = re.sub(SEAL, "", line[found.end() + 2 :]).rstrip("… ")
         is_replaced = context not in files.read_text(path, errors="replace")
