@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
 # Under .claude/, where the client asks before every write: the model cannot add to it unseen.
 FILE = ".claude/not-secrets.txt"
 FILE_LIMIT = 1_000_000
-HEADING = "# Digests of values that memsetup must not mask. `mem not-secret` writes this file."
 
 _path = ""
 _digests: frozenset[str] | None = None
@@ -23,31 +24,12 @@ def digest(value: str) -> str:
     return sha256(f"memsetup:{value}".encode(errors="replace")).hexdigest()
 
 
-def mark(values: list[str], is_false_alarm: bool = True) -> None:
-    """Add values to the list, or take them off. Its other lines stay as they are."""
-    import os
-
-    from memhooks.core import files
-
-    global _digests
-    given = list(dict.fromkeys(map(digest, values)))
-    old = files.read_lines(_path) if os.path.exists(_path) else [HEADING]
-    kept = [line for line in old if line.strip() and line.strip().lower() not in given]
-    files.write_text(_path, "\n".join([*kept, *(given if is_false_alarm else ()), ""]))
-    _digests = None
-
-
 def is_marked(value: str) -> bool:
     """The list is read only once there is something to mask. Without one, all is masked."""
     global _digests
     if _digests is None:
-        from memhooks.core import files
-        from memhooks.core.errors import MemError
-
-        try:
-            _digests = frozenset(
-                files.read_text(_path, FILE_LIMIT).lstrip("\ufeff").lower().split()
-            )
-        except (OSError, MemError):
-            _digests = frozenset()
+        _digests = frozenset()
+        if os.path.isfile(_path) and os.access(_path, os.R_OK):
+            with open(_path, encoding="utf-8-sig", errors="replace") as file:
+                _digests = frozenset(file.read(FILE_LIMIT).lower().split())
     return bool(_digests) and digest(value) in _digests

@@ -18,7 +18,7 @@ SLOW_SECONDS = 1.5
 CORE_HEADING = "CORE rules:"
 _PROMPT = "List the files in the root folder."
 # What a sound hook tells the user.
-_ROUTINE_NOTICES = ("captured ", "recalled ", "from your next session on")
+_ROUTINE_NOTICES = ("captured ", "recalled ")
 
 
 @dataclass(frozen=True)

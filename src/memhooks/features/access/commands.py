@@ -5,12 +5,17 @@ from __future__ import annotations
 import os
 import sys
 
+from memhooks.core import files
 from memhooks.core.commands import Call, Commands
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
 from memhooks.core.migration import move_personal_data
 from memhooks.core.project import Project, feature_modules
 from memhooks.text import false_alarms, secrets
+
+NOT_SECRETS_HEADING = (
+    "# Digests of values that memsetup must not mask. `mem not-secret` writes this file."
+)
 
 
 def register(commands: Commands) -> None:
@@ -46,7 +51,11 @@ def not_secret(call: Call) -> None:
     if not text or secrets.MASK in text:
         raise MemError(f"give the value as it was before it became {secrets.MASK}")
     values = [text[each.start : each.end] for each in secrets.suspects(text)] or [text]
-    false_alarms.mark(values, is_false_alarm=not call.undo)
+    path = os.path.join(call.project.home, false_alarms.FILE)
+    digests = list(dict.fromkeys(map(false_alarms.digest, values)))
+    lines = files.read_lines(path) if os.path.exists(path) else [NOT_SECRETS_HEADING]
+    kept = [line for line in lines if line.strip() and line.strip().lower() not in digests]
+    files.write_text(path, "\n".join([*kept, *(() if call.undo else digests), ""]))
     outcome = "is masked again" if call.undo else "is no longer masked"
     call.show(
         {"values": values, "masked": call.undo, "file": false_alarms.FILE},

@@ -7,7 +7,6 @@ close to a telling word. All three take time in proportion to the text.
 
 from __future__ import annotations
 
-from memhooks.core import quick_json
 from memhooks.text import false_alarms
 from memhooks.text.secrets import assigned, names, nearby, shapes
 from memhooks.text.secrets.values import MASK as MASK
@@ -125,7 +124,9 @@ def _find_under(key: object, text: str) -> list[Secret]:
     found = find(text)
     if found or " " in text or not names.is_telling(key):
         return found
-    named = find(f"{key}: {quick_json.dumps(text, ensure_ascii=False)}")
+    import json
+
+    named = find(f"{key}: {json.dumps(text, ensure_ascii=False)}")
     return [
         Secret(0, len(text), secret.kind) for secret in named[-1:] if secret.end > len(str(key))
     ]
