@@ -168,6 +168,19 @@ def test_the_most_repeated_fill_the_budget_and_the_rest_overflow(repo):
     assert [f"Habit {times}" in context for times in range(1, 10)] == [False] * 3 + [True] * 6
 
 
+def test_an_often_repeated_lesson_takes_the_room_that_is_left(repo):
+    lesson(repo, "Said twice.", {"times": 2}, commands=["make"])
+    lesson(repo, "Said three times.", {"times": 3}, commands=["make"])
+    context = repo.hook("SessionStart").context
+    assert "Said three times." in context and "Said twice." not in context
+
+
+def test_a_commit_brings_the_lessons_about_the_push_that_follows(repo):
+    lesson(repo, commands=["git push"])
+    assert LESSON in shell(repo, "git commit -m x", "PostToolUse").context
+    assert shell(repo, "git push").stdout == ""
+
+
 def test_a_failed_check_refuses_each_call_once_and_the_user_sees_the_override(repo):
     rule(repo, "Use pnpm.", check=NO_NPM, related_files=["web/"])
     assert shell(repo, "pnpm install; npm i -g x").stdout == ""

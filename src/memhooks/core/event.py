@@ -9,15 +9,26 @@ from memhooks.core.session import Session
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from typing import Any, Literal, Union
+    from typing import Any, Literal, Protocol, Union
 
     from memhooks.core.project import Project
-    from memhooks.hosts.host import Host
 
     ToolKind = Literal["read", "write", "edit", "shell", "agent", "task", "skill", "graph", "other"]
     Start = Literal["new", "resume", "compact"]
     Output = Union["Context", "Notice", "Permission", "Briefing", "Command"]
     Outputs = Iterator[Output]
+
+    class Client(Protocol):
+        """What may be asked of an event's host. `hosts.host.Host` says what each means."""
+
+        name: str
+        own_rules: tuple[str, ...]
+
+        def introduction(self, event: Event) -> list[Context]: ...
+        def fit(self, event: Event, contexts: list[Context]) -> str: ...
+        def has_succeeded(self, event: Event) -> bool: ...
+        def offer_mem(self, launcher: str) -> None: ...
+        def with_mem(self, tool: Tool, launcher: str) -> tuple[str, bool] | None: ...
 
 
 class Edit:
@@ -101,7 +112,7 @@ class Event:
     is_continued = False
     is_repeated = False
 
-    def __init__(self, host: Host, name: str, session_id: str) -> None:
+    def __init__(self, host: Client, name: str, session_id: str) -> None:
         self.host = host
         self.name = name
         self.session_id = session_id

@@ -19,7 +19,8 @@ LONGEST = 300
 
 def overflow(store: Store) -> list[Record]:
     """Those for which the budget has no room."""
-    return _split(records_of(store, triggered(store, "always", [""])))[1]
+    left_out = _split(records_of(store, triggered(store, "always", [""])))[1]
+    return [record for record in left_out if record.always]
 
 
 def due(store: Store, history: RecallHistory) -> list[Memory]:
@@ -38,7 +39,8 @@ def due(store: Store, history: RecallHistory) -> list[Memory]:
 
 
 def _split(records: list[Record]) -> tuple[list[Record], list[Record]]:
-    records = sorted((each for each in records if not each.is_outdated), key=is_tentative)
+    records = [record for record in records if not record.is_outdated]
+    records.sort(key=lambda record: (not record.always, is_tentative(record)))
     room = BUDGET
     for count, record in enumerate(records):
         room -= min(len(record.title) + len(record.gist()), LONGEST)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 MOST_COMMANDS = 50
 # A longer prompt is a plan or a paste, whose words ask for nothing yet.
 LONGEST_REQUEST = 600
+NEXT_CUES = {"git commit": "push", "git push": "pr"}
 # Programs that run the one that follows them.
 WRAPPER_WORDS = """
 bundle elif nice nohup npx pipenv pnpm poetry py python python3 run timeout until uv uvx while xargs
@@ -55,6 +56,13 @@ def asked_for(store: Store, prompt: str) -> list[Record]:
 
     request = prompt.lower().replace("pull request", "pr") if len(prompt) < LONGEST_REQUEST else ""
     return records_of(store, triggered(store, "cue", set(terms_of(request).split())))
+
+
+def coming_next(store: Store, line: str) -> list[Record]:
+    """Those about the command that usually follows this one, which then needs no holding back."""
+    runs = programs_run(line)
+    cues = [cue for command, cue in NEXT_CUES.items() if is_run(command, runs)]
+    return records_of(store, triggered(store, "cue", cues)) if cues else []
 
 
 def with_check(store: Store, on: str, text: str) -> list[Record]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.recall import always
-from memhooks.recall.by_call import about_call
+from memhooks.recall.by_call import about_call, coming_next
 from memhooks.recall.by_file import changed_files, current, from_root, hits_about, is_binding
 from memhooks.recall.by_prompt import CATEGORIES, Recall
 from memhooks.recall.history import RecallHistory
@@ -125,7 +125,7 @@ def after_call(event: Event, store: Store) -> Outputs:
     if event.name == "PostToolUse" and changed_files(event):
         history.note_edit()
     most = event.settings["retrieval.max_per_turn"]
-    by_call = about_call(store, tool) if most else []
+    by_call = [*about_call(store, tool), *coming_next(store, tool.command)] if most else []
     visit = Visit(event, store, history, paths if most else [])
     if not (by_call or visit.memories):
         history.touch(paths)
@@ -140,7 +140,7 @@ def after_call(event: Event, store: Store) -> Outputs:
         history.touch(paths)
         history.give(fresh)
     visit.note_use([memory for memory in fresh if memory not in by_call])
-    yield from hand_over(store, fresh, f"Memories about this {'file' if paths else 'call'}:")
+    yield from hand_over(store, fresh, f"Memories about this {'file' if paths else 'step'}:")
 
 
 def at_start(event: Event, store: Store, history: RecallHistory) -> Outputs:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # In a command's or a tool's name, these say nothing of what it is about.
 GENERAL_WORDS = ("run", "exec", "create", "add", "get", "list", "update", "view", "check", "mcp")
+# A lesson that was said this often comes always, as far as there is room.
+TIMES_THAT_MAKE_A_HABIT = 3
 
 
 def is_trusted(record: Record) -> bool:
@@ -52,7 +54,7 @@ def triggers_of(record: Record) -> Iterator[tuple[str, str, str]]:
         words = name.partition(" -")[0].split()
         subject = [word for word in words[1:] or words if word not in GENERAL_WORDS]
         yield from ((term, "cue", "") for term in terms_of(" ".join(subject)).split()[-1:])
-    if record.always:
+    if record.always or (is_learned(record) and record.times_said >= TIMES_THAT_MAKE_A_HABIT):
         yield "", "always", ""
     if record.private and is_guidance(record):
         yield "", "own", " ".join([*replaced_by(record), terms_of(record.statement())])

@@ -56,9 +56,9 @@ def on_prompt(event: Event) -> Outputs:
     recall = Recall(store, query, touched=history.touched) if query else None
     history.begin_turn(recall.result.known if recall else [])
     yield from _tell_of_stale(event, store)
-    standing = always.due(store, history)
-    asked = asked_for(store, event.prompt)[: event.settings["retrieval.max_inject"]]
-    if memories := [*standing, *asked, *(recall.records if recall else ())]:
+    asked = [record for record in asked_for(store, event.prompt) if not history.has_had(record)]
+    memories = [*always.due(store, history), *asked[: event.settings["retrieval.max_inject"]]]
+    if memories := [*memories, *(recall.records if recall else ())]:
         from memhooks.recall.delivery import hand_over_once
 
         introduction = _introduction(recall) if recall and recall.records else "Keep in mind:"
