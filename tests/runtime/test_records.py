@@ -313,6 +313,12 @@ def test_an_update_can_mend_an_invalid_record(repo):
     assert repo.mem_json("status")["problems"] == []
 
 
+def test_an_update_can_mend_a_field_of_the_wrong_type(repo):
+    record_id = create(repo)
+    edit(repo, record_id, related_files=7)
+    assert drafts.service(repo).update(record_id, {"related_files": []})["related_files"] == []
+
+
 def test_a_restored_record_is_not_superseded_again(repo):
     old = create(repo)
     new = create(repo, title="Use SQLite", supersedes=old)

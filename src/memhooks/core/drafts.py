@@ -34,7 +34,6 @@ class Draft:
             self.data: dict[str, Any] = secrets.mask_all(self.written)
         except RecursionError:
             raise MemError(f"{self.path}: nested too deeply") from None
-        self.had_secrets = self.data != self.written
 
     def require(self, faults: list[str]) -> None:
         refuse(self.path, faults)

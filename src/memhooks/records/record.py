@@ -9,6 +9,7 @@ from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.records.categories import FOLDERS as FOLDERS
 from memhooks.search.document import Document
+from memhooks.search.paths import is_glob
 from memhooks.text.wording import DAY, one_line, seconds_of
 
 TYPE_CHECKING = False
@@ -80,11 +81,6 @@ def with_plain_labels(data: dict[str, Any]) -> dict[str, Any]:
 def _with_lower_case(data: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     typed = {key: data[key] for key in keys if isinstance(data.get(key), str)}
     return data | {key: "_".join(value.lower().split()) for key, value in typed.items()}
-
-
-def is_glob(path: str) -> bool:
-    """Brackets do not count: web frameworks put them in file names, as in `[id].tsx`."""
-    return "*" in path or "?" in path
 
 
 def capture_key(fact: str) -> str:

@@ -105,7 +105,7 @@ class StoreService:
             system_fields["lesson"] = system_fields.get("lesson", old.lesson) | {"check_off": False}
         save = RecordWriter(self.store, fields, draft)
         record = save.update(record_id, if_version, summary, **system_fields)
-        if has_new_check or record.related_files != old.related_files:
+        if has_new_check or "related_files" in fields:
             self._note_check(record)
         self._warnings += save.warnings
         return described(record)
