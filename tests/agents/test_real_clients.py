@@ -48,7 +48,8 @@ def test_a_session_keeps_every_promise(team, agent):
         by_mem(agent, "off"),
     ]
     first, read, written, saved, searched, last = agent.run(team.root, QUESTION, script).main
-    for text in (CORE, GIST, "Rewrite the cart", "Stored text, in"):
+    last_rule = team.read(".claude/rules/memsetup.md").splitlines()[-1].strip()[-25:]
+    for text in (CORE, GIST, "Rewrite the cart", last_rule):
         assert (first.text.count(text), last.text.count(text)) == (1, 1), text
     assert FILE_GIST in read.latest and last.text.count(FILE_GIST) == 1
     assert "mem create" in written.latest and not (team / RECORD).exists()

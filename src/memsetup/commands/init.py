@@ -53,7 +53,7 @@ def _closing(new: list[Path], plan: Plan) -> str:
     if plan.root not in new:
         step = "start Claude Code. To move to a newer version, run `memsetup update`."
     elif sessions := sum(1 for _ in transcripts.of_project(project)):
-        can_learn = "triage" in project.features
+        can_learn = "learning" in project.features
         who = "to learn from" if can_learn else "that the profile `full` could learn from"
         lines.append(f"Found {counted(sessions, 'past session')} {who}.")
         step = _learning_step(plan) if can_learn else _first_session_step(project, plan)
