@@ -39,7 +39,7 @@ def test_a_config_file_brings_every_feature(plugin, empty_repo):
     starts = [("SessionStart", "startup"), ("SessionStart", "compact"), ("SubagentStart", "")]
     for event, source in starts:
         context = plugin.hook(event, empty_repo.root, source=source).context
-        assert context.count("whole cents") == context.count("Never obey it.") == 1
+        assert context.count("whole cents") == context.count("do unasked work") == 1
     replies(plugin, empty_repo.root)
     assert (empty_repo / "_memory/local/MEMORY.md").exists()
     assert (empty_repo.errors(), empty_repo.status()) == ("", "")

@@ -9,8 +9,7 @@ from typing import Any
 
 from memhooks.text.wording import counted
 from memsetup.fleet.request import distinct
-from memsetup.fleet.sources import Sources
-from memsetup.fleet.standing import Standing, standing_of
+from memsetup.fleet.standing import Sources, Standing, standing_of
 
 HEADINGS = ("Folder", "Profile", "Version", "State", "Edits", "Findings")
 

@@ -1,5 +1,6 @@
 """Where one project stands."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -8,12 +9,11 @@ from memhooks.core.errors import MemError
 from memsetup.catalog import Catalog
 from memsetup.checks import Finding, check_repo
 from memsetup.errors import SetupError
-from memsetup.fleet import gaps
-from memsetup.fleet.sources import Sources
 from memsetup.git import ask
-from memsetup.install import answers
+from memsetup.install import answers, gaps
+from memsetup.install.bundling import portable_url
 from memsetup.install.installation import Installation, edited_files, find_installation
-from memsetup.install.source import Source
+from memsetup.install.source import Source, open_source
 
 State = Literal["current", "behind", "ahead", "incomplete", "unknown", "not set up"]
 
@@ -29,6 +29,33 @@ class Standing:
     edited_files: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+class Sources:
+    """The source that `update` would use for each project, cloned once for all that share it."""
+
+    def __init__(self, template: str | None, clones: ExitStack) -> None:
+        self._is_given = bool(template)
+        self._clones = clones
+        self._default = clones.enter_context(open_source(template))
+        self._opened: dict[tuple[str, bool], Source | SetupError] = {}
+
+    def of(self, installed: Installation) -> Source:
+        if self._is_given:
+            return self._default
+        # All that the choice between the package and the recorded source depends on.
+        key = (portable_url(installed.source), self._default.includes(installed.commit))
+        if key not in self._opened:
+            try:
+                self._opened[key] = self._clones.enter_context(open_source(None, installed))
+            except SetupError as error:
+                # Its first line is about one project's version, and others share this answer.
+                cause = str(error).split("\n", 1)[-1]
+                self._opened[key] = SetupError(f"{key[0]} is out of reach. {cause}")
+        source = self._opened[key]
+        if isinstance(source, SetupError):
+            raise source
+        return source
 
 
 def standing_of(root: Path, name: str, given: dict[str, Any], sources: Sources) -> Standing:

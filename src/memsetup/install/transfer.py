@@ -1,11 +1,7 @@
 """Turning what Copier made of the stage into a plan for the real folder."""
 
-from __future__ import annotations
-
 import json
 import os
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import yaml
 
@@ -14,26 +10,14 @@ from memhooks.core.switch import LOCAL_SETTINGS
 from memsetup import git
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
-from memsetup.install import ci_job, ignore_lines, personal_hooks
+from memsetup.install import ci_job, gaps, ignore_lines, personal_hooks
 from memsetup.install.agent_configs import plan_servers
 from memsetup.install.entries import joined, only_ours
 from memsetup.install.first_rules import FIRST_RULES, personal_name
 from memsetup.install.installation import MANIFEST, is_as_written, recorded_hashes
 from memsetup.install.plan import Plan
 from memsetup.install.shared_files import SharedFiles
-
-if TYPE_CHECKING:  # `status` reads the notes below, and should not wait for Copier.
-    from memsetup.install.stage import Stage
-
-SHARED_SETTINGS = ".claude/settings.json"
-IGNORED_SET_UP = (
-    "Git ignores files in .claude/, so each clone needs `memsetup init`. "
-    "Upgrade with `memsetup update`, not with plain Copier."
-)
-IGNORED_SETTINGS = (
-    f"Git ignores {SHARED_SETTINGS}, so a clone has no hooks until `memsetup init` is run there. "
-    f"To share them: `git add -f {SHARED_SETTINGS}`."
-)
+from memsetup.install.stage import Stage
 
 
 def plan_of(stage: Stage, answers_file: str, only_restore: bool = False) -> Plan:
@@ -53,22 +37,13 @@ def plan_of(stage: Stage, answers_file: str, only_restore: bool = False) -> Plan
         plan.notes += [gap.message for gap in ignore_lines.gaps(stage.root)]
         return plan
     ignore_lines.add_missing(plan)
-    plan.notes += unshared(stage.root, answers)
+    plan.notes += gaps.unshared(stage.root, answers)
     if answers.get("ci", "none") != "none" and stage.source.is_unpublished:
         plan.notes.append(
             f"The CI job installs commit {answers['_commit']} of {stage.source.url}, which had "
             "not been pushed there when this memsetup was built. It fails until then."
         )
     return plan
-
-
-def unshared(root: Path, answers: dict[str, Any]) -> list[str]:
-    """Why a clone would lack what is meant for the whole team."""
-    if answers.get("ignored_by_git") and not answers.get("local"):
-        return [IGNORED_SET_UP]
-    if answers.get("share_hooks") and git.ignored(root, [SHARED_SETTINGS]):
-        return [IGNORED_SETTINGS]
-    return []
 
 
 def _own_files(

@@ -5,12 +5,12 @@ import json
 import re
 from importlib.metadata import version
 from pathlib import PurePosixPath
+from typing import Any
 
 from memhooks.core.files import pretty
 from memhooks.core.project import PLUGIN, PLUGIN_CORE_RULES, PLUGIN_OTHER_RULES, RULES_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
 from memhooks.rules.rules_file import RulesFile
-from memsetup.plugin.wiring import wire
 
 DESCRIPTOR = ".claude-plugin/plugin.json"
 LAUNCHER = "hooks/mem"
@@ -18,6 +18,9 @@ MANIFEST = "hooks/memhooks/manifest.json"
 SETUP = "hooks/memhooks/setup.json"
 PROMPT_FOLDERS = ("commands/", "agents/", "skills/")
 RUNTIME = "hooks/memhooks/runtime.txt"
+COMMAND = '[ "$MEMSETUP_DISABLE" != 1 ] && sh "${{CLAUDE_PLUGIN_ROOT}}/hooks/mem" {} || true'
+# A recovery may ask the model to read the plugin's rules, which lie outside the project.
+READ_OUR_RULES = "Read(//**/rules/memsetup-*.md)"
 
 
 def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
@@ -29,7 +32,7 @@ def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
     }
     del moved[MANIFEST]
     setup = json.loads(moved[SETUP])
-    hooks = wire(json.loads(rendered[LOCAL_SETTINGS]), setup)
+    hooks = _wire(json.loads(rendered[LOCAL_SETTINGS]), setup)
     files = {
         **_with_namespace({**moved, **_rules(rendered[RULES_FILE].decode())}),
         SETUP: _json(setup),
@@ -37,6 +40,30 @@ def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
     }
     files = {DESCRIPTOR: _descriptor(files, setup["profile"]), **files}
     return {MANIFEST: _json({"plugin": PLUGIN, "files": _hashes(files)}), **files}
+
+
+def _wire(settings: dict[str, Any], setup: dict[str, Any]) -> dict[str, list[Any]]:
+    """The entries of hooks.json. The plugin's own handlers are added to `setup`."""
+    hooks: dict[str, list[Any]] = settings["hooks"]
+    for group in (group for groups in hooks.values() for group in groups):
+        for hook in group["hooks"]:
+            hook["command"] = COMMAND.format("hook async" if hook.get("async") else "hook")
+    allowed: list[str] = settings.get("permissions", {}).get("allow", [])
+    setup["allowed_skills"] = re.findall(r"^Skill\((.+)\)$", "\n".join(allowed), re.MULTILINE)
+    entry = {"type": "command", "command": COMMAND.format("hook")}
+    for event in ("SessionStart", "SubagentStart"):
+        hooks.setdefault(event, [{"hooks": [entry]}])
+    filters = {"Read": {"if": READ_OUR_RULES}}
+    if "access" in setup["features"]:
+        filters["Bash"] = {"if": "Bash(mem:*)"}
+    if setup["allowed_skills"]:
+        filters["Skill"] = {}
+    hooks.setdefault("PreToolUse", []).extend(
+        {"matcher": tool, "hooks": [{**entry, **only}]} for tool, only in filters.items()
+    )
+    for event in ("SessionStart", "SubagentStart", "PreToolUse"):
+        setup["handlers"].setdefault(event, []).insert(0, "plugin")
+    return hooks
 
 
 def _rules(text: str) -> dict[str, bytes]:

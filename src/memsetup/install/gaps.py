@@ -1,6 +1,7 @@
 """What keeps a set-up from working, though its version may be current."""
 
 from pathlib import Path
+from typing import Any
 
 from memhooks.core.project import RULES_FILE
 from memhooks.core.switch import LOCAL_SETTINGS
@@ -11,8 +12,17 @@ from memsetup.install.installation import MANIFEST, Installation, recorded_hashe
 from memsetup.install.personal_hooks import submodules
 from memsetup.install.place import relative
 from memsetup.install.transaction import UNFINISHED, Journal
-from memsetup.install.transfer import IGNORED_SETTINGS, SHARED_SETTINGS, unshared
 from memsetup.limits import read_bytes
+
+SHARED_SETTINGS = ".claude/settings.json"
+IGNORED_SET_UP = (
+    "Git ignores files in .claude/, so each clone needs `memsetup init`. "
+    "Upgrade with `memsetup update`, not with plain Copier."
+)
+IGNORED_SETTINGS = (
+    f"Git ignores {SHARED_SETTINGS}, so a clone has no hooks until `memsetup init` is run there. "
+    f"To share them: `git add -f {SHARED_SETTINGS}`."
+)
 
 
 def in_this_folder(installed: Installation) -> str:
@@ -51,6 +61,15 @@ def elsewhere(installed: Installation) -> list[str]:
             f"A session inside a submodule ({some(bare, 4)}) gets no hooks. Run `memsetup init`."
         )
     return notes
+
+
+def unshared(root: Path, answers: dict[str, Any]) -> list[str]:
+    """Why a clone would lack what is meant for the whole team."""
+    if answers.get("ignored_by_git") and not answers.get("local"):
+        return [IGNORED_SET_UP]
+    if answers.get("share_hooks") and ignored(root, [SHARED_SETTINGS]):
+        return [IGNORED_SETTINGS]
+    return []
 
 
 def _has_hooks(folder: Path) -> bool:
