@@ -161,8 +161,8 @@ features:
 
   access:
     code: [
-      mcp/, core/drafts, core/jobs, core/migration, core/reversals,
-      text/false_alarms, text/file_notes, text/json_edit, text/secrets/, text/sentences, text/shell,
+      mcp/, core/drafts, core/file_notes, core/jobs, core/migration, core/reversals,
+      text/false_alarms, text/json_edit, text/secrets/, text/sentences, text/shell,
       hosts/claude_powershell, hosts/claude_shell, hosts/introduction, hosts/transcript,
       hosts/claude_transcript, hosts/codex_transcript, hosts/copilot_transcript,
       hosts/gemini_transcript, hosts/opencode_transcript,

@@ -67,7 +67,8 @@ def run(project: Project, arguments: list[str]) -> int:
             raise MemError(f"`{arguments[0]}` is for people: {_by_hand(project)} {arguments[0]}")
         if by_agent:
             project = project.in_worktree_of(os.getcwd())
-        call = Call(project=project, host=host_of_shell(), by_agent=by_agent)
+        session_id = host_of_shell().shell_session_id()
+        call = Call(project=project, session_id=session_id, by_agent=by_agent)
         build_parser(project.features).parse_args(arguments, call)
         call.warn(project.problems)
         for module in feature_modules(project.features, "commands"):

@@ -11,7 +11,7 @@ import pytest
 import drafts
 from memhooks.checkpoints.checkpoint import label_of
 from memhooks.checkpoints.working_state import MemoryFile
-from memhooks.text.file_notes import path_in
+from memhooks.core.file_notes import path_in
 from real_programs import node_program
 from repos import Repo
 

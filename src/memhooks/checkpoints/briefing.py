@@ -9,10 +9,10 @@ from memhooks.checkpoints import key_files, working_state
 from memhooks.checkpoints.opening import Opening
 from memhooks.core import files
 from memhooks.core.errors import MemError
+from memhooks.core.file_notes import missing
 from memhooks.core.git import Git
 from memhooks.core.reversals import reversals_of
 from memhooks.text import secrets
-from memhooks.text.file_notes import missing
 from memhooks.text.wording import age, some
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ import hashlib
 import os
 
 from memhooks.core import files
-from memhooks.text.file_notes import path_in
+from memhooks.core.file_notes import path_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
     from memhooks.core.drafts import Draft
     from memhooks.core.project import Project
-    from memhooks.hosts.host import Host
 
 
 class Call(argparse.Namespace):
     """One run of a command: its arguments as attributes, and its project."""
 
     project: Project
-    host: Host
+    # The session whose model runs the command, if its client says so.
+    session_id: str
     by_agent: bool
     json: bool
 
@@ -41,10 +41,6 @@ class Call(argparse.Namespace):
     def warn(self, problems: list[str]) -> None:
         for problem in problems:
             print(f"mem: warning: {problem}", file=sys.stderr)
-
-    @property
-    def session_id(self) -> str:
-        return self.host.shell_session_id()
 
 
 class Commands:

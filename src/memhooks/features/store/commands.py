@@ -181,7 +181,7 @@ def review(call: Call, service: StoreService) -> None:
     register(Commands(parser))
 
     def run(arguments: list[str]) -> None:
-        chosen = Call(project=call.project, host=call.host, by_agent=False)
+        chosen = Call(project=call.project, session_id=call.session_id, by_agent=False)
         with suppress(SystemExit):  # The command has said what went wrong.
             parser.parse_args(arguments, chosen).action(chosen)
 

@@ -11,10 +11,10 @@ import re
 from collections import Counter
 
 from memhooks.core import files
+from memhooks.core.file_notes import missing
 from memhooks.core.reversals import RECORD_LINK, Reversals
 from memhooks.features.summaries.summary import Summary, fingerprint
 from memhooks.text import markdown, secrets
-from memhooks.text.file_notes import missing
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False

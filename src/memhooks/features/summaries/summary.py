@@ -7,8 +7,8 @@ import re
 from memhooks.core import files
 from memhooks.core.drafts import list_field, object_field, text_field
 from memhooks.core.errors import MemError
+from memhooks.core.file_notes import path_in
 from memhooks.text import markdown, secrets
-from memhooks.text.file_notes import path_in
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False

@@ -6,12 +6,12 @@ import re
 
 from memhooks.core.drafts import list_field, object_field, text_field
 from memhooks.core.errors import MemError
+from memhooks.core.file_notes import missing
 from memhooks.core.reversals import Reversals, reversals_of
 from memhooks.features.summaries import summary
 from memhooks.features.summaries.master import ANY_LINK, Master, summary_link
 from memhooks.features.summaries.summary import fingerprint
 from memhooks.text import secrets
-from memhooks.text.file_notes import missing
 from memhooks.text.wording import counted, one_line
 
 TYPE_CHECKING = False
