@@ -33,7 +33,7 @@ READ_ONLY_AGENTS = ("explore", "plan", "claude-code-guide")
 
 class ClaudeCode(Host):
     name = "claude"
-    own_rules = (".claude/rules/",)
+    own_rules: tuple[str, ...] = (".claude/rules/",)
 
     def __init__(self, in_background: bool = False) -> None:
         self._in_background = in_background

@@ -30,33 +30,28 @@ WORDS_THAT_ASK = 2
 class Visit:
     """The memories that bear on a call's files, the best first."""
 
-    def __init__(
-        self, event: Event, store: Store, history: RecallHistory, paths: list[str]
-    ) -> None:
-        self._event, self._store = event, store
+    def __init__(self, event: Event, store: Store, history: RecallHistory, paths: list[str]):
+        self._event, self._history = event, history
         self._is_first = not set(paths).issubset(history.touched)
         prompt = event.shared.get("task") or history.prompt
-        is_edit = event.tool.changes_files
-        self._state = (
-            f"{paths} {prompt} {list(map(current_stamp, store.folders))}" if is_edit else ""
-        )
+        stamps = list(map(current_stamp, store.folders)) if event.tool.changes_files else None
+        self._state = f"{paths} {prompt} {stamps}" if stamps else ""
         # Most edits follow others to the same file, which have brought all that there is.
-        self.is_settled = is_edit and history.has_all_of(self._state)
+        self.is_settled = bool(self._state) and history.has_all_of(self._state)
         hits = [] if self.is_settled else hits_about(store, paths, prompt, CANDIDATES)
         self._hits = {hit.path: hit for hit in hits}
         self._singled_out: list[Memory] = []
-        self.memories = [
-            m for m in current(store, hits) if store.project.shown(m.path) not in paths
-        ]
+        found = current(store, hits)
+        self.memories = [each for each in found if store.project.shown(each.path) not in paths]
         if self.memories:
             from memhooks.recall.feedback import Feedback
 
             self._feedback = Feedback(event.project)
             self.memories = self._without_noise(paths, prompt)
 
-    def best(self, history: RecallHistory) -> list[Memory]:
+    def best(self) -> list[Memory]:
         """A file's first visit brings its best new memories. Later ones do not dig deeper."""
-        memories = [m for m in self.memories if not (self._is_first and history.has_had(m))]
+        memories = [m for m in self.memories if not (self._is_first and self._history.has_had(m))]
         naming = [memory for memory in memories if self.link(memory) == "text"]
         few = [memory for memory in memories if memory not in naming[NAMING_PER_CALL:]]
         return few[: self._event.settings["retrieval.max_inject"]]
@@ -74,10 +69,10 @@ class Visit:
     def link(self, memory: Memory) -> str:
         return self._hits[memory.path].link
 
-    def settle(self, history: RecallHistory) -> None:
+    def settle(self) -> None:
         """Spare further edits the search, unless another part of the file may bring more."""
         if self._state and len(self.memories) == len(self._hits) and not self._singled_out:
-            history.note_all_of(self._state)
+            self._history.note_all_of(self._state)
 
     def note_use(self, shown: list[Memory]) -> None:
         """Guidance bears on any edit of its files, and other memories on one with their words."""
@@ -95,20 +90,17 @@ class Visit:
         from memhooks.recall.narrowing import WorkedOn
         from memhooks.search.paths import normal
 
-        tool, root = self._event.tool, self._store.project.root
+        tool, root = self._event.tool, self._event.project.root
         cited = {hit.cited for hit in self._hits.values() if hit.link == "file"}
-        parts = {
-            normal(p): WorkedOn(tool, os.path.join(root, p)) for p in paths if normal(p) in cited
-        }
+        places = {normal(path): os.path.join(root, path) for path in paths}
+        parts = {path: WorkedOn(tool, places[path], prompt) for path in cited & places.keys()}
         kept: list[Memory] = []
         idle: list[Memory] = []
         for memory in self.memories:
             hit = self._hits[memory.path]
             part = parts.get(hit.cited) if hit.link == "file" else None
             names = part.narrowed_names(memory) if part else []
-            if part and (
-                part.has_any(names) or any(name.lower() in prompt.lower() for name in names)
-            ):
+            if part and part.has_any(names):
                 self._singled_out.append(memory)
             elif is_binding(memory) or len(hit.matched) >= WORDS_THAT_ASK:
                 kept.append(memory)
@@ -133,9 +125,9 @@ def after_call(event: Event, store: Store) -> Outputs:
     from memhooks.recall.delivery import hand_over, unseen
 
     with history:
-        fresh = unseen(store, history, [*by_call, *visit.best(history)])
+        fresh = unseen(store, history, [*by_call, *visit.best()])
         if not fresh:
-            visit.settle(history)
+            visit.settle()
         fresh = fresh[: min(max(most - history.spent, 0), event.settings["retrieval.max_inject"])]
         history.touch(paths)
         history.give(fresh)

@@ -10,6 +10,7 @@ from memhooks.core.event import Permission
 from memhooks.recall import always
 from memhooks.recall.by_call import about_call, with_check
 from memhooks.recall.by_file import changed_files, current, from_root, hits_about, is_binding
+from memhooks.recall.following import Visit
 from memhooks.recall.history import RecallHistory, digest
 from memhooks.records.document_file import DocumentFile
 from memhooks.records.triggers import is_tentative, is_trusted
@@ -41,13 +42,11 @@ def before_call(event: Event, store: Store) -> Outputs:
         return
     from memhooks.recall.delivery import in_fences, offerable, tell_user
 
-    lessons = offerable(store, lessons)
     with history:
         stopping = [record for record, call in failed if not history.has_refused(record, call)]
         new = [memory for memory in lessons if not history.is_aware_of(memory)]
-        more = [memory for memory in crowded_out if not history.is_aware_of(memory)]
         shown = offerable(store, [*stopping, *new])
-        shown, more = shown[:MOST_SHOWN], [*more, *shown[MOST_SHOWN:]]
+        shown, more = shown[:MOST_SHOWN], [*crowded_out, *shown[MOST_SHOWN:]]
         if shown and not history.hold_back_for([*shown, *more], failed):
             return
         history.give(shown, counts=False)
@@ -69,14 +68,14 @@ def before_call(event: Event, store: Store) -> Outputs:
 def note_success(event: Event, store: Store) -> None:
     """Remember which checks a command that has succeeded satisfies, until the next edit."""
     if records := with_check(store, "ran", event.tool.command):
-        from contextlib import suppress
-
         from memhooks.records.checks import has_run
 
         for record in records:
-            with suppress(MemError):
-                if event.host.has_succeeded(event) and has_run(record.check, event.tool.command):
+            try:
+                if has_run(record.check, event.tool.command) and event.host.has_succeeded(event):
                     RecallHistory(event).note_ran(record)
+            except MemError:
+                continue  # A slow pattern. The check itself logs it.
 
 
 def _lessons(
@@ -86,8 +85,6 @@ def _lessons(
     found: list[Memory] = [*about_call(store, event.tool)]
     if not (paths := changed_files(event)):
         return list(filter(_may_hold_back, found)), []
-    from memhooks.recall.following import Visit
-
     visit = Visit(event, store, history, paths)
     hits = hits_about(store, [] if visit.is_settled else paths, "", MOST_BINDING, only="constraint")
     binding = [m for m in current(store, hits) if is_binding(m) and not history.is_aware_of(m)]

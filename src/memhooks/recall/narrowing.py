@@ -13,22 +13,22 @@ if TYPE_CHECKING:
     from memhooks.records.document_file import Memory
 
 LARGE_FILE_LINES = 300
+SHORTEST_NAME = 4
 
 
 class WorkedOn:
-    """The part of a file that a call reads or changes. A read of it all singles out no part."""
+    """The part of a file that a call or its prompt is about. A read of it all singles out none."""
 
-    def __init__(self, tool: Tool, path: str) -> None:
+    def __init__(self, tool: Tool, path: str, prompt: str) -> None:
         self._text = text = text_of(path)
-        self._part = tool.output if tool.kind == "shell" else ""
-        if tool.lines:
-            self._part = "\n".join(text.split("\n")[tool.lines])
-        for edit in (
-            (edit for edit in tool.edits if os.path.samefile(edit.path, path)) if text else ()
-        ):
-            old, new = changed_lines(text if edit.old is None else edit.old, edit.new)
-            place = max(text.find(each) if each else -1 for each in (edit.old, edit.new, old, new))
-            self._part += "\n".join(["", old, new, *_enclosing(text, place)])
+        parts = [prompt, tool.output if tool.kind == "shell" else ""]
+        parts += text.split("\n")[tool.lines] if tool.lines else []
+        for edit in tool.edits:
+            if os.path.realpath(edit.path) == os.path.realpath(path):
+                old, new = changed_lines(text if edit.old is None else edit.old, edit.new)
+                place = max(text.find(each) if each else -1 for each in (edit.old, edit.new, old))
+                parts += [old, new, *_enclosing(text, place)]
+        self._part = "\n".join(parts).lower()
 
     def narrowed_names(self, memory: Memory) -> list[str]:
         """The names to which a memory narrows the file; none if it is about the whole."""
@@ -37,11 +37,11 @@ class WorkedOn:
         quoted = f"{memory.title} {memory.gist()}".split("`")[1::2]
         names = (text.partition("(")[0].rpartition(".")[2] for text in quoted if "/" not in text)
         return [
-            name for name in names if len(name) > 3 and name.isidentifier() and name in self._text
+            n for n in names if len(n) >= SHORTEST_NAME and n.isidentifier() and n in self._text
         ]
 
     def has_any(self, names: list[str]) -> bool:
-        return any(name in self._part for name in names)
+        return any(name.lower() in self._part for name in names)
 
 
 def text_of(path: str) -> str:
@@ -70,11 +70,10 @@ def _enclosing(text: str, place: int) -> list[str]:
     """The line at a place, and those that open the blocks around it, going by indentation."""
     found: list[str] = []
     depth = len(text)
-    for line in reversed(
-        f"{text[: max(place, 0)]}{text[place:].partition(chr(10))[0]}".split("\n")
-    ):
+    lines = text.split("\n")[: text.count("\n", 0, place) + 1] if place >= 0 else []
+    for line in reversed(lines):
         indentation = len(line) - len(line.lstrip())
-        if place >= 0 and line.strip()[:1].isalpha() and indentation < depth:
+        if line.strip()[:1].isalpha() and indentation < depth:
             found.append(line)
             depth = indentation
     return found
