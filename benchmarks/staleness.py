@@ -5,10 +5,9 @@
 FOLDER holds a clone, bare or not, of each repository in REPOSITORIES, under its short name. At
 evenly spaced commits, the notes and ADRs of that day are checked against the code of that day.
 
-The rules were written on the part `tuning`. The part `first` showed three kinds of misreading,
-which were mended. The part `held-out` was chosen by its number of documents, unread, and changed
-no rule. `withheld` are the marks that there would be if every name and path counted, also those
-that a document tells of as going or past, and names that only tests had used.
+The rules were fitted on the parts `tuning` and `first`. The part `held-out` was chosen by its
+number of documents, unread. `withheld` are the marks that there would be if every name and path
+counted, also those that a document tells of as going or past, and names that only tests had used.
 
 The labels are a model's. A mark is true if the document sends its reader to something that is no
 longer there. It is false if the document itself tells of the removal, or means something else.

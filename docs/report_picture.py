@@ -55,7 +55,7 @@ def main() -> None:
     with rendered(profile="full", project_name="shop") as root:
         fill(root)
         with driver["Browser"](program, root.parent / "chromium") as browser:
-            browser.open(root / "_memory/local/report.html", width=1000, height=870)
+            browser.open(root / "_memory/local/report.html", width=1000, height=950)
             browser.screenshot(CHECKOUT / "docs/report.png")
 
 

@@ -183,3 +183,11 @@ def test_with_reftable_a_commit_and_a_save_are_noticed(shop, tmp_path):
     record = shop.remember(CLAIM, private=True)
     shop.change("src/cart.py", "cart_total", "total")
     assert checking.recent_marks(shop.store()).stale(shop.store().find(record))
+
+
+def test_a_faulty_record_is_verified_as_it_is_mended(shop):
+    record = shop.remember("Nothing yet.")
+    path = shop.store().find(record).path
+    rewrite(shop, record, title=None, related_files=5)
+    shop.mem("update", record, shop.draft({"title": "Use `cart_total`", "related_files": []}))
+    assert shop.json(path)["verified"]["names"] == ["cart_total"]

@@ -69,8 +69,8 @@ class Claims:
     def of_fields(record: dict[str, Any]) -> Claims:
         """What was considered and not chosen says nothing about the code."""
         content = {key: value for key, value in record["content"].items() if key != "alternatives"}
-        text = "\n\n".join([record["title"], *texts(content)])
-        return Claims(text, record.get("related_files") or (), record["category"] in LITERAL)
+        text = "\n\n".join(texts([record.get("title"), content]))
+        return Claims(text, texts(record.get("related_files")), record["category"] in LITERAL)
 
     @property
     def text_hash(self) -> str:
