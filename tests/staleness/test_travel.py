@@ -188,6 +188,6 @@ def test_with_reftable_a_commit_and_a_save_are_noticed(shop, tmp_path):
 def test_a_faulty_record_is_verified_as_it_is_mended(shop):
     record = shop.remember("Nothing yet.")
     path = shop.store().find(record).path
-    rewrite(shop, record, title=None, related_files=5)
-    shop.mem("update", record, shop.draft({"title": "Use `cart_total`", "related_files": []}))
+    rewrite(shop, record, title=None)
+    shop.mem("update", record, shop.draft({"title": "Use `cart_total`"}))
     assert shop.json(path)["verified"]["names"] == ["cart_total"]

@@ -51,12 +51,14 @@ def at_start(event: Event) -> list[Notice]:
 
 
 def after_tool(event: Event) -> None:
-    since = event.session.get("checked_time", 0)
-    count = sum(map(event.tool.command.count, COMMITTING))
-    has_moved = event.session.get("checked_at", "") != stamp(event.project)
+    """Start the job if the shell call has made the marks old, and note the commits that it made."""
+    session = event.session
+    checked_at, since = session.get("checked_at", ""), session.get("checked_time", 0)
     is_running = _start_job(event)
+    count = sum(map(event.tool.command.count, COMMITTING))
+    has_moved = session.get("checked_at", "") != checked_at
     if has_moved and count and (commits := _own_commits(event.project, count, since)):
-        event.session.set("own_commits", [*event.session.get("own_commits", []), *commits])
+        session.set("own_commits", [*session.get("own_commits", []), *commits])
         if is_running:
             _wait_for_job(event.project)
 

@@ -24,39 +24,30 @@ def stale(call: Call) -> None:
     from memhooks.staleness import checking
     from memhooks.text.secrets import mask_all
 
-    if call.refresh:
-        return _refresh(call)
     store = Store(call.project)
+    if call.refresh:
+        with refresh.lock(call.project):
+            checking.recent_marks(store)
+        return
     marks = checking.current_marks(store)
     found = ((memory.id, marks.all(memory)) for memory in checking.current_memories(store))
     rows = mask_all({name: [mark.as_dict() for mark in each] for name, each in found if each})
     call.warn([*store.problems, *filter(None, [marks.caveat])])
     lines = (f"{name}: {mark['text']}" for name, each in rows.items() for mark in each)
     none = "No stale memory was found." if marks.caveat else "Every memory agrees with the code."
-    return call.show_stored(rows, "\n".join(lines), none)
-
-
-def _refresh(call: Call) -> None:
-    """A job that finds its work done ends at once."""
-    from memhooks.staleness.checking import recent_marks
-
-    with refresh.lock(call.project):
-        recent_marks(Store(call.project))
+    call.show_stored(rows, "\n".join(lines), none)
 
 
 def confirm(call: Call) -> None:
     from memhooks.staleness import confirming
 
     store = Store(call.project)
-    results = [confirming.confirm(store, memory_id) for memory_id in _known(store, call.id)]
+    # A wrong id stops the command before anything is written.
+    ids = dict.fromkeys(store.find_memory(memory_id).id for memory_id in call.id)
+    results = [confirming.confirm(store, memory_id) for memory_id in ids]
     call.warn(store.problems)
     lines = []
     for result in results:
         lines.append(f"Confirmed {result['id']} in {call.project.shown(result['path'])}")
         lines += (f"Accepted: {mark['text']}" for mark in result["cleared"])
     call.show(results if call.id[1:] else results[0], "\n".join(lines))
-
-
-def _known(store: Store, ids: list[str]) -> list[str]:
-    """A wrong id stops the command before anything is written."""
-    return list(dict.fromkeys(store.find_memory(memory_id).id for memory_id in ids))
