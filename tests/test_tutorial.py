@@ -44,8 +44,9 @@ def test_the_prompts_of_the_tutorial_and_the_readme_bring_what_they_say(tour):
     assert "stored-memory" not in repo.prompt("ship it", session_id="b").context
 
     readme = (CHECKOUT / "README.md").read_text("utf-8")
-    prompt, memories = re.findall(r"(?s)```text\n(.*?)```", readme)[:2]
-    context = repo.prompt(prompt.removeprefix("> "), session_id="c").context
-    gists = re.findall(r"\): (.*)", memories.replace("\n  ", " "))
-    assert len(gists) == 2
-    assert all(gist in context for gist in gists)
+    said, learned, stopped = re.findall(r"(?s)```text\n(.*?)```", readme)[:3]
+    assert said.removeprefix("> ").strip() in PAGE and learned in PAGE
+    teammate = Repo(tour[0] / "teammate")
+    edit = {"file_path": str(teammate / "src/pay.py"), "content": "print(total)"}
+    reply = teammate.hook("PreToolUse", tool_name="Write", tool_input=edit)
+    assert (reply.decision, reply.notice) == ("deny", stopped.strip())

@@ -103,15 +103,12 @@ def _send(call: Call, run: Run, plan: Plan) -> None:
         raise MemError(f"{error}. `mem learn` will go on from this request.") from None
     run.finish()
     learned = run.learned()
-    lines = [
-        f"Learned {counted(len(learned), 'lesson')}; {len(run.said_again)} came up again.",
-        *(f"  {each.statement()}" for each in learned),
-        *(
-            ["They are in use, for you alone. `mem review` keeps, shares or drops them."]
-            if learned
-            else []
-        ),
-    ]
+    lines = [f"Learned {counted(len(learned), 'lesson')}."]
+    lines += [f"  {each.statement()}" for each in learned]
+    if again := run.said_again.difference(each.id for each in learned):
+        lines.append(f"{counted(len(again), 'known lesson')} came up again.")
+    if learned:
+        lines.append("They are in use, for you alone. `mem review` keeps, shares or drops them.")
     listed = [{"id": each.id, "text": each.statement()} for each in learned]
     call.show({"learned": listed, "said_again": sorted(run.said_again)}, "\n".join(lines))
 
