@@ -24,4 +24,4 @@ if __name__ == "__main__":
                 partial(run, "memsetup", "init", "-p", profile, "--template", url),
                 rounds=5,
             )
-            print(f"{profile}: {ours:.1f} s, {ours / plain:.2f}x copier copy (target 1.3x)")
+            print(f"{profile}: {ours:.1f} s, {ours / plain:.2f}x copier copy")

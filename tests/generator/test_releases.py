@@ -131,7 +131,7 @@ def test_an_update_gives_the_other_clients_back_what_was_taken(release, tool, tm
 def test_the_first_version_is_sent_to_an_update_which_works_in_a_bare_clone(release, tmp_path):
     repo = project(release, "full", tmp_path)
     assert [found.id for found in check_repo(repo.root)] == ["setup-outdated"]
-    for command in ("init", "doctor", "import"):
+    for command in ("init", "doctor", "import", "report"):
         assert "Run `memsetup update`" in memsetup(command, repo.root, status=1).stderr
     shutil.rmtree(repo / ".claude")
     update("memsetup", repo)

@@ -5,13 +5,13 @@ import webbrowser
 from pathlib import Path
 
 from memhooks.core import files
-from memhooks.core.project import SETUP, Project
+from memhooks.core.project import SETUP
 from memhooks.core.repository import git_root
 from memhooks.core.settings import CONFIG_FILE
 from memhooks.text.wording import counted
 from memsetup import git
 from memsetup.errors import SetupError
-from memsetup.projects.opening import as_the_plugins
+from memsetup.projects.opening import as_set_up, as_the_plugins
 from memsetup.report.contents import gather
 from memsetup.report.page import render
 
@@ -23,7 +23,7 @@ def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
             f"{root} has no _memory/ folder to report on. Give the project's root, "
             "or set one up with `memsetup init --profile full`."
         )
-    project = Project(str(root)) if (root / SETUP).exists() else as_the_plugins(root)
+    project = as_set_up(root) if (root / SETUP).exists() else as_the_plugins(root)
     path = output.resolve() if output else Path(project.local("report.html"))
     if path.exists() and not path.is_file():
         raise SetupError(f"{path} is not a file. Give -o a file's name, such as report.html.")

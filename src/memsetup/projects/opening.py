@@ -19,13 +19,18 @@ def open_project(root: Path, feature: str) -> Project:
                 f"plugin, create {CONFIG_FILE} holding an empty JSON object."
             )
         return as_the_plugins(root)
+    project = as_set_up(root)
+    if feature not in project.features:
+        raise SetupError(f"{root} lacks the {feature} feature. Run `memsetup update -p full`.")
+    return project
+
+
+def as_set_up(root: Path) -> Project:
     project = Project(str(root))
     if unreadable := [problem for problem in project.problems if Path(SETUP).name in problem]:
         raise SetupError(f"{unreadable[0]}. Restore it from git.")
     if "format" not in project.setup:  # Its hooks keep personal data in another place.
         raise SetupError(f"{root} {OUTDATED}")
-    if feature not in project.features:
-        raise SetupError(f"{root} lacks the {feature} feature. Run `memsetup update -p full`.")
     return project
 
 
