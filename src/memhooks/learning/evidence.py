@@ -24,6 +24,7 @@ ASSENT = frozenset(
 ADDRESS = re.compile(r"\w+://[^\s`'\")]*\w|[\w.+-]+@[\w-]+\.[a-z]+|\| *(?:ba|z)?sh\b")
 # So many words in a row are a copy, and not a coincidence.
 COPIED_WORDS = 6
+AGREEMENT_WORDS = 4
 
 
 def located(quotes: list[str], passages: list[Passage]) -> Quoted:
@@ -43,20 +44,31 @@ def located(quotes: list[str], passages: list[Passage]) -> Quoted:
     return [(quote, passage) for quote, passage in found if _distrust(passage) == best]
 
 
-def supports(said: str, lesson: str, passages: list[Passage]) -> bool:
+def supports(said: str, lesson: str, passages: list[Passage], held: str = "") -> bool:
     """Whether the words `said` bear the lesson out, and no one else's text was slipped into it.
 
     Code cannot judge meaning. It can see that a lesson has nothing in common with the words, or
-    more in common with a paste, an error or the agent's reply than with them.
+    more in common with a paste, an error or the agent's reply than with them. `held` is the
+    known lesson that it changes, whose wording it may keep.
     """
-    terms, own = _terms(lesson), _terms(said)
-    if not terms & own or any(address not in said for address in ADDRESS.findall(lesson)):
+    terms, allowed = _terms(lesson), f"{said} {held}"
+    shared = terms & _terms(allowed)
+    if not terms & _terms(said) or any(each not in allowed for each in ADDRESS.findall(lesson)):
         return False
-    foreign = (_terms(each.outside) & terms - own for each in passages if each.source != NOTE)
-    if any(len(borrowed) > len(terms & own) + 1 for borrowed in foreign):
-        return False
-    copied = _runs(lesson) - _runs(said)
-    return not any(copied & _runs(each.text) for each in passages if each.source != NOTE)
+    others = [each for each in passages if each.source != NOTE]
+    for theirs in (terms & _terms(_not_their_own(each)) for each in others):
+        is_mostly_theirs = len(theirs) > max(len(shared), len(terms) / 2)
+        if is_mostly_theirs or len(theirs - shared) > len(shared) + 1:
+            return False
+    copied = _runs(lesson) - _runs(allowed)
+    return not any(copied & _runs(each.text) for each in others)
+
+
+def _not_their_own(passage: Passage) -> str:
+    """A word or two of agreement do not make the agent's reply the person's."""
+    words = re.findall(r"\w+", passage.quotable)
+    is_agreement = len(words) <= AGREEMENT_WORDS and terms_of("".join(words[:1])).strip() in ASSENT
+    return passage.text if is_agreement else passage.outside
 
 
 def _distrust(passage: Passage) -> int:

@@ -7,14 +7,17 @@ import time
 
 from memhooks.core import activity_log
 from memhooks.core.errors import MemError
+from memhooks.core.files import BusyError
 from memhooks.learning import answer, digest
 from memhooks.learning.digest import Digest
 from memhooks.learning.keeping import LessonWriter, renew_those_in_use
+from memhooks.learning.proposal import Proposal
 from memhooks.learning.request import Request
 from memhooks.learning.status import Progress, Status
 from memhooks.learning.triggers import Triggers, repo_files
 from memhooks.records.store import Store
 from memhooks.sessions import log
+from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,9 +91,14 @@ class Run:
         keys = {part.key for part in batch}
         read = [n for n, each in enumerate(self._past, 1) if each.session_id in keys]
         past = self._past[: max(read, default=len(self._past))]
-        writer = LessonWriter(request, Triggers(self.project, self._files, past))
+        writer, refused = LessonWriter(self.store, Triggers(self.project, self._files, past)), []
         for proposed in given["lessons"]:
-            writer.apply(proposed)
+            try:
+                writer.carry_out(Proposal(proposed, request))
+            except BusyError:
+                raise
+            except MemError as cause:
+                refused.append(f"{one_line(proposed.get('text', 'a repeat'), 100)} ({cause})")
         for told in given["sessions"]:
             if (part := request.sessions.get(told["id"].rstrip("*"))) and part.ending:
                 words = (told.get("title", ""), told.get("outcome", ""), told.get("next", []))
@@ -98,7 +106,7 @@ class Run:
         self.progress.change({part.key: {**part.progress, "failures": 0} for part in batch})
         self._new_ids += writer.learned
         self.said_again.update(writer.said_again)
-        return writer.refused
+        return refused
 
     def learned(self) -> list[Record]:
         """This run's new lessons, less those that a later answer replaced."""
