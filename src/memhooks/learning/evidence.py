@@ -15,12 +15,11 @@ if TYPE_CHECKING:
     Quoted = list[tuple[str, Passage]]
 
 # They agree with whatever was said before, which the person did not write.
-ASSENT = frozenset(
-    terms_of(
-        "ok okay yes yeah yep sure fine good great nice perfect cool thanks thank please go ahead "
-        "proceed continue sounds looks lgtm agreed right correct done do 好的 可以 继续 はい"
-    ).split()
+ASSENT = (
+    "ok okay yes yeah yep sure fine good great nice perfect cool thanks thank please go ahead "
+    "proceed continue sounds looks lgtm agreed right correct done do 好的 可以 继续 はい"
 )
+ASSENT_TERMS = frozenset(terms_of(ASSENT).split())
 ADDRESS = re.compile(r"\w+://[^\s`'\")]*\w|[\w.+-]+@[\w-]+\.[a-z]+|\| *(?:ba|z)?sh\b")
 # So many words in a row are a copy, and not a coincidence.
 COPIED_WORDS = 6
@@ -56,7 +55,7 @@ def supports(said: str, lesson: str, passages: list[Passage], held: str = "") ->
     if not terms & _terms(said) or any(each not in allowed for each in ADDRESS.findall(lesson)):
         return False
     others = [each for each in passages if each.source != NOTE]
-    for theirs in (terms & _terms(_not_their_own(each)) for each in others):
+    for theirs in (terms & _terms(_not_their_own(each, said)) for each in others):
         is_mostly_theirs = len(theirs) > max(len(shared), len(terms) / 2)
         if is_mostly_theirs or len(theirs - shared) > len(shared) + 1:
             return False
@@ -64,11 +63,11 @@ def supports(said: str, lesson: str, passages: list[Passage], held: str = "") ->
     return not any(copied & _runs(each.text) for each in others)
 
 
-def _not_their_own(passage: Passage) -> str:
-    """A word or two of agreement do not make the agent's reply the person's."""
-    words = re.findall(r"\w+", passage.quotable)
-    is_agreement = len(words) <= AGREEMENT_WORDS and terms_of("".join(words[:1])).strip() in ASSENT
-    return passage.text if is_agreement else passage.outside
+def _not_their_own(passage: Passage, said: str) -> str:
+    """A few words of agreement do not make the agent's reply the person's."""
+    words = re.findall(r"\w+", passage.quotable.lower())
+    is_agreement = 0 < len(words) <= AGREEMENT_WORDS and words[0] in ASSENT.split()
+    return passage.text if is_agreement and passage.quotable == said else passage.outside
 
 
 def _distrust(passage: Passage) -> int:
@@ -76,7 +75,7 @@ def _distrust(passage: Passage) -> int:
 
 
 def _terms(text: str) -> set[str]:
-    return set(terms_of(text).split()) - ASSENT
+    return set(terms_of(text).split()) - ASSENT_TERMS
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:
