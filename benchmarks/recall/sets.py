@@ -127,7 +127,8 @@ def knowledge_of_repo(data: Path, repo: Path, place: str) -> Memory:
     paths = git(repo, "ls-tree", "-r", "--name-only", "HEAD").splitlines()
     texts = [path for path in paths if re.search(TEXT_FILE, path)]
     tasks = {}
-    for commit in git(repo, "log", "--no-merges", "--format=%x00%s", "--name-only").split("\0")[1:]:
+    log = git(repo, "log", "--no-merges", "--no-renames", "--format=%x00%s", "--name-only")
+    for commit in log.split("\0")[1:]:
         subject, *changed = filter(None, commit.splitlines())
         notes = {path for path in changed if path.startswith(place) and path in texts}
         if len(notes) == 1 and len(changed) > 1:

@@ -26,6 +26,8 @@ LONGEST_ENTRY = 1200
 # A heading of more words is a lesson's own title, and the list below it explains that lesson.
 TOPIC_WORDS = 3
 DATE_WITHIN = 24
+# A file of more stays whole, as dividing it would take longer than a hook may.
+MOST_ENTRIES = 2000
 
 
 class Span:
@@ -52,11 +54,11 @@ def spans(outline: Outline, is_collection: bool) -> list[Span]:
             items = []
         lead = Span(section.start, [*items, section.end][0], section.headings)
         has_prose = any(line[:1] not in "|" for line in outline.lines[lead.start + 1 : lead.end])
-        if len(section.headings) > _titles(outline) and (has_prose or not items):
+        if len(section.headings) > outline.title_headings and (has_prose or not items):
             found.append(lead)
         for start, end in zip(items, [*items[1:], section.end]):
             found.append(Span(start, end, section.headings, is_item=True))
-    return [Span(0, found[0].start, []), *found] if len(found) > 1 else []
+    return [Span(0, found[0].start, []), *found] if 1 < len(found) <= MOST_ENTRIES else []
 
 
 def journal_lines(outline: Outline) -> set[int]:
@@ -73,12 +75,6 @@ def journal_lines(outline: Outline) -> set[int]:
     return lines
 
 
-def _titles(outline: Outline) -> int:
-    """1 if the first heading is the whole file's title, and else 0."""
-    levels = [section.level for section in outline.sections[1:]]
-    return int(bool(levels) and levels[0] < min(levels[1:], default=7))
-
-
 def _with_headings_above(outline: Outline) -> Iterator[tuple[Section, list[Section]]]:
     above: list[Section] = []
     for section in outline.sections:
@@ -92,7 +88,7 @@ def _sections_with_their_parts(outline: Outline) -> list[Span]:
     found: list[Span] = []
     for section, above in _with_headings_above(outline):
         is_part = section.label in PART_HEADINGS or times[section.label] > 1
-        if is_part and len(above) > _titles(outline) and found[-1].start == above[-1].start:
+        if is_part and len(above) > outline.title_headings and found[-1].start == above[-1].start:
             found[-1].end = section.end
         else:
             headings = [plain(each.title) for each in [*above, section] if each.level]
@@ -122,7 +118,7 @@ def _is_a_list_of_entries(
     if len(items) < 2 or not labels.isdisjoint(PART_HEADINGS) or _is_told_in_parts(lines):
         return False
     length = sum(map(len, outline.lines[items[0] : section.end]))
-    heading = section.headings[-1] if len(section.headings) > _titles(outline) else ""
+    heading = section.headings[-1] if len(section.headings) > outline.title_headings else ""
     words = [word for word in heading.split() if word.isalpha()]
     is_topic = is_collection and len(words) <= TOPIC_WORDS
     return length >= SHORTEST_ITEM * len(items) and (is_topic or length > LONGEST_ENTRY)

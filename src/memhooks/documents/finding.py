@@ -14,7 +14,6 @@ from memhooks.core import files
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git, GitError, GitTimeoutError
 from memhooks.core.settings import PERSONAL_FILE
-from memhooks.documents.library import IGNORED, SETTINGS, TRACKED, UNTRACKED
 from memhooks.documents.names import SUFFIXES, is_document, is_readable
 
 TYPE_CHECKING = False
@@ -28,6 +27,7 @@ MOST_FOLDERS = 2000
 # Besides the documents' own folders, a new file is noticed at once in this many of the topmost.
 WATCHED_FOLDERS = 60
 GIT_SECONDS_IN_A_HOOK = 0.35
+SETTINGS = ("documents.paths", "documents.personal_paths")
 # In a list of paths, this stands for the default list.
 USUAL_PLACES = "..."
 # A wildcard does not enter these, nor hidden folders. A pattern may still name them.
@@ -37,29 +37,30 @@ NOT_ENTERED = (
     *("_memory", "templates?", "fixtures", "testdata"),
 )
 ANY_FOLDER = rf"(?:(?!\.|(?:{'|'.join(NOT_ENTERED)})/)[^/]+/)"
-# People keep text in these formats too, but they are not read.
-OTHER_FORMATS = (".adoc", ".asciidoc", ".txt", ".org", ".html", ".pdf", ".docx", ".doc", ".odt")
+# People keep text in more formats than are read.
+TEXT_FORMATS = (*SUFFIXES, ".adoc", ".asciidoc", ".txt", ".org", ".html", ".pdf", ".docx", ".odt")
 
 
 class Finder:
-    """`states` has each document's path and how git sees it; `unread`, those in other formats."""
+    """`paths` has the documents, and `unread` the files among them that are in other formats."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._top = project.checkout.top or project.root
         self.problems: list[str] = []
-        self.states: dict[str, str] = {}
+        self.paths: list[str] = []
         self.unread: list[str] = []
         self._named: list[str] = []
-        # The files that git lists, from the top, and the folders that hold any.
-        self._listed: dict[str, str] = {}
+        # The text files that git lists, from the top, each with whether it is tracked.
+        self._listed: dict[str, bool] = {}
         self._folders: set[str] = set()
         if any(project.settings[key] for key in SETTINGS):
             self._ask_git()
         for key in SETTINGS:
             self._add_setting(key)
-        if len(self.states) > MOST_DOCUMENTS:
-            self.states = dict(islice(self.states.items(), MOST_DOCUMENTS))
+        self.paths = list(dict.fromkeys(self.paths))
+        if len(self.paths) > MOST_DOCUMENTS:
+            del self.paths[MOST_DOCUMENTS:]
             self.problems.append(
                 f"the documents past the first {MOST_DOCUMENTS:,}. "
                 "Name fewer folders in documents.paths"
@@ -80,23 +81,28 @@ class Finder:
         below = "".join(map(_step_pattern, filter(None, steps)))
         fits = re.compile(rf"{below}(?:{ANY_FOLDER}*[^./][^/]*/)?", re.IGNORECASE).fullmatch
         found = []
-        for file, rest in self._files_at(named, boundary, has_wildcard=bool(wildcard)):
-            if not rest or fits(f"{rest}/"):
-                if not is_readable(file):
-                    self.unread += [file]
-                elif (
-                    not rest
-                    or is_document(file)
-                    or steps[-1].lower() == os.path.basename(file).lower()
-                ):
-                    found.append(self._followed(file, boundary))
+        for folder, rest in self._files_at(named, boundary, has_wildcard=bool(wildcard)):
+            if rest and not fits(f"{rest}/"):
+                continue
+            file = os.path.normpath(os.path.join(folder, rest))
+            is_named = os.path.basename(file).lower() == os.path.basename(path).lower()
+            if not is_readable(file):
+                self.unread.append(file)
+            elif is_named or is_document(file):
+                found.append(self._followed(file, boundary))
         return list(filter(None, found))
+
+    def untracked(self) -> list[str]:
+        return [path for path in self.paths if not self._listed.get(self._from_top(path))]
+
+    def ignored(self) -> list[str]:
+        return [p for p in self.paths if self._folders and self._from_top(p) not in self._listed]
 
     def watched(self) -> list[str]:
         """The folders and files in which a change may change the documents."""
         topmost = sorted(self._folders, key=lambda folder: (folder.count("/"), folder))
         folders = {os.path.normpath(os.path.join(self._top, f)) for f in topmost[:WATCHED_FOLDERS]}
-        for path in {*map(os.path.dirname, self.states), *self._named}:
+        for path in {*map(os.path.dirname, self.paths), *self._named}:
             while files.is_within(path, self._top) and path not in folders:
                 folders.update([path] if os.path.isdir(path) else [])
                 path = os.path.dirname(path) if path != self._top else ""
@@ -120,9 +126,8 @@ class Finder:
             while folder not in self._folders and "_memory" not in folder:
                 self._folders.add(folder)
                 folder = folder.rpartition("/")[0]
-        endings = (*SUFFIXES, *OTHER_FORMATS)
-        texts = (row for row in rows if row.lower().endswith(endings))
-        self._listed = {row[2:]: UNTRACKED if row[0] == "?" else TRACKED for row in texts}
+        texts = (row for row in rows if row.lower().endswith(TEXT_FORMATS))
+        self._listed = {row[2:]: row[0] != "?" for row in sorted(texts, key=lambda row: row[2:])}
 
     def _add_setting(self, key: str) -> None:
         settings = self._project.settings
@@ -135,16 +140,15 @@ class Finder:
                     raise MemError("it holds no Markdown document")
             except MemError as error:
                 self.problems.append(f"{pattern} in {key}: {error}")
-                continue
-            unlisted = IGNORED if self._folders else UNTRACKED
-            self.states.update({p: self._listed.get(self._from_top(p), unlisted) for p in found})
+            else:
+                self.paths += found
 
     def _files_at(self, named: str, boundary: str, has_wildcard: bool) -> Iterator[tuple[str, str]]:
-        """Each text file at or below a path, with the rest of its own path."""
-        inner = f"{self._from_top(named)}/".lstrip("/").lower()
+        """Each text file at or below a path: that path as it is spelt, and the steps from there."""
+        inner = f"{self._from_top(named)}/".removeprefix("/").lower()
         listed = [path for path in self._listed if f"{path}/".lower().startswith(inner)]
-        for path in sorted(listed):
-            yield os.path.normpath(os.path.join(self._top, path)), path[len(inner) :]
+        for path in listed:
+            yield f"{self._top}/{path[: len(inner)]}", path[len(inner) :]
         is_listed = bool(listed) or self._from_top(named) in self._folders
         if os.path.isfile(named) and not listed:
             yield named, ""
@@ -154,9 +158,8 @@ class Finder:
             for folder, subfolders, names in islice(walk, 1 if is_listed else MOST_FOLDERS):
                 subfolders[:] = sorted(_entered(folder, subfolders))
                 self._named += [] if is_listed else [folder]
-                for file in (os.path.join(folder, name) for name in sorted(names)):
-                    if file.lower().endswith((*SUFFIXES, *OTHER_FORMATS)):
-                        yield file, file[len(named) :].lstrip(os.sep).replace(os.sep, "/")
+                for name in sorted(name for name in names if name.lower().endswith(TEXT_FORMATS)):
+                    yield named, os.path.relpath(f"{folder}/{name}", named).replace(os.sep, "/")
 
     def _followed(self, path: str, boundary: str) -> str:
         """Where a path leads, or nothing if that is out of bounds: any branch can bring a link."""
@@ -169,7 +172,7 @@ class Finder:
 
     def _from_top(self, path: str) -> str:
         is_inside = files.is_within(path, self._top)
-        return path[len(self._top) :].replace(os.sep, "/").strip("/") if is_inside else f"/{path}"
+        return path[len(self._top) :].replace(os.sep, "/").strip("/") if is_inside else f"//{path}"
 
 
 def _step_pattern(step: str) -> str:

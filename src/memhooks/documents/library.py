@@ -20,10 +20,6 @@ if TYPE_CHECKING:
     from memhooks.core.project import Project
     from memhooks.documents.page import Page
 
-SETTINGS = ("documents.paths", "documents.personal_paths")
-# How git sees a document's file.
-TRACKED, UNTRACKED, IGNORED = "tracked", "untracked", "ignored"
-
 
 class Library:
     """The files that the `documents.*` settings name. `report` is told what is left out."""
@@ -34,19 +30,20 @@ class Library:
         # False if git was too slow for a hook, so that the list may be out of date.
         self.is_current = True
         self._top = project.checkout.top or project.root
-        self._states: dict[str, str] | None = None
+        self._known: dict[str, Any] | None = None
 
-    def paths(self) -> list[str]:
-        return list(self.states())
-
-    def states(self, afresh: bool = False) -> dict[str, str]:
-        """Each document's path, and how git sees it."""
-        if self._states is None or afresh:
-            listing = self._listing(afresh)
-            self._states = listing.get("states", {})
-            for problem in listing.get("problems", []):
+    def paths(self, afresh: bool = False) -> list[str]:
+        if self._known is None or afresh:
+            self._known = self._listing(afresh)
+            for problem in self._known.get("problems", []):
                 self.report(problem)
-        return self._states
+        return list(self._known.get("paths", []))
+
+    def is_among(self, kind: str, path: str) -> bool:
+        """Whether git sees a document as "untracked", or as "ignored"."""
+        if self._known is None:
+            self.paths()
+        return path in (self._known or {}).get(kind, [])
 
     def id_of(self, path: str) -> str:
         """A document's path from the root. One outside the repository keeps its whole path."""
@@ -70,7 +67,8 @@ class Library:
     def _listing(self, afresh: bool) -> dict[str, Any]:
         """Compares times, then names, and asks git only if both have changed."""
         settings = self.project.settings
-        asked = [self.project.root, *([settings.origins[key], settings[key]] for key in SETTINGS)]
+        keys = [key for key in settings.values if key.startswith("documents.")]
+        asked = [self.project.root, *([settings.origins[key], settings[key]] for key in keys)]
         path = self.project.worktree_path("cache", "documents.json")
         kept = next(files.json_lines(path), {})
         if afresh or kept.get("asked") != asked:
@@ -89,7 +87,8 @@ class Library:
                 return kept
             watched = finder.watched()
             stamp = self._stamp(watched)
-            kept = {"asked": asked, "states": finder.states, "problems": finder.problems}
+            kept = {"asked": asked, "paths": finder.paths, "problems": finder.problems}
+            kept.update(untracked=finder.untracked(), ignored=finder.ignored())
             kept.update(watched=watched, names=self._names(watched))
         if os.path.isdir(os.path.dirname(path)):  # Only beside an index.
             from contextlib import suppress

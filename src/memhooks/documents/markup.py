@@ -11,15 +11,17 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 # Lines for a site's builder: MyST's targets, admonitions' fences, contents, targets of links.
-BUILDER_LINE = re.compile(r"\(\S+\)=|:{3,}.*|\[\[?_?toc_?\]\]?|\[[^\]^]+\]: +\S+", re.IGNORECASE)
+BUILDER_LINE = re.compile(
+    r"\(\S+\)=|:{3,}.*|\[\[?_?toc_?\]\]?|\[[^\]^]+\]: +\S+(?: [(\"].*)?", re.IGNORECASE
+)
 MDX_LINE = re.compile(r"(?:import|export) .*[;'\"]|</?[A-Z][^<>]*>")
-ANCHOR = re.compile(r" *\{ ?#[\w-]+ ?\}$")
+ANCHOR = re.compile(r" ?\{ ?#[\w-]+ ?\}$")
 LAYOUT_TAG = re.compile(
     r"</?(?:a|b|br|center|details|div|em|h\d|img|kbd|p|span|strong|sub|summary|sup|table|t[dhr])"
     r"(?: [^<>]*)?/?>"
 )
 RST_INLINE = (
-    (r":[\w:]{1,30}:`([^`<]*?) ?<([^`>]+)>`|`([^`<]*?) ?<([^`>]+)>`__?", r"[\1\3](\2\4)"),
+    (r":[\w:]{1,30}:`([^`<]*)<([^`<>]+)>`|`([^`<]*)<([^`<>]+)>`__?", r"[\1\3](\2\4)"),
     (r":doc:`([^`]+)`", r"[\1](\1)"),
     (r":[\w:]{1,30}:(?=`)|(?<=`)__?\B|`(?=`)|(?<=:):$", ""),
     (r"^:([\w -]+:)", r"\1"),

@@ -41,6 +41,9 @@ class Outline:
         self.front_matter = _front_matter_fields(matter[:-1])
         self.lines = [""] * len(matter) + as_markdown(lines[len(matter) :], file_name)
         self.sections = _sections(self.lines)
+        # 1 if the first heading stands above all others, as the whole text's title, and else 0.
+        levels = [section.level for section in self.sections[1:]]
+        self.title_headings = int(bool(levels) and levels[0] < min(levels[1:], default=7))
         self.fields = {**_head_fields(self.sections), **self.front_matter}
 
     def field(self, *labels: str) -> str:
@@ -91,14 +94,17 @@ def _head_fields(sections: list[Section]) -> dict[str, str]:
     lines = [*lines[: HEAD_LINES + lines[:HEAD_LINES].count("")], "", ""]
     fields: dict[str, str] = {}
     for line, below, row, following in zip(lines, lines[1:], lines[2:], [*lines[3:], ""]):
-        if is_table_rule(below) and not following.startswith("|"):
+        is_pair = len(cells(line)) == 2 and labelled(row)[0] in ("date", "author", "deciders")
+        if is_table_rule(below) and not is_pair and not following.startswith("|"):
             # A table of one row, with its labels across the top.
             for label, value in zip(cells(line), cells(row)):
                 fields.setdefault(label_of(label), value.strip(DECORATION))
         elif not is_table_rule(below) or len(cells(line)) == 2:
             # A value may wrap on to the next line.
             is_wrapped = below[:1].islower() and not labelled(below)[0]
-            for part in re.split(r" · | \| (?=\*\*)|<br ?/?>", line):
+            for part in (
+                [line] if line[:1] == "|" else re.split(r" · | \| (?=[*\w ]{1,24}:)|<br ?/?>", line)
+            ):
                 label, value = labelled(part)
                 goes_on = is_wrapped and value and line.endswith(part)
                 fields.setdefault(label, f"{value} {below}" if goes_on else value)

@@ -89,8 +89,12 @@ class Page:
         return _items(self._front_matter(SCOPE_FIELDS)) if is_by_file else []
 
     def entries(self) -> list[Entry]:
-        journal = self._journal_lines() if self._spans else set()
-        found = (Entry(self, span, self._whole, span.start in journal) for span in self._spans[1:])
+        if not self._spans:
+            return []
+        journal, day = self._journal_lines(), self.date()
+        found = (
+            Entry(self, span, self._whole, span.start in journal, day) for span in self._spans[1:]
+        )
         with_text = [entry for entry in found if entry.gist()]
         by_number = {number_in(entry.heading): entry for entry in with_text}
         for new in with_text:
@@ -178,7 +182,9 @@ class Entry(Page):
 
     longest_gist = entries.LONGEST_ENTRY
 
-    def __init__(self, file: Page, span: entries.Span, whole: Outline, is_dated: bool) -> None:
+    def __init__(
+        self, file: Page, span: entries.Span, whole: Outline, is_dated: bool, file_day: str
+    ) -> None:
         lines = whole.lines[span.start : span.end]
         self.line = span.start + 1
         self.is_dated = is_dated
@@ -194,7 +200,7 @@ class Entry(Page):
         self.outline = self._whole = Outline("\n".join([first, *lines[1:]]))
         self.format = DECISION if DECISION.fits(self.outline, self.heading[:3]) else file.format
         self.standing = Standing(self.outline)
-        self._day = latest_day(" ".join([lines[0][:40], *span.headings])) or file.date()
+        self._day = latest_day(" ".join([lines[0][:40], *span.headings])) or file_day
 
     def date(self) -> str:
         return super().date() or self._day

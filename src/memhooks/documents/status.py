@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memhooks.documents.outline import Outline
 
 LABELS = (
-    *("status", "adr status", "decision status", "current status", "statut", "estado", "stato"),
+    *("status", "adr status", "decision status", "status and date", "statut", "estado", "stato"),
     *("durum", "статус", "状态", "狀態", "状態", "ステータス", "상태", "स्थिति", "الحالة"),
 )
 REPLACED_BY = ("superseded by", "superceded by", "replaced by", "obsoleted by")
@@ -33,7 +33,7 @@ NOTICE_LINES = 12
 SHOWN_START, SHOWN_END = 150, 90
 # A [[note]], a link, a file's name, or a number. Addresses are passed over.
 REFERENCE = re.compile(
-    r"\[\[([^\]|#]+)[^\]]*\]\]|\[[^\[\]]*\]\(<?([^)#>]+)[^)]*\)|https?:\S+"
+    r"\[\[([^\[\]|#]+)(?:[|#][^\[\]]*)?\]\]|\[[^\[\]]*\]\(<?([^()#>]+)(?:[#>][^()]*)?\)|https?:\S+"
     r"|(?<![\w./-])([\w./-]+\.(?:md|mdx|rst)\b)"
     r"|(?<![\w.])((?:adrs?|rfc|decision)[-_ #]*)?(\d{1,5})(?!\w|\.\d)(?:\]\[[^\]]*\])?"
 )
@@ -45,6 +45,7 @@ PLAINLY_REPLACES = re.compile(
     r"(?:this (?:adr |decision )?)?(partly )?(?:super[sc]edes|replaces|obsoletes)"
     r"( parts? of)?(?: @| and)+"
 )
+PLAINLY_RELATED = re.compile(r"(?:relates to|related to|amends|extends)(?: @| and)+")
 
 
 class Standing:
@@ -78,6 +79,8 @@ class Standing:
             how = PARTLY_SUPERSEDED if plainly[1] or plainly[2] else SUPERSEDED
             self.replaces.update(dict.fromkeys(_references(statement, bare_numbers=True), how))
             return None
+        if PLAINLY_RELATED.fullmatch(words):
+            return None
         if words.startswith(REPLACED_BY):
             self.replaced_by += _references(statement)[:1]
         elif verb := re.search(rf"(?i)\b(?:{'|'.join(REPLACES)})\b", statement):
@@ -88,14 +91,17 @@ class Standing:
 
 def _statements(outline: Outline) -> list[str]:
     """The sentences of the status field, the status section and the fields about replacing."""
-    stated = outline.field(*LABELS)
-    section = "\n\n".join(outline.under(*LABELS))[:TEXT_LIMIT]
+    stated = outline.field(*LABELS, "current status", "state")
+    section = "\n\n".join(outline.under(*LABELS) or _below_a_bare_label(outline))[:TEXT_LIMIT]
     # Beside a field, a heading deep in the text is subject matter, such as an API's status.
     if stated and not any(s.label in LABELS and s.level <= 2 for s in outline.sections):
         section = ""
-    table = _status_column([line for line in outline.lines[:60] if line.startswith("|")])
+    head = [
+        line for s in outline.sections[:2] if s.level < 2 for line in outline.lines[s.start : s.end]
+    ]
+    table = _status_column([line for line in head[:60] if line.startswith("|")])
     lines = _current(_own_lines(section)) or _current(table)
-    if stated not in section and not table:
+    if stated.lower() not in section.lower() and not table:
         lines = [*_current(_own_lines(stated[:TEXT_LIMIT])), *lines]
     for label in (*REPLACED_BY, *REPLACES):
         if (value := outline.field(label)[:TEXT_LIMIT]) not in section and not _is_empty(value):
@@ -111,9 +117,20 @@ def _statements(outline: Outline) -> list[str]:
     return list({_words(part) + str(_references(part, True)): part for part in found}.values())
 
 
+def _below_a_bare_label(outline: Outline) -> list[str]:
+    """The paragraph that follows a line such as "**Status:**" near the top."""
+    paragraphs = [text for section in outline.sections[:2] for text in section.paragraphs[:10]]
+    for text, following in zip(paragraphs, [*paragraphs[1:], ""]):
+        lines = text.split("\n")
+        for position, line in enumerate(lines, 1):
+            if label_of(line) in LABELS:
+                return ["\n".join(lines[position:]) or following]
+    return []
+
+
 def _own_lines(text: str) -> list[str]:
     """Without a template's advice and choices, struck-out words, asides and empty fields."""
-    lines = "".join(text.split("~~")[::2]).split("\n")
+    lines = ("".join(text.split("~~")[::2]).strip() or text).split("\n")
     if table := _status_column([line for line in lines if line.startswith("|")]):
         lines = table + [line for line in lines if not line.startswith("|")]
     is_quote_advice = any(line.strip() and line[0] != ">" for line in lines)
@@ -124,15 +141,16 @@ def _own_lines(text: str) -> list[str]:
         item = re.sub(r"^(?:[-*+>] +)+(?:\[[xX]\] *)?", "", line)
         is_advice = line[:1] == ">" and is_quote_advice and _is_choice(line, r"\W+")
         is_unfilled = label in (*REPLACED_BY, *REPLACES) and _is_empty(value) and value
-        if is_advice or is_unfilled or label in ASIDES or item.startswith("[ ]"):
+        is_unticked = item.startswith("[ ]") and "[x]" not in item.lower()
+        if is_advice or is_unfilled or label in ASIDES or is_unticked:
             continue
-        if label_of(line) in (*REPLACED_BY, *REPLACES):
+        if label_of(line) in (*REPLACED_BY, *REPLACES, "relates to"):
             lead = f"{line} "  # The references follow, most often as a list.
         elif own and own[-1] and line[:1].islower() and not label:
             own[-1] += f" {line}"
         elif not _is_choice(line, r"[|/]"):
             own.append(line and lead + (value if label in LABELS else item).strip())
-    return [line for line in own if _words(line) not in ("", *REPLACED_BY, *REPLACES)]
+    return [line for line in own if _words(line) not in ("", *REPLACED_BY, *REPLACES, "relates to")]
 
 
 def _status_column(rows: list[str]) -> list[str]:
@@ -140,7 +158,9 @@ def _status_column(rows: list[str]) -> list[str]:
     header = [label_of(cell) for cell in cells(rows[0])] if rows else []
     column = next((at for at, label in enumerate(header) if label in LABELS), None)
     body = [row for row in rows[1:] if not is_table_rule(row) and len(cells(row)) == len(header)]
-    if column is None or not all(map(latest_day, body)):
+    if column is None or not all(
+        latest_day(row) and labelled(row)[0] not in ASIDES for row in body
+    ):
         return []
     return [f"{cells(row)[column]} {latest_day(row)}" for row in body]
 
@@ -156,7 +176,9 @@ def _current(lines: list[str]) -> list[str]:
 
 def _parts(line: str) -> list[str]:
     """A line's sentences, and the clauses of one whose clauses are all plain."""
-    whole = [line] if _is_named(line) else sentences(line)
+    # A link's text, such as "[12. Use cents]", ends no sentence.
+    joined = re.sub(r"\[[^\[\]]*\]", lambda link: link[0].replace(" ", "\0"), line)
+    whole = [line] if _is_named(line) else [s.replace("\0", " ") for s in sentences(joined)]
     for position, sentence in reversed(list(enumerate(whole))):
         clauses = re.split(r"(?i)(?:[,;]| [-—–]| \() ?(?=part|super|replace)", sentence)
         if all(map(_is_named, clauses)):
@@ -188,7 +210,7 @@ def _agreed(said: list[str]) -> str:
 def _words(text: str) -> str:
     """A statement in lower case, without dates and decoration. Signs that may negate it stay."""
     text = REFERENCE.sub(" @ ", without_dates(re.sub(r":[a-z_]+:", " ", text.lower())))
-    words = re.findall(r"[^\W_]+|[@?❌✗✘🚫]", text.replace("partially", "partly"))
+    words = re.findall(r"[^\W_]+|[@?~❌✗✘🚫]", text.replace("partially", "partly"))
     is_decoration = not set(words).isdisjoint(ENDED)
     return " ".join(word for word in words if not (is_decoration and word in "❌✗✘🚫"))
 

@@ -24,7 +24,7 @@ LIKELY_PLACES = (
 
 def counts(library: Library) -> dict[str, int]:
     """How many documents each folder holds. This reads them, to leave out what is unfit."""
-    paths = filter(library.read, library.states(afresh=True))
+    paths = filter(library.read, library.paths(afresh=True))
     return dict(Counter(library.id_of(os.path.dirname(path)) for path in paths))
 
 
@@ -41,7 +41,7 @@ def describe(library: Library, found: dict[str, int]) -> list[str]:
         lines.append(f"Skipped {some(unread, PLACES_NAMED)}: another format; {formats}.")
     more = {}
     for place in LIKELY_PLACES:
-        if new := set(finder.matching(place)) - finder.states.keys():
+        if new := set(finder.matching(place)) - set(finder.paths):
             more[library.id_of(min(new))[: len(place)]] = len(new)
     if more:
         places = ", ".join(f"{place} ({counted(count, 'file')})" for place, count in more.items())

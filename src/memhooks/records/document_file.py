@@ -116,7 +116,7 @@ class DocumentFile:
 
     @property
     def superseded_by(self) -> str:
-        return self.successor.id if self.successor else ""
+        return self.successor.id if self.successor and not self.successor_says else ""
 
     @property
     def updated_at(self) -> str:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks.core import quick_json
-from memhooks.documents.library import IGNORED, TRACKED
-from memhooks.documents.names import references_to
+from memhooks.documents.names import SUFFIXES, references_to
 from memhooks.documents.status_words import PARTLY_SUPERSEDED, SUPERSEDED
 from memhooks.records.document_file import REPLACING, DocumentFile, card_of
 from memhooks.search.document import split_line
@@ -14,9 +13,16 @@ from memhooks.search.document import split_line
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Protocol
 
-    from memhooks.records.store import Store
+    from memhooks.documents.library import Library
+    from memhooks.records.stale_marks import Marks
+    from memhooks.search.index import Index
+
+    class Store(Protocol):
+        def library(self) -> Library: ...
+        def index(self) -> Index: ...
+        def marks(self) -> Marks: ...
 
 
 def all_documents(store: Store) -> list[DocumentFile]:
@@ -49,7 +55,10 @@ def document_at(store: Store, spelled: str) -> DocumentFile | None:
     """The document at a path from the root or from the current folder, or with this file name."""
     known = store.library().paths()
     spelled, line = split_line(os.path.expanduser(spelled.replace("\\", "/")))
-    places = (os.path.normpath(os.path.join(store.project.root, spelled)), os.path.abspath(spelled))
+    places = (
+        os.path.normpath(os.path.join(store.library().project.root, spelled)),
+        os.path.abspath(spelled),
+    )
     paths = [path for path in places if path in known][:1]
     paths = paths or [path for path in known if spelled in _file_names(path)]
     paths = [f"{path}:{line}" if line else path for path in paths]
@@ -68,11 +77,11 @@ def _from_cards(store: Store, paths: list[str]) -> dict[str, DocumentFile]:
 
 def _document(store: Store, path: str, card: dict[str, Any]) -> DocumentFile:
     document = DocumentFile(path, store.library().id_of(path), card)
-    state = store.library().states().get(document.file)
-    document.private = os.path.isabs(document.id) or state == IGNORED
+    library = store.library()
+    document.private = os.path.isabs(document.id) or library.is_among("ignored", document.file)
     document.written_at = store.marks().written_at(document)
     # A tracked file's own time is only that of the clone.
-    if state != TRACKED and os.path.exists(document.file):
+    if library.is_among("untracked", document.file) and os.path.exists(document.file):
         document.written_at = os.path.getmtime(document.file)
     return document
 
@@ -132,12 +141,13 @@ class _Succession:
                 os.path.join(library.project.root, from_root),
             )
             for place in (os.path.normpath(each).lower() for each in linked):
+                place = place.removesuffix(".html")
                 if meant := [path for path in paths if path.lower().startswith(place)]:
                     return meant[:1]
             return []
         meant = [path for path in paths if os.path.dirname(path) == folder] or paths
         if len(meant) > 1:
-            self._store.report(
+            library.report(
                 f"the reference to {reference} in the status of {document.id}: it fits "
                 f"{' and '.join(map(library.id_of, meant[:3]))}. Link to the one that is meant"
             )
@@ -147,5 +157,5 @@ class _Succession:
 def _name_in(reference: str) -> str:
     """A link's file name without its ending, or the number or name itself."""
     path = reference.rstrip("/")
-    has_ending = path.endswith((".md", ".mdx", ".rst", ".markdown"))
+    has_ending = path.endswith((*SUFFIXES, ".html"))
     return references_to(path if has_ending else f"{path}.md")[0]

@@ -20,7 +20,7 @@ class Tuning:
     for_phrases = 2.2
     # The evidence that is needed. A longer prompt, more memories and a longer one each give more
     # chances of a coincidence.
-    threshold = 1.1
+    threshold = 1.4
     growth_with_prompt = 3.8
     growth_with_size = 0.7
     growth_with_length = 1.6

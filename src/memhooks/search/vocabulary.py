@@ -49,13 +49,13 @@ tomorrow took top total try turn two understand unless use useful usual various 
 watch way week well went whatever whole wish wonder word work world worth write written wrong wrote
 year yesterday
 
-app application argument branch bug build bump changelog class claude code command comment commit config content
-copy data debug default delete diff directory doc document edit element error feature field file
-fix folder format function generate git handle implement import info information input install item
-line lint list load log logic merge message method mode module object output page path print process
-program project pull push readme refactor rename repo request return revert review save script
-search section select source state status string system task test text todo tool type typo undo update
-user value variable verify version warning
+app application argument branch bug build bump changelog class claude code command comment commit
+config content copy data debug default delete diff directory doc document edit element error feature
+field file fix folder format function generate git handle implement import info information input
+install item line lint list load log logic merge message method mode module object output page path
+print process program project pull push readme refactor rename repo request return revert review
+save script search section select source state status string system task test text todo tool type
+typo undo update user value variable verify version warning
 """
 
 # Further words that the real prompts of all four projects in docs/search.md hold, then of three.
@@ -110,7 +110,8 @@ peux plait pour pourquoi qui sur te tu une vous
 差分 関数 今日 意味 場合 使用 可能
 测试 測試 提交 运行 執行 执行 修改 修复 修復 错误 錯誤 文件 檔案 代码 程式 问题 这个 這個 那个 一下
 可以 帮我 幫我 继续 繼續 谢谢 为什么 為什麼 怎么 怎麼 我们 我們 现在 現在 需要 没有 沒有 是否 如果
-确认 检查 檢查 添加 删除 分支 已经 已經 应该 應該 然后 然後 还是 還是 目前 不是 不要 就是 所以 一个 一個
+确认 检查 檢查 添加 删除 分支 已经 已經 应该 應該 然后 然後 还是 還是 目前 不是 不要 就是
+所以 一个 一個
 """
 
 # Abbreviations, synonyms and irregular forms, which stemming cannot bring together.

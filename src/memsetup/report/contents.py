@@ -10,7 +10,6 @@ from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
 from memhooks.core import activity_log
 from memhooks.core.git import Git
 from memhooks.core.project import Project
-from memhooks.documents.library import IGNORED
 from memhooks.records.document_file import DocumentFile
 from memhooks.records.record import Record
 from memhooks.records.stale_marks import RENAMED, Marks
@@ -130,7 +129,7 @@ def _folders(project: Project) -> list[str]:
 def _is_about_the_team(store: Store, problem: str) -> bool:
     """Not even the names of this person's files and other stores may show."""
     project = store.project
-    ignored = (path for path, state in store.library().states().items() if state == IGNORED)
+    ignored = (p for p in store.library().paths() if store.library().is_among("ignored", p))
     private = [project.memory("local"), project.checkout.common, *ignored]
     return problem.startswith(project.root + os.sep) and not any(
         folder in problem for folder in filter(None, private)
