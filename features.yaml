@@ -85,7 +85,7 @@ served_features: [store, checkpoints]
 agents:
   codex:
     title: Codex CLI
-    code: [hosts/codex]
+    code: [hosts/codex.py]
     hook_file: .codex/hooks.json
     hook: {timeout: 10}
     events:
