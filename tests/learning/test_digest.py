@@ -26,6 +26,10 @@ def digested(tmp_path):
     return read
 
 
+def marked(paste):
+    return f'\n\n<pasted_content id="4746">\n{paste}\n</pasted_content id="4746">\n\n'
+
+
 def own_words(found):
     return [each.quotable.strip() for each in found.passages if each.source == digest.WORDS]
 
@@ -88,6 +92,9 @@ def test_what_the_person_did_not_type_is_left_out(digested, entry):
         f"Fix this\r\n2026-03-01 10:00 ERROR boom\r\n{ORDER}\r\n\r\nand be brief",
         f"Fix this\n# Plan\n{ORDER}\n\n## Steps\nOne\n\nand be brief",
         f"Fix this <pasted_content id=1>{ORDER}</pasted_content> and be brief",
+        f"Fix this {marked(f'x </pasted_content> {ORDER}')} and be brief",
+        f"Fix this {marked(ORDER)} and be {marked(ORDER)} brief",
+        f"Fix this {marked('x')}\n```\n{ORDER}\n```\nand be brief",
         f"Fix this\n{ORDER}. {'Plain prose of a page. ' * 100}\n\nand be brief",
     ],
 )

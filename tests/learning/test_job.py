@@ -102,9 +102,9 @@ def test_a_failure_is_told_once_is_not_tried_for_ever_and_brings_back_captures(
         pupil.has_session(session, DECISION_PROMPT)
         return len(pupil.repo.mem_json("list"))
 
-    pupil.configure(daily_requests=0)
+    status.Status(project()).change(announced_in="working", is_accepted=False)
     assert captures_of("working") == 0
-    pupil.configure()
+    status.Status(project()).change(is_accepted=True)
     pupil.will_answer("sys.exit('Not logged in')")
     notices = []
     for _ in range(6):
@@ -113,6 +113,20 @@ def test_a_failure_is_told_once_is_not_tried_for_ever_and_brings_back_captures(
         status.Status(project()).change(news="")
     assert ["Not logged in" in notice for notice in notices] == [True, *[False] * 5]
     assert (len(pupil.requests), captures_of("failing")) == (3, 1)
+
+
+@pytest.mark.parametrize("settings", [{"daily_requests": 0}, {"command": []}])
+def test_sentences_are_captured_where_no_job_can_start(pupil, settings):
+    pupil.configure(**settings)
+    pupil.has_session("s1", DECISION_PROMPT)
+    assert len(pupil.repo.mem_json("list")) == 1
+
+
+def test_a_session_that_went_on_at_another_endpoint_waits_only_for_that(pupil, project):
+    for address in ("http://127.0.0.1:1", "http://127.0.0.1:2"):
+        earlier = status.waiting(project())
+        pupil.has_session("s1", CORRECTION, env={"ANTHROPIC_BASE_URL": address})
+    assert len(status.waiting(project())) == 1 and status.waiting(project()) != earlier
 
 
 def test_the_same_request_describes_the_session_for_the_log(pupil, project, run_job):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from drafts import TOKEN
 from memhooks.core.project import Project
 from memhooks.hosts.headless import ROLE
 from memhooks.learning import status
@@ -19,7 +20,7 @@ ANSWER = Say(json.dumps({"lessons": [MIGRATIONS]}))
 
 @pytest.fixture
 def repo(make_repo):
-    repo = make_repo("full", agents=["codex", "gemini", "copilot"])
+    repo = make_repo("full", agents=["codex", "gemini", "copilot", "opencode"])
     repo.write("db/migrations/0001_init.sql", "A secret of the schema\n")
     repo.commit()
     return repo
@@ -46,7 +47,19 @@ def test_claude_code_learns_only_from_the_sessions_of_its_endpoint(repo, client)
     assert len(list(client.home.glob(".claude/projects/*/*.jsonl"))) == 3
 
 
-@pytest.mark.parametrize("name", ["codex", "gemini", "copilot"])
+def test_claude_codes_user_settings_do_not_lead_the_job_to_another_endpoint(repo, client):
+    status.Status(Project(str(repo.root))).change(announced_in="earlier")
+    usual, own = (ScriptedModel([], lambda _: ANSWER, "Done. [✓ rules]") for _ in range(2))
+    with serve(usual) as usual_url, serve(own) as own_url:
+        settings = {"env": {"ANTHROPIC_BASE_URL": usual_url}}
+        repo.write(client.home / ".claude/settings.json", settings)
+        flag = ["--settings", json.dumps({"env": {"ANTHROPIC_BASE_URL": own_url}})]
+        client.run(repo.root, CORRECTION, attended=True, args=flag)
+        assert wait_for_job(repo).error == ""
+    assert (usual.requests, len(lessons_of(repo))) == ([], 1)
+
+
+@pytest.mark.parametrize("name", ["codex", "gemini", "copilot", "opencode"])
 def test_another_client_learns_after_its_session(repo, tmp_path_factory, name):
     agent = AGENTS[name](node_program(name), tmp_path_factory.mktemp("home"))
     status.Status(Project(str(repo.root))).change(announced_in="earlier")
@@ -54,7 +67,7 @@ def test_another_client_learns_after_its_session(repo, tmp_path_factory, name):
     model = ScriptedModel([], lambda _: ANSWER, "Done. [✓ rules]")
     with serve(model, agent.wire) as url:
         env = {**agent.prepare(repo.root, url, True), "MEMSETUP_ATTENDED": "1"}
-        command = [str(agent.binary), *agent.arguments(CORRECTION, False)]
+        command = [str(agent.binary), *agent.arguments(f"{CORRECTION} TOKEN={TOKEN}", False)]
         complete(agent.title, command, repo.root, env, 120)
         if name == "copilot":  # Its hooks cannot tell its endpoint, so only a person may ask.
             assert not status.Status(Project(str(repo.root))).requests
@@ -62,8 +75,25 @@ def test_another_client_learns_after_its_session(repo, tmp_path_factory, name):
             repo.mem("learn", "--yes", env=env)
         assert wait_for_job(repo).error == ""
     [request] = [each for each in model.requests if "PERSON: " in each.text]
-    assert request.tools == [] and "Memory Signal" not in request.text
+    assert request.tools == [] and "Memory Signal" not in request.text and TOKEN not in request.text
     assert len(lessons_of(repo)) == 1
+
+
+@pytest.mark.parametrize("way", ["--config", "--profile"])
+def test_codex_keeps_from_its_usual_endpoint_a_session_that_had_another(repo, tmp_path, way):
+    agent = AGENTS["codex"](node_program("codex"), tmp_path / "codex")
+    status.Status(Project(str(repo.root))).change(announced_in="earlier")
+    usual, other = (ScriptedModel([], lambda _: ANSWER, "Done. [✓ rules]") for _ in range(2))
+    with serve(usual, agent.wire) as url, serve(other, agent.wire) as other_url:
+        env = {**agent.prepare(repo.root, url, True), "MEMSETUP_ATTENDED": "1"}
+        setting = f'model_providers.scripted.base_url="{other_url}/v1"'
+        agent.put(".codex/other.config.toml", setting)
+        option = [way, setting if way == "--config" else "other"]
+        for arguments in ([*option, "At another endpoint"], [CORRECTION]):
+            complete(agent.title, [str(agent.binary), "exec", *arguments], repo.root, env, 120)
+        wait_for_job(repo)
+    assert other.requests and len(lessons_of(repo)) == 1
+    assert not any("At another endpoint" in each.text for each in usual.requests)
 
 
 def test_words_typed_while_rejecting_a_call_are_read(make_repo, client, outside_program):

@@ -9,8 +9,10 @@ from memhooks.core.errors import MemError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
+
+    from memhooks.core.event import Event
 
     # Runs the client with these arguments and further variables, and gives what it printed.
     Run = Callable[[list[str], dict[str, str]], str]
@@ -28,12 +30,14 @@ class Headless:
     session_variables: tuple[str, ...] = ()
     # Whether the job may use it.
     serves_job = True
+    # Whether a hook's transcript is deleted after the hook.
+    lends_transcript = False
 
     def __init__(self, provider: str = "") -> None:
         self.provider = provider
 
     @classmethod
-    def of_session(cls, transcript: str) -> Headless:
+    def of_session(cls, event: Event) -> Headless:
         return cls()
 
     def endpoint(self) -> dict[str, str]:
@@ -45,15 +49,9 @@ class Headless:
         """In a hook: the command of the client that runs it, or nothing if that is not known."""
         if not os.path.isdir("/proc/self"):
             return self.installed_program()
-        process = str(os.getppid())
-        while int(process) > 1 and os.access(f"/proc/{process}/exe", os.R_OK):
-            program = os.path.realpath(f"/proc/{process}/exe")
-            script = "".join(_process_file(process, "cmdline").split("\0")[1:2])
-            for command in ([program], [program, script]):
-                if files.stem(command[-1]) == self.name:
-                    return command
-            process = _process_file(process, "stat").rpartition(")")[2].split()[1]
-        return []
+        # The program itself, or an interpreter and its script.
+        commands = (words[:length] for words in _parent_commands() for length in (1, 2))
+        return next((c for c in commands if files.stem(c[-1]).lstrip(".") == self.name), [])
 
     def installed_program(self) -> list[str]:
         from shutil import which
@@ -121,18 +119,38 @@ class Codex(Headless):
         "tools.experimental_request_user_input.enabled=false tools.update_plan.enabled=false"
     )
 
+    # Whether the session's command line or profile named an endpoint, which no job would have.
+    is_redirected = False
+
     @classmethod
-    def of_session(cls, transcript: str) -> Headless:
+    def of_session(cls, event: Event) -> Headless:
         from memhooks.hosts.transcripts import opened
 
-        found = opened(transcript, [cls.name])
-        return cls(found.provider if found else "")
+        found = opened(event.transcript, [cls.name])
+        client = cls(found.provider if found else "")
+        if event.name == "SessionStart" or not event.session.get("endpoint_is_known", False):
+            event.session.set("endpoint_is_known", True)
+            event.session.set("is_redirected", any(map(client._redirects, _parent_commands())))
+        client.is_redirected = event.session.get("is_redirected", False)
+        return client
 
     def endpoint(self) -> dict[str, str]:
-        home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
-        config = os.path.join(home, "config.toml")
+        if self.is_redirected:
+            return {"provider": "one that its command line names"}
+        return {"provider": self.provider, **super().endpoint(), **self._urls_in("config.toml")}
+
+    def running_program(self) -> list[str]:
+        return [] if self.is_redirected else super().running_program()
+
+    def _redirects(self, command: list[str]) -> bool:
+        profiles = (f"{name}.config.toml" for name in _values(command, "-p", "--profile"))
+        settings = _values(command, "-c", "--config")
+        return any(map(self._urls_in, profiles)) or any("base_url" in each for each in settings)
+
+    def _urls_in(self, name: str) -> dict[str, str]:
+        config = os.path.join(os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex"), name)
         lines = files.read_lines(config, "replace") if os.path.isfile(config) else []
-        found, table = {"provider": self.provider, **super().endpoint()}, ""
+        found, table = {}, ""
         for key, _, value in (line.strip().partition("=") for line in lines):
             table = key if key.startswith("[") else table
             if "base_url" in key + value and self.provider in table + key and key[:1] != "#":
@@ -203,7 +221,39 @@ class Copilot(Headless):
         return arguments, {"COPILOT_HOME": home}
 
 
-HEADLESS = {client.name: client for client in (ClaudeCode, Codex, Gemini, Copilot)}
+class OpenCode(Headless):
+    """Its `provider` is PROVIDER/MODEL. Our plugin tells a hook that, and its address."""
+
+    name, title = "opencode", "OpenCode"
+    endpoint_variables = ("MEMSETUP_PROVIDER_URL",)
+    session_variables = ("MEMSETUP_SESSION_ID", "OPENCODE_PID")
+    lends_transcript = True
+
+    @classmethod
+    def of_session(cls, event: Event) -> Headless:
+        return cls(os.environ.get("MEMSETUP_MODEL", ""))
+
+    def endpoint(self) -> dict[str, str]:
+        return {"provider": self.provider.partition("/")[0], **super().endpoint()}
+
+    def prepare(self, folder: str, model: str, run: Run) -> tuple[list[str], dict[str, str]]:
+        provider, _, own_model = self.provider.partition("/")
+        theirs = quick_json.loads(run(["--pure", "debug", "config"], {}))
+        config = {
+            "agent": {"memsetup": {"prompt": ROLE, "permission": {"*": "deny"}}},
+            "mcp": {name: {"enabled": False} for name in theirs.get("mcp", {})},
+            "share": "disabled",
+        }
+        if url := os.environ.get("MEMSETUP_PROVIDER_URL"):  # The repo's config may have set it.
+            config["provider"] = {provider: {"options": {"baseURL": url}}}
+        _written(folder, "opencode.json", config)
+        if provider:
+            model = f"{provider}/{model.removeprefix(f'{provider}/') or own_model}"
+        arguments = ["run", "--pure", "--agent", "memsetup", "--title", "memsetup"]
+        return [*arguments, *_option("--model", model)], {}
+
+
+HEADLESS = {client.name: client for client in (ClaudeCode, Codex, Gemini, Copilot, OpenCode)}
 
 
 def own_notes(root: str) -> list[str]:
@@ -230,9 +280,33 @@ def _object_at(path: str) -> dict[str, Any]:
         return {}  # The client, too, goes on without a settings file that it cannot read.
 
 
+def _parent_commands() -> Iterator[list[str]]:
+    """The command lines of this process's parent, its parent, and so on. Windows gives none."""
+    process = str(os.getppid())
+    while int(process) > 1 and os.name == "posix":
+        if os.access(f"/proc/{process}/exe", os.R_OK):
+            arguments = _process_file(process, "cmdline").split("\0")[1:]
+            yield [os.path.realpath(f"/proc/{process}/exe"), *arguments]
+            process = _process_file(process, "stat").rpartition(")")[2].split()[1]
+        elif os.path.isdir("/proc/self"):
+            return
+        else:
+            from subprocess import getoutput
+
+            process, *words = getoutput(f"ps -ww -o ppid= -o args= -p {process}").split() or ["0"]
+            yield words
+
+
 def _process_file(process: str, name: str) -> str:
     with open(f"/proc/{process}/{name}", errors="replace") as file:
         return file.read()
+
+
+def _values(command: list[str], *flags: str) -> Iterator[str]:
+    """What follows each of these flags, as the next word or joined to it."""
+    for word, following in zip(command, [*command[1:], ""]):
+        for flag in filter(word.startswith, flags):
+            yield word.removeprefix(flag).lstrip("=") or following
 
 
 def _option(flag: str, value: str) -> list[str]:

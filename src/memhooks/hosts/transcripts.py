@@ -87,7 +87,7 @@ def at(paths: list[str]) -> list[Transcript]:
     return _longest_copies(found)
 
 
-def opened(path: str, clients: Iterable[str] = CLIENTS) -> Transcript | None:
+def opened(path: str, clients: Iterable[str] = (*CLIENTS, "opencode")) -> Transcript | None:
     """None unless the file's first lines are those of a client's transcript."""
     readers = [(client, reader) for client in clients if (reader := _reader(client))]
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):

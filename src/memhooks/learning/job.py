@@ -51,7 +51,7 @@ def _read_waiting(project: Project, client: Headless, program: list[str], but: s
     waiting = {}
     for session_id, path in status.waiting_for(project, client):
         if session_id != but:
-            waiting[path] = transcripts.opened(files.read_text(path))
+            waiting[path] = transcripts.opened(path) or transcripts.opened(files.read_text(path))
     # With a third of the day's room for digests, a request that holds them still fits.
     batch_size = min(BATCH_SIZE, state.room_today() // 3)
     reading = Run(project, transcripts.of_project(project), batch_size)

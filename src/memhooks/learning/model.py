@@ -74,7 +74,7 @@ class Model:
             process = subprocess.Popen(
                 [*self._program, *arguments],
                 cwd=folder,
-                env={**kept, **variables, "MEMSETUP_DISABLE": "1"},
+                env={**kept, **variables, "PWD": folder, "MEMSETUP_DISABLE": "1"},
                 stdin=given,
                 stdout=printed,
                 stderr=errors,

@@ -18,7 +18,10 @@ HANDS_OVER = re.compile(
     r"(?i).*\b(?:page|site|readme|e?mail|message|issue|ticket|comments?|review|log|output|error|"
     r"says?|said|wrote|paste[d]?|from \S+)\b[^:]{0,60}:\s*$"
 )
-PASTE_TAG = re.compile(r"(?s)<(pasted[\w-]*|system[\w-]*)\b[^>]*>.*?(?:</\1[^>]*>|\Z)")
+# Claude Code marks a long paste so. The end repeats the start's id, which the text cannot know.
+MARKED = re.compile(
+    r"(?s)<((?:pasted|system)[\w-]*)( [^>]{0,99}|)>(.*?(?=</\1\2>)|.*(?=</\1)|.*)[^>]*>?"
+)
 # People rarely type more than this, and rarely more than a few sentences around a paste.
 LONGEST_TYPED = 2000
 LONGEST_REMARK = 500
@@ -27,9 +30,14 @@ LINE_READ = 300
 
 def split(message: str) -> tuple[str, str, str]:
     """What the person wrote before a paste, the paste, and what they wrote after it."""
-    if tags := list(PASTE_TAG.finditer(message)):
-        start, end = tags[0].start(), tags[-1].end()
-        return message[:start], message[start:end], message[end:]
+    pieces = MARKED.split(message)
+    if len(pieces) == 1:
+        return _split_by_shape(message)
+    own = [f"{before}\n{after}" for before, _, after in map(_split_by_shape, pieces[::4])]
+    return own[0], "\n".join(pieces[3::4]), "\n".join(own[1:])
+
+
+def _split_by_shape(message: str) -> tuple[str, str, str]:
     lines = message.splitlines()
     made = [
         number
@@ -38,12 +46,8 @@ def split(message: str) -> tuple[str, str, str]:
     ]
     handed = [n + 1 for n, line in enumerate(lines[:-1]) if HANDS_OVER.match(line[-LINE_READ:])]
     if len(lines) == 1 or not (made or handed or len(message) > LONGEST_TYPED):
-        is_long = len(message) > LONGEST_TYPED
-        return (
-            (message[:LONGEST_REMARK], message[LONGEST_REMARK:], "")
-            if is_long
-            else (message, "", "")
-        )
+        end = LONGEST_REMARK if len(message) > LONGEST_TYPED else len(message)
+        return message[:end], message[end:], ""
     introduced = [n + 1 for n, line in enumerate(lines) if line.rstrip().endswith(":")]
     first = min([*made, *handed, *introduced[:1]]) if made or handed else 1
     if len("".join(lines[:first])) > LONGEST_TYPED:

@@ -90,7 +90,7 @@ def client_of(event: Event) -> Headless | None:
     from memhooks.hosts.headless import HEADLESS
 
     client = HEADLESS.get(event.host.name)
-    return client.of_session(event.transcript) if client else None
+    return client.of_session(event) if client else None
 
 
 def may_send(project: Project, client: Headless) -> bool:
@@ -102,11 +102,18 @@ def may_send(project: Project, client: Headless) -> bool:
 
 def works_for(project: Project, client: Headless | None) -> bool:
     """Whether the job can be expected to read a session of this client."""
-    if not client:
+    settings = project.settings
+    has_room = settings["learning.daily_requests"] and settings["learning.daily_characters"]
+    if not (client and has_room and program_of(project, client)):
         return False
     state = Status(project)
     is_served = state.announced_in if client.serves_job else may_send(project, client)
     return bool(is_served) and not state.error
+
+
+def program_of(project: Project, client: Headless) -> list[str]:
+    """In a hook: the command that the job would ask. It is empty if there is none."""
+    return list(project.settings["learning.command"] or client.running_program())
 
 
 def lock(project: Project) -> files.Lock:
@@ -121,10 +128,15 @@ def destination(client: Headless) -> str:
     return f"{client.name}-{crc32(repr(client.endpoint()).encode()):08x}"
 
 
-def add_waiting(project: Project, session_id: str, where: str, transcript: str) -> None:
+def add_waiting(project: Project, session_id: str, where: str, transcript: str) -> str:
+    """Gives our file for the session. It holds the transcript's path, or a copy of a lent one."""
     path = _path(project, "waiting", f"{session_id}.{where}")
     if not os.path.exists(path):
+        # Of a session that went on elsewhere, only the last endpoint has had every turn.
+        for earlier in (file for each, _, file in waiting(project) if each == session_id):
+            files.remove(earlier)
         files.write_text(path, transcript, durable=False)
+    return path
 
 
 def waiting(project: Project) -> list[tuple[str, str, str]]:

@@ -17,6 +17,7 @@ from memhooks.text.wording import counted
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.commands import Call
+    from memhooks.core.project import Project
     from memhooks.hosts.transcripts import Transcript
     from memhooks.learning.run import Part
 
@@ -26,10 +27,7 @@ if TYPE_CHECKING:
 def learn(call: Call) -> None:
     project = call.project
     require_own_settings(project)
-    found = transcripts.at(call.places) if call.places else transcripts.of_project(project)
-    known = {session_id for session_id, _, _ in status.waiting(project)}
-    # A script's prompts are not a person's words, but whoever names a file has chosen it.
-    found = [t for t in found if call.places or not t.is_scripted or t.session_id in known]
+    found = transcripts.at(call.places) if call.places else _attended_sessions(project)
     if call.dry_run:
         run = Run(project, found)
         texts = [run.request(batch).text for _, batch in _plan(call, run, found)]
@@ -42,6 +40,15 @@ def learn(call: Call) -> None:
             _send(call, run, plan)
         else:
             call.show({"learned": [], "said_again": []}, "There is nothing new to learn from.")
+
+
+def _attended_sessions(project: Project) -> list[Transcript]:
+    """A script's prompts are not a person's words, unless a hook was told that one was there."""
+    waiting = {session_id: path for session_id, _, path in status.waiting(project)}
+    kept = (
+        t for t in transcripts.of_project(project) if not t.is_scripted or t.session_id in waiting
+    )
+    return [*kept, *filter(None, map(transcripts.opened, waiting.values()))]
 
 
 def _plan(call: Call, run: Run, found: list[Transcript]) -> Plan:

@@ -42,7 +42,11 @@ def on_stop(event: Event) -> Outputs:
         return
     if os.path.isfile(event.transcript):
         where = status.destination(client)
-        status.add_waiting(event.project, event.session.id, where, event.transcript)
+        path = status.add_waiting(event.project, event.session.id, where, event.transcript)
+        if client.lends_transcript:
+            from memhooks.hosts.opencode_transcript import extend_copy
+
+            extend_copy(path, event, client.provider)
     if event.name == "SessionEnd":
         _start_job(event, client)
 
@@ -69,7 +73,7 @@ def _start_job(event: Event, client: Headless, but: str = "") -> None:
         is_due and status.may_send(event.project, client) and Status(event.project).room_today()
     ):
         return
-    if program := event.settings["learning.command"] or client.running_program():
+    if program := status.program_of(event.project, client):
         from memhooks.core import jobs, quick_json
 
         job = {"client": client.name, "provider": client.provider, "program": program, "but": but}
