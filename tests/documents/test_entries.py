@@ -64,5 +64,5 @@ def test_each_decision_of_a_log_has_its_own_status():
 def test_dated_entries_are_history():
     text = "# Log\n`kept`\n## 2024-03-01\n### Build\n`old`\n## Now\n- 3 May 2024: `old`\n- `new`"
     assert Page(text, "progress.md").without_journal().count("`") == 4
-    assert Page("`old`", "2024-03-01.md").without_journal() == ""
+    assert Page("Status: done\n`old`", "2024_03_01_log.md").without_journal() == "\n"
     assert [entry.is_dated for entry in entries(text)] == [True, False]

@@ -10,7 +10,7 @@ MONTH_NAME = r"\b(?P<month>" + "|".join(MONTHS) + r")[a-z]{0,6}\.?"
 DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 # 04/05/2024 is left out: it is April to some and May to others.
 FORMS = (
-    rf"{YEAR}[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)",
+    rf"{YEAR}[-/._年](?P<month>\d\d?)[-/._月](?P<day>\d\d?)",
     rf"{YEAR}(?P<month>\d\d)(?P<day>\d\d)",
     rf"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.]{YEAR}",
     rf"(?P<month>\d\d?)[-/.](?P<day>1[3-9]|[23]\d)[-/.]{YEAR}",
@@ -34,7 +34,7 @@ def latest_day(text: str) -> str:
 
 def has_date(text: str, within: int = 200) -> bool:
     """Whether a day or a month is named near the start, even in a form with two readings."""
-    pattern = rf"(?<!\d)(?:{YEAR}[-/年][01]?\d(?!\d)|\d\d?[-/.]\d\d?[-/.]20\d\d)"
+    pattern = rf"(?<!\d)(?:{YEAR}[-/_年][01]?\d(?!\d)|\d\d?[-/.]\d\d?[-/.]20\d\d)"
     start = text[:within].lower()
     return bool(re.search(pattern, start) or re.search(rf"{MONTH_NAME}[\d ,stndrh]+20\d\d", start))
 

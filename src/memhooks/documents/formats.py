@@ -67,7 +67,7 @@ def _is_collection(outline: Outline, name: str) -> bool:
 def _is_decision_record(outline: Outline, name: str) -> bool:
     labels = {section.label for section in outline.sections}
     has_status = "status" in labels or "status" in outline.fields
-    is_named_so = name.lower().startswith("adr") or (name[:1].isdigit() and has_status)
+    is_named_so = name.lower().startswith("adr") or (bool(number_in(name)) and has_status)
     return is_named_so or not labels.isdisjoint(DECISION_HEADINGS[:2])
 
 

@@ -56,5 +56,7 @@ def number_in(name: str) -> str:
     """The number with which a name or a title opens, as in `ADR-0012-cents`. A date is none."""
     rest = name.lower().removeprefix("adr").removeprefix("rfc").lstrip("-_ ")
     digits = rest[: len(rest) - len(rest.lstrip("0123456789"))]
-    is_date = len(digits) > 5 or (len(digits) == 4 and rest[5:7].isdigit() and rest[7:8] == "-")
+    is_date = len(digits) > 5 or (
+        len(digits) == 4 and rest[5:7].isdigit() and rest[7:8] in ("-", "_")
+    )
     return str(int(digits)) if digits and not is_date else ""

@@ -101,7 +101,7 @@ def _statements(outline: Outline) -> list[str]:
     ]
     table = _status_column([line for line in head[:60] if line.startswith("|")])
     lines = _current(_own_lines(section)) or _current(table)
-    if stated.lower() not in section.lower() and not table:
+    if stated.lower() not in " ".join(lines).lower() and not table:
         lines = [*_current(_own_lines(stated[:TEXT_LIMIT])), *lines]
     for label in (*REPLACED_BY, *REPLACES):
         if (value := outline.field(label)[:TEXT_LIMIT]) not in section and not _is_empty(value):

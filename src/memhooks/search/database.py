@@ -152,11 +152,10 @@ class Database:
             WHERE link.id = ? AND link.kind = 'link' AND note.kind = 'note' LIMIT ?"""
         return [row[0] for row in self.connection.execute(query, [entry.id, _MOST_POINTERS])]
 
-    def card(self, entry: Entry) -> tuple[str, list[bytes]]:
-        """An entry's card, and its passages."""
-        query = "SELECT card, passages FROM cards WHERE id = ?"
-        card, passages = self.connection.execute(query, [entry.id]).fetchone() or (b"", b"")
-        return as_text(card), passages.split(PASSAGE_END)
+    def passages(self, entry: Entry) -> list[bytes]:
+        query = "SELECT passages FROM cards WHERE id = ?"
+        (joined,) = self.connection.execute(query, [entry.id]).fetchone()
+        return bytes(joined).split(PASSAGE_END)
 
     def cards(self, paths: Collection[str]) -> dict[str, str]:
         query = """SELECT card FROM files JOIN cards USING (id)

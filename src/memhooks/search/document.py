@@ -20,7 +20,8 @@ class Document:
     it under documents that are otherwise equal. `files` are the paths, folders and globs that it
     cites, `commands` those that bring it up, and `links` the names of the notes that it links to.
     `triggers` are the keys, kinds and targets by which `Index.triggered` finds it.
-    `passages` are searched like the body, and a hit gives back the best of them, with the `card`.
+    `passages` are searched like the body, and a hit gives back the best of them. The `card` is
+    stored for `Index.cards`.
     """
 
     def __init__(

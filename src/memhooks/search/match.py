@@ -45,7 +45,7 @@ class Match:
 
     def as_hit(self) -> Hit:
         hit = Hit(self.entry, self.score, self.words())
-        return hit.add_card(self.query.corpus.database, self.weights)
+        return hit.add_passage(self.query.corpus.database, self.weights)
 
     def words(self) -> list[str]:
         """The matched terms as the query spelt them, in lower case."""

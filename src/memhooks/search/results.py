@@ -14,8 +14,7 @@ if TYPE_CHECKING:
 class Hit:
     """A document that was found; `matched` holds the query's words that it shares."""
 
-    # The document's card, and the passage that matches best, if any does.
-    card = ""
+    # The passage that matches best, if any does.
     passage = ""
     # What ties it to a file or a command: "file", "folder", "glob", "text" or "command".
     link = ""
@@ -29,16 +28,12 @@ class Hit:
         self.score = score
         self.matched = matched
 
-    def add_card(self, database: Database, weights: dict[str, float]) -> Hit:
+    def add_passage(self, database: Database, weights: dict[str, float]) -> Hit:
         """`weights` are those of the terms that choose the passage."""
-        self.card, passages = database.card(self.entry)
         scores = self.entry.passage_scores(weights)[1:]
         if any(scores):
-            self.passage = as_text(passages[scores.index(max(scores))])
+            self.passage = as_text(database.passages(self.entry)[scores.index(max(scores))])
         return self
-
-    def __repr__(self) -> str:
-        return f"Hit({self.path!r}, {self.score:.2f}, {self.matched})"
 
 
 class Result:

@@ -40,7 +40,7 @@ def similar(
             if score >= _LEAST_SIMILARITY:
                 hits.append(Hit(entry, score, sorted(terms & other)))
     hits.sort(key=lambda hit: (-hit.score, hit.path))
-    return [hit.add_card(database, dict.fromkeys(hit.matched, 1.0)) for hit in hits[:limit]]
+    return [hit.add_passage(database, dict.fromkeys(hit.matched, 1.0)) for hit in hits[:limit]]
 
 
 def _probes(corpus: Corpus, title: set[str], terms: set[str]) -> dict[str, float]:
