@@ -55,7 +55,7 @@ class Claims:
         self._text = text
         self._is_literal = is_literal
         self.listed = list(dict.fromkeys(filter(None, map(cited_path, listed))))
-        paths, names = _cited(_paragraphs(text) if SIGN_OF_A_CLAIM.search(text) else [])
+        paths, names = _cited(_paragraphs(_citing_part(text)))
         self.paths = list(dict.fromkeys([*self.listed, *paths]))
         self.names = list(dict.fromkeys(names))
 
@@ -98,8 +98,15 @@ class Claims:
 def cited_path(text: str) -> str:
     """A path with forward slashes. A glob stands for the folder that it starts with."""
     path = text.strip().replace("\\", "/").removeprefix("./")
-    fixed = re.split(r"[*?]", path)[0]
+    fixed = path.partition("*")[0].partition("?")[0]
     return path if fixed == path else fixed[: fixed.rfind("/") + 1]
+
+
+def _citing_part(text: str) -> str:
+    """Most paragraphs cite nothing. Only a code block's fences reach from one to another."""
+    if "```" in text or "~~~" in text:
+        return text
+    return "\n\n".join(filter(SIGN_OF_A_CLAIM.search, text.split("\n\n")))
 
 
 def _paragraphs(text: str) -> list[str]:
@@ -115,7 +122,9 @@ def _paragraphs(text: str) -> list[str]:
             blocks[-1].append(line.strip())
             if markdown.heading(line)[0]:
                 blocks.append([])
-    return [joined for block in blocks if (joined := ADDRESS.sub(" ", " ".join(block)).strip())]
+    joined = (" ".join(block) for block in blocks if block)
+    plain = (ADDRESS.sub(" ", each) if "://" in each else each for each in joined)
+    return list(filter(None, map(str.strip, plain)))
 
 
 def _cited(paragraphs: list[str]) -> tuple[list[str], list[str]]:

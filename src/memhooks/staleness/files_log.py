@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import posixpath
 from collections import Counter
 
 from memhooks.staleness.history import RENAMES
@@ -88,12 +87,13 @@ class FilesLog:
 
 def _only_ones(paths: list[str]) -> dict[str, str]:
     """The paths by file name, for the names that only one of them has."""
-    counts = Counter(map(_name, paths))
-    return {_name(path): path for path in paths if counts[_name(path)] == 1}
+    names = list(map(_name, paths))
+    counts = Counter(names)
+    return {name: path for name, path in zip(names, paths) if counts[name] == 1}
 
 
 def _name(path: str) -> str:
-    return posixpath.basename(path).lower()
+    return path.rpartition("/")[2].lower()
 
 
 def _namesake(deletion: Change, deleted: dict[str, str], added: dict[str, str]) -> str:

@@ -1,5 +1,6 @@
 """The team's memories against the code, and with `--since REF` against a change"""
 
+import os
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -83,10 +84,9 @@ def distance_from_change(repo: Repo, finding: Finding) -> int:
 def _report(repo: Repo) -> Report:
     if not has_feature(repo, "store"):
         return Report()
-    personal = personal_folders(repo)
+    project, personal, top = project_of(repo), personal_folders(repo), os.path.join(repo.root, "")
     files = (file for file in records_of(repo).valid if not file.name.startswith(personal))
-    records = [Record(str(repo.root / file.name), file.value, private=False) for file in files]
-    project = project_of(repo)
+    records = [Record(top + file.name, file.value, private=False) for file in files]
     documents = [document for document in Store(project).documents() if not document.private]
     report = compare(project, [*records, *documents], repo.since)
     repo.notes += map(mask, report.notes)
