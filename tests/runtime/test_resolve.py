@@ -125,6 +125,7 @@ def test_both_sides_are_kept_where_git_writes_no_markers(team, attribute):
     team.repo.commit()
     team.clash({"tags": ["shop", "db"]}, {"tags": ["shop", "sql"]})
     team.repo.replace(team.file, "It has JSONB.", "Typed by hand.")
+    assert len(team.service.review().ids()["conflict"]) == 1
     assert team.service.resolve()[0]["resolved"]
     merged = team.repo.json(team.file)
     assert merged["tags"] == ["shop", "db", "sql"]

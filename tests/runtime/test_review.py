@@ -62,10 +62,20 @@ def follow_advice(repo):
             service(repo).move(record_id, verb, successor=by[1])
 
 
-def test_opposites_in_the_same_words_are_no_duplicates(repo):
+@pytest.mark.parametrize("words", ["Always Never", "Allow Deny", "Synchronously Asynchronously"])
+def test_opposites_in_the_same_words_are_no_duplicates(repo, words):
     text = "{} retry a failed card payment against the gateway during the nightly billing run"
-    pair = {save(repo, text.format(word)) for word in ("Always", "Never")}
+    pair = {save(repo, text.format(word)) for word in words.split()}
     assert due(repo) == {"contradiction": pair}
+
+
+def test_the_advice_keeps_two_facts_that_differ_in_a_word_and_drops_a_copy(repo):
+    text = "Keep {} in the eu-west bucket for seven years after issue"
+    for thing in ("invoices", "receipts", "invoices", "receipts"):
+        save(repo, text.format(thing))
+    follow_advice(repo)
+    left = {record["title"]: record["id"] for record in service(repo).records()}
+    assert (len(service(repo).records()), due(repo)["alike"]) == (2, set(left.values()))
 
 
 def test_following_the_advice_leaves_the_right_record_of_each_subject(repo):

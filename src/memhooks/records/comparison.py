@@ -6,10 +6,12 @@ In doubt they are not the same: a double costs less than a loss. A person has th
 from __future__ import annotations
 
 import re
+from difflib import SequenceMatcher
 
 from memhooks.records.from_text import content_from_text
 from memhooks.records.record import Record, texts
 from memhooks.records.stances import DENIAL, TURNED_DOWN, Contradictions, subject_terms
+from memhooks.search.stemmer import stem
 from memhooks.search.terms import fields_of, pieces, terms_of, words_of
 from memhooks.search.vocabulary import is_everyday
 
@@ -21,8 +23,14 @@ ANNOUNCING = frozenset(
         "decided decision chose agreed go use need instead rather always never prefer avoid stop"
     ).split()
 )
-# Words that the index leaves out, although they turn a sentence round.
-OPPOSITES = [("before", "after"), ("above", "below"), ("more", "less"), ("on", "off")]
+# One of these in place of the other turns a sentence round, and so does a word with such a prefix.
+ANTONYMS = (
+    "before/after above/below more/less on/off first/last allow/deny allow/block accept/reject "
+    "include/exclude required/optional mandatory/optional add/remove show/hide public/private "
+    "ascending/descending increase/decrease minimum/maximum true/false"
+)
+OPPOSITES = [tuple(map(stem, pair.split("/"))) for pair in ANTONYMS.split()]
+NEGATING_PREFIXES = ("un", "non", "dis", "in", "im", "a")
 CLAIM_LIMIT = 1000
 # Of two records that share most of their words, so much of one's statement must be in the other.
 DUPLICATE_SHARE = 0.7
@@ -40,15 +48,35 @@ def relation(new: Record | str, old: Record | str, least_share: float = SAME_FAC
         return OPPOSED
     if share_in(old, new.statement()) < least_share:
         return DIFFERENT
-    return OPPOSED if _is_reversed(new, old) else SAME
+    # A reversal has the words of what it reverses, so the terms alone do not show it.
+    one, other = _Claim(new), _Claim(old)
+    return OPPOSED if one.goes_against(other) or other.goes_against(one) else SAME
 
 
 def share_in(record: Record, text: str) -> float:
     """The share of the text's terms that the record has too."""
     terms = _terms(DENIAL.sub(" ", text.lower()))
     terms = terms - ANNOUNCING or terms
-    held = " ".join(fields_of(record.document())).split()
-    return len(terms.intersection(held)) / max(len(terms), 1)
+    return len(terms & _all_terms(record)) / max(len(terms), 1)
+
+
+def has_replaced_word(new: Record, old: Record) -> bool:
+    """Whether one has a word of its own where the other has another, as in "mobile" and "web".
+
+    That may be a synonym or a different fact, and the words do not tell which.
+    """
+    ours, theirs = (terms_of(each.statement()[:CLAIM_LIMIT]).split() for each in (new, old))
+    known_to_old, known_to_new = _all_terms(old) | ANNOUNCING, _all_terms(new) | ANNOUNCING
+    return any(
+        not (known_to_old.issuperset(ours[start:end]) or known_to_new.issuperset(theirs[at:to]))
+        for _, start, end, at, to in SequenceMatcher(None, ours, theirs).get_opcodes()
+    )
+
+
+def both_hold(*pair: Record) -> bool:
+    """Whether a person confirmed each when the other was there."""
+    created = max(each.seconds("created_at") or 0 for each in pair)
+    return all(each.is_confirmed and created <= (each.seconds("updated_at") or 0) for each in pair)
 
 
 class Change:
@@ -96,12 +124,6 @@ def _as_record(given: Record | str) -> Record:
     return Record("", data, private=True)
 
 
-def _is_reversed(first: Record, second: Record) -> bool:
-    """A reversal has the words of what it reverses, so the terms alone do not show it."""
-    one, other = _Claim(first), _Claim(second)
-    return one.goes_against(other) or other.goes_against(one)
-
-
 class _Claim:
     """What a record chooses, and what it turns down."""
 
@@ -123,10 +145,12 @@ class _Claim:
 
     def goes_against(self, other: _Claim) -> bool:
         also_refused = set().union(*other.refusals)
-        own, theirs = self.words - other.words, other.words - self.words
+        own, theirs = (set(map(stem, a.words - b.words)) for a, b in ((self, other), (other, self)))
+        negated = {start + word for word in own if len(word) > 3 for start in NEGATING_PREFIXES}
         return (
             any(each & other.chosen and not each & also_refused for each in self.refusals)
             or any(one in own and opposite in theirs for one, opposite in OPPOSITES)
+            or not negated.isdisjoint(theirs)
             or self._has_swapped_two_words(other)
         )
 
@@ -139,6 +163,10 @@ class _Claim:
 
 def _sorted(listed: re.Match[str]) -> str:
     return " ".join(sorted(re.findall(r"\w+", listed[0])))
+
+
+def _all_terms(record: Record) -> set[str]:
+    return set(" ".join(fields_of(record.document())).split())
 
 
 def _terms(text: str) -> set[str]:

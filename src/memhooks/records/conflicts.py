@@ -48,7 +48,7 @@ def resolve(store: Store, record_id: str, choices: dict[str, str]) -> list[Value
     if choices and not record_id:
         raise MemError("a choice is for one record: give its id")
     with store.lock():
-        unmerged = _unmerged(store)
+        unmerged = unmerged_records(store)
         paths = dict.fromkeys([*unmerged, *_with_markers(store)])
         chosen = [path for path in paths if record_id in ("", files.stem(path))]
         if record_id and not chosen:
@@ -61,7 +61,7 @@ def _own_folders(store: Store) -> list[str]:
     return [folder for folder, (private, other) in store.folders.items() if not (private or other)]
 
 
-def _unmerged(store: Store) -> dict[str, dict[str, str]]:
+def unmerged_records(store: Store) -> dict[str, dict[str, str]]:
     """For each record that git lists as unmerged, the object name of each of its stages."""
     root, folders = store.project.root, _own_folders(store)
     stages: dict[str, dict[str, str]] = {}

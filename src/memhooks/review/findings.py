@@ -9,6 +9,7 @@ from memhooks.core import files
 from memhooks.recall import always
 from memhooks.recall.feedback import OVERRIDES_THAT_STOP, Feedback
 from memhooks.recall.lines import line_of
+from memhooks.records.conflicts import unmerged_records
 from memhooks.records.record import Record
 from memhooks.review import lessons
 from memhooks.review.kinds import FOR_THE_TEAM, KINDS, OF_A_DOCUMENT, SUPERSEDED
@@ -104,11 +105,12 @@ class Review:
 
     def _noted(self, records: Iterable[Record]) -> Iterator[Record]:
         """Note what each record shows by itself, and pass it on to be compared."""
-        has_always = False
+        has_always, unmerged = False, unmerged_records(self.store)
         for record in records:
             has_always |= record.always
             is_retired = record.status == "retired" and not record.is_dismissed
-            self._note(record, conflict=record.in_conflict, retired=is_retired)
+            in_conflict = record.in_conflict or record.path in unmerged
+            self._note(record, conflict=in_conflict, retired=is_retired)
             if record.status == "active":
                 is_expired = record.is_expired(self.store.settings)
                 self._note(record, unreviewed=record.unreviewed, expired=is_expired)

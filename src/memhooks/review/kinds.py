@@ -59,6 +59,11 @@ KINDS = {
         "The budget for `always` overflows, so it is left out. Give it a file or a command.",
         CHANGE,
     ),
+    "alike": Kind(
+        "Differ in a word or two",
+        "It is much like {other}, but may be another fact. " + ONE_OR_BOTH,
+        {"keep both": PAIR["keep both"], **PAIR},
+    ),
     "expired": Kind(
         "Expired", "It has expired, and is no longer recalled.", {"archive": "mem archive {id}"}
     ),

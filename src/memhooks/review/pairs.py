@@ -7,7 +7,8 @@ from collections import defaultdict
 from itertools import islice
 
 from memhooks.core import files
-from memhooks.records.comparison import DIFFERENT, DUPLICATE_SHARE, OPPOSED, SAME, relation
+from memhooks.records import comparison
+from memhooks.records.comparison import DIFFERENT, DUPLICATE_SHARE, OPPOSED, relation
 from memhooks.records.stances import Contradictions
 from memhooks.search.duplicates import near_duplicates
 
@@ -48,11 +49,21 @@ class Pairs:
                 # Copies are linked to their original alone, which may not be the one that stays.
                 near = sorted(path for path in self._neighbours[record.path] if path in staying)
                 winners = dict.fromkeys([*near[:MOST_COMPARED], *islice(staying, 2)])
-                kinds = ((self._kind(record, staying[path]), path) for path in winners)
-                if pair := next((each for each in kinds if each[0]), None):
-                    yield pair[0], record.path, pair[1]
-                else:
+                kind, winner = self._verdict(record, [staying[path] for path in winners])
+                if kind:
+                    yield kind, record.path, winner
+                if kind in ("", "alike"):
                     staying[record.path] = record
+
+    def _verdict(self, loser: Record, winners: list[Record]) -> tuple[str, str]:
+        """The first kind that would retire it, else a likeness, with the other record's path."""
+        likeness = "", ""
+        for winner in winners:
+            if (kind := self._kind(loser, winner)) == "alike":
+                likeness = kind, winner.path
+            elif kind:
+                return kind, winner.path
+        return likeness
 
     def _noted(self, records: Iterable[Record]) -> Iterator[Document]:
         for record in records:
@@ -95,7 +106,7 @@ class Pairs:
         )
 
     def _kind(self, loser: Record, winner: Record) -> str:
-        if _replaces(loser, winner) or _replaces(winner, loser) or _both_hold(loser, winner):
+        if _replaces(loser, winner) or _replaces(winner, loser) or comparison.both_hold(loser, winner):
             return ""
         if frozenset((loser.path, winner.path)) in self._rivals:
             return "rivals"
@@ -106,16 +117,11 @@ class Pairs:
             # For its owner, a lesson wins over the team's opposite rule.
             is_own_way = loser.is_lesson and loser.private and not winner.private
             return "" if is_own_way else "contradiction"
-        has_more = loser.check and not winner.check
-        return "duplicate" if verdict == SAME and not has_more else ""
+        if verdict == DIFFERENT or (loser.check and not winner.check):
+            return ""
+        return "alike" if comparison.has_replaced_word(loser, winner) else "duplicate"
 
 
 def _replaces(new: Record, old: Record) -> bool:
     """Until it is kept or shared, a record stands beside the one that it replaces."""
     return old.id in (new.supersedes, *new.proposed_to_replace)
-
-
-def _both_hold(*pair: Record) -> bool:
-    """Whether each was confirmed when the other was there."""
-    created = max(each.seconds("created_at") or 0 for each in pair)
-    return all(each.is_confirmed and created <= (each.seconds("updated_at") or 0) for each in pair)

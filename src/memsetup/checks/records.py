@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks.records.comparison import DUPLICATE_SHARE, SAME, relation
+from memhooks.records.comparison import DUPLICATE_SHARE, SAME, both_hold, relation
 from memhooks.records.record import Record
 from memhooks.records.store import PERSONAL_ONLY
 from memhooks.records.validation import placement_faults
@@ -60,11 +60,12 @@ def record_id_taken(repo: Repo) -> Iterator[Problem]:
 
 @check("record-duplicate", "warning")
 def record_duplicate(repo: Repo) -> Iterator[Problem]:
-    """Run `mem review`, which says which of the two to retire."""
+    """Run `mem review`, which offers to retire one of the two or to keep both."""
     files = _knowledge(repo)
     records = [Record(file.name, file.value, private=False) for file in files]
     for original, later in near_duplicates(record.document() for record in records):
-        if relation(records[later], records[original], DUPLICATE_SHARE) == SAME:
+        pair = records[later], records[original]
+        if relation(*pair, DUPLICATE_SHARE) == SAME and not both_hold(*pair):
             cause = f"{files[original].name} says nearly the same."
             yield Problem(*files[later].at("title"), cause)
 
