@@ -89,6 +89,17 @@ def test_the_teams_checks_apply_to_the_added_lines(repo, capsys, name):
     assert findings(capsys, strict=True)[0] == 1
 
 
+def test_a_mistake_does_not_span_lines_that_were_added_apart(repo, capsys):
+    write_record(repo, check={"on": "added_text", "match": r"except:\s+pass"})
+    repo.write("a.py", "raise\nelse:\nend\n")
+    repo.commit()
+    repo.git("switch", "-qC", "topic")
+    repo.write("a.py", "except:\nraise\nelse:\n pass\nend\nexcept:\n pass\n")
+    repo.commit()
+    failed = [place for place in findings(capsys)[1] if place[0] == "check-failed"]
+    assert failed == [("check-failed", "a.py", 6)]
+
+
 def test_a_slow_or_faulty_check_holds_nothing_up(repo, capsys):
     repo.write("a.txt", "a" * 60 + "!\n")
     for pattern in ("(a+)+$", "("):

@@ -132,6 +132,8 @@ def test_a_file_outside_a_sparse_checkout_is_neither_marked_nor_dropped(shop):
     assert shop.marks() == {record: ["web/app.js was moved or deleted"]}
     shop.confirm(record)
     assert shop.store().find(record).related_files == ["src/cart.py"]
+    mistyped = shop.mem("create", shop.draft(drafts.record(related_files=["src/crat.py"])))
+    assert shop.marks() == {mistyped.stdout.strip(): ["src/crat.py does not exist"]}
 
 
 def test_when_git_refuses_the_repository_the_marks_stay_and_the_user_is_told(shop):

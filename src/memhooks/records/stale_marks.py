@@ -72,6 +72,8 @@ class Marks:
         self._dated: dict[str, tuple[str, float]] = saved.get("dated", {})
         # Moves and deletions that are not committed, as {old path: new path or nothing}.
         self._leaving: dict[str, str] = saved.get("leaving", {})
+        # The listed paths that git does not have either, where the checkout may be sparse.
+        self._untracked: list[str] = saved.get("untracked", [])
 
     @classmethod
     def load(cls, project: Project) -> Marks:
@@ -81,8 +83,7 @@ class Marks:
         """What is on disk has the last word, as it may have changed since the check."""
         root = self._project.root
         version, rows = self._marked.get(key_of(self._project, memory), ("", []))
-        spelled = (path.replace("\\", "/") for path in memory.missing_files(root))
-        missing = [path.removeprefix("./") for path in spelled]
+        missing = missing_files(self._project, memory)
         marks = [
             mark
             for mark in (Mark(*row) for row in rows)
@@ -133,9 +134,19 @@ class Marks:
             return Mark(RENAMED, path, now=now)
         if any(_is_under(old, path.rstrip("/")) for old in self._leaving):
             return Mark(DELETED, path)
-        if os.path.exists(os.path.join(self._project.checkout.own, "info", "sparse-checkout")):
-            return None  # Here only git can tell a deleted file from one that is left out.
+        if may_be_sparse(self._project) and not _is_among(path, self._untracked):
+            return None
         return Mark(DELETED if _is_among(path, verified_of(memory)["paths"]) else MISSING, path)
+
+
+def missing_files(project: Project, memory: Memory) -> list[str]:
+    """The listed paths that are not on the disk, spelled as git does."""
+    return [p.replace("\\", "/").removeprefix("./") for p in memory.missing_files(project.root)]
+
+
+def may_be_sparse(project: Project) -> bool:
+    """If so, only git can tell a missing file from one that is left out."""
+    return os.path.exists(os.path.join(project.checkout.own, "info", "sparse-checkout"))
 
 
 def key_of(project: Project, memory: Memory) -> str:

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from memhooks.core import files
 from memhooks.core.git import GitError
+from memhooks.records import stale_marks
 from memhooks.records.document_file import DocumentFile
 from memhooks.records.stale_marks import NAME, Mark, Marks, cache_path, key_of, read_cache
 from memhooks.staleness import names, refresh
 from memhooks.staleness.subjects import Subjects, claims_today
-from memhooks.staleness.tree import with_folders
+from memhooks.staleness.tree import joined, with_folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +93,8 @@ def _check(subjects: Subjects, memories: Iterator[Memory]) -> dict[str, Any]:
     valid_for = [FORMAT, refresh.depth(project)]
     last = read_cache(project, "checked.json")
     earlier = _still_valid(subjects, last) if last.get("valid_for") == valid_for else {}
-    results, marked, dated = {}, {}, {}
+    results, marked, dated, missing = {}, {}, {}, set()
+    may_be_sparse = stale_marks.may_be_sparse(project)
     while batch := {key_of(project, memory): memory for memory in islice(memories, BATCH)}:
         known = (key for key in batch if key in earlier)
         valid = {key for key in known if earlier[key].basis == _basis(subjects, batch[key])}
@@ -104,12 +106,22 @@ def _check(subjects: Subjects, memories: Iterator[Memory]) -> dict[str, Any]:
                 marked[key] = (memory.version, [mark.as_row() for mark in marks])
             if result.seconds:
                 dated[key] = (memory.version, result.seconds)
+            if may_be_sparse:
+                missing.update(stale_marks.missing_files(project, memory))
     checked = {"head": history.head, "valid_for": valid_for, "results": results}
     _save(project, "checked.json", checked)
-    from_root = subjects.comparison.from_root
-    moves = ((old, new) for old, new in history.uncommitted.items() if old != new)
-    leaving = {from_root(old): new and from_root(new) for old, new in moves}
-    return {"marked": marked, "dated": dated, "leaving": leaving, "caveat": caveat(subjects)}
+    return {"marked": marked, "dated": dated, **_working_tree(subjects, missing)}
+
+
+def _working_tree(subjects: Subjects, missing: set[str]) -> dict[str, Any]:
+    """What git knows about the files that are not on the disk."""
+    comparison, from_root = subjects.comparison, subjects.comparison.from_root
+    moves = ((old, new) for old, new in subjects.history.uncommitted.items() if old != new)
+    return {
+        "leaving": {from_root(old): new and from_root(new) for old, new in moves},
+        "untracked": [p for p in missing if joined(comparison.prefix, p) not in comparison.now],
+        "caveat": caveat(subjects),
+    }
 
 
 def _basis(subjects: Subjects, memory: Memory) -> str:
