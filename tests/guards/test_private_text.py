@@ -35,6 +35,13 @@ def team_text(repo):
     return "".join(f"{path.name} {path.read_text()}" for path in paths).lower()
 
 
+def test_a_title_that_was_changed_by_hand_is_not_shared_in_the_id(repo):
+    saved = service(repo).create(drafts.record(title=f"Pin it {CLAUSE}"), private=True)
+    repo.replace(saved["path"], f" {CLAUSE}", "")
+    service(repo).promote(saved["id"], share=True)
+    assert "pin it" in team_text(repo) and "dana" not in team_text(repo)
+
+
 @pytest.mark.parametrize(
     ("before", "after"),
     [

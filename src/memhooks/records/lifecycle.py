@@ -10,9 +10,11 @@ from unicodedata import normalize
 
 from memhooks.core.errors import MemError
 from memhooks.records.listening import announce
-from memhooks.records.record import CONFIRMED, Record, title_key
+from memhooks.records.record import CONFIRMED, EXPIRED, Record, title_key
+from memhooks.records.sharing import MADE_ID, remove_private_text
 from memhooks.records.store import PERSONAL_ONLY, Store
 from memhooks.records.validation import DRAFT_FIELDS
+from memhooks.text.secrets import MASK, mask, mask_all
 from memhooks.text.wording import DAY, one_line, timestamp
 
 TYPE_CHECKING = False
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-EXPIRED = "Expired"
 KEPT_CHANGES = 50
 LOGGED_VALUE_LIMIT = 500
 LOGGED_ITEMS, LOGGED_ITEM_LIMIT = 15, 200
@@ -145,8 +146,6 @@ def set_status(store: Store, record: Record, status: str, reason: str, successor
 
 
 def _change_status(record: Record, status: str, reason: str, successor: str) -> None:
-    from memhooks.text.secrets import mask
-
     # `gc` carries the reason over from the retirement.
     reason = reason if reason == record.retired_reason else one_line(mask(reason), 300)
     reason = reason or (f"Superseded by {successor}" if successor else "")
@@ -171,8 +170,6 @@ def _write(store: Store, record: Record, replacing: Sequence[str] = ()) -> None:
         _change_status(old, "retired", "", record.id)
     for each in (record, *replaced):
         if not each.private:
-            from memhooks.records.sharing import remove_private_text
-
             remove_private_text(store, each, being_shared=[record.id])
     store.write(record, *replaced)
     for old in replaced:
@@ -189,7 +186,7 @@ def _may_replace(new: Record, old: Record) -> bool:
 def _for_the_team(store: Store, personal: Record) -> Record:
     """The record without the traces of what it said earlier: its history, and an outdated id."""
     record_id = personal.id
-    if personal.times_updated:
+    if personal.times_updated or re.fullmatch(MADE_ID, record_id):
         fresh = _new_id(store, personal.data)
         record_id = record_id if fresh.startswith(record_id.rpartition("-")[0] or "-") else fresh
     path = os.path.join(store.folder(personal.category, False), f"{record_id}.json")
@@ -204,8 +201,6 @@ def _for_the_team(store: Store, personal: Record) -> Record:
 
 def _new_id(store: Store, draft: dict[str, Any]) -> str:
     """The random part keeps two branches from choosing one name."""
-    from memhooks.text.secrets import MASK, mask
-
     title = mask(draft["title"]).replace(MASK, " ")
     ascii_title = normalize("NFKD", title.casefold()).encode("ascii", "ignore").decode()
     words = "-".join(re.findall("[a-z0-9]+", ascii_title)[:6])[:40].strip("-")
@@ -265,8 +260,6 @@ def logged(field: str, old: Any, new: Any) -> dict[str, Any]:
 
     It is masked, so that the history does not keep a secret which an update has taken out.
     """
-    from memhooks.text.secrets import mask_all
-
     values = old, new = mask_all(old), mask_all(new)
     is_list = all(isinstance(value, (list, type(None))) for value in values)
     if is_list and max(len(str(value)) for value in values) > LOGGED_VALUE_LIMIT:

@@ -23,7 +23,7 @@ FILE_LIMIT = 1_000_000
 # A key of the data that was read from one side of a merge conflict. It is never written.
 IN_CONFLICT = "in_conflict"
 UNREVIEWED_WEIGHT = 0.5
-CONFIRMED = "Confirmed"
+CONFIRMED, EXPIRED = "Confirmed", "Expired"
 LEARNED = "learned"
 # What a capture says where the format wants more than its excerpt.
 NOT_STATED = "Not stated."

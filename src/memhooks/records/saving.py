@@ -11,10 +11,10 @@ from memhooks.core.git import Git
 from memhooks.records import lifecycle, listening
 from memhooks.records.listening import PendingSave
 from memhooks.records.record import Record, texts, with_plain_labels
+from memhooks.records.record_file import with_texts
 from memhooks.records.store import PERSONAL_ONLY, Store
 from memhooks.records.validation import DRAFT_FIELDS, draft_faults, record_schema, system_faults
 from memhooks.text import secrets
-from memhooks.text.wording import some
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 FIXED_FIELDS = ("id", "category", "created_at")
 SUMMARY_LIMIT = 300
-SECRETS_NAMED = 10
 # What `mem show` adds from git.
 PROVENANCE, MARKS = "provenance", "marks"
 
@@ -48,18 +47,7 @@ class RecordWriter:
         self.draft = draft
         self.draft_name = os.path.basename(draft)
         self.remarks: list[str] = []
-        # Each masked secret's field and kind.
-        self._secrets: list[str] = []
-
-    @property
-    def warnings(self) -> list[str]:
-        places = some(list(dict.fromkeys(self._secrets)), SECRETS_NAMED)
-        told = f"a secret in the draft was masked, in {places}. {secrets.FALSE_ALARM_ADVICE}"
-        return [told] if places else []
-
-    def masked(self, text: str, field: str) -> str:
-        self._secrets += [f"{field} ({secret.kind})" for secret in secrets.find(text)]
-        return secrets.mask(text)
+        self.warnings: list[str] = []
 
     def new_fields(self) -> dict[str, Any]:
         fields = self._cleaned(self.given, {})
@@ -92,7 +80,8 @@ class RecordWriter:
             record.require_merged()
             fields = self._changed_fields(record, if_version)
             saving = PendingSave(fields, system_fields, self.draft_name, record.private, record)
-            summary = self.masked(summary, "the summary")[:SUMMARY_LIMIT]
+            self.warnings += secrets.warnings({"the summary": summary})
+            summary = secrets.mask(summary)[:SUMMARY_LIMIT]
             lifecycle.update(self.store, record, self._vetted(saving), summary)
         listening.announce(self.store, "on_record_saved", record, self.draft_name)
         return record
@@ -134,18 +123,13 @@ class RecordWriter:
         if str(given.get("supersedes")).lower().endswith(".md"):
             self.store.find(given["supersedes"])  # It refuses a document, and says why.
         try:
-            # Masked twice: an invisible character may have hidden a secret's shape.
-            fields = self._masked(given, held, "")
-            cleaned: dict[str, Any] = self._masked(with_plain_labels(fields), held, "")
+            new = with_texts(given, lambda text: "" if text in held else text)
+            # Each is done twice: an invisible character may have hidden a secret's shape.
+            self.warnings = secrets.warnings(new) or secrets.warnings(with_plain_labels(new))
+            return _masked(with_plain_labels(_masked(given, held)), held)
         except RecursionError:
             raise MemError(f"{self.draft or 'the record'}: nested too deeply") from None
-        return cleaned
 
-    def _masked(self, value: Any, held: dict[str, str], field: str) -> Any:
-        if isinstance(value, dict):
-            return {k: self._masked(v, held, f"{field}.{k}".lstrip(".")) for k, v in value.items()}
-        if isinstance(value, list):
-            return [self._masked(item, held, f"{field}[{n}]") for n, item in enumerate(value)]
-        if not isinstance(value, str):
-            return value
-        return held[value] if value in held else self.masked(value, field)
+
+def _masked(fields: dict[str, Any], held: dict[str, str]) -> dict[str, Any]:
+    return dict(with_texts(fields, lambda text: held.get(text) or secrets.mask(text)))

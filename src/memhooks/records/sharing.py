@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from memhooks.records.store import Store
 
 # An id of our own making, which spells the start of its record's title.
-MADE_ID = r"(?<![\w-])[a-z0-9-]{1,40}-[0-9a-f]{6}(?![\w-])"
+MADE_ID = r"(?i)(?<![\w-])[a-z0-9-]{1,40}-[0-9a-f]{6}(?![\w-])"
 LINK_FIELDS = ("supersedes", "superseded_by")
 VALUE_KEYS = ("old_value", "new_value")
 # In a merge or a rebase, the other side is committed too.
@@ -30,8 +30,8 @@ def remove_private_text(store: Store, record: Record, being_shared: Collection[s
     """Take out a lesson's quotes, the ids of personal records, and uncommitted history."""
 
     def is_personal(record_id: str) -> bool:
-        places = [store.folders[os.path.dirname(path)] for path in store.paths_of(record_id)]
-        return record_id not in being_shared and {private for private, _ in places} == {True}
+        folders = map(os.path.dirname, store.paths_of(record_id.lower()))
+        return record_id not in being_shared and {store.folders[f][0] for f in folders} == {True}
 
     def without_ids(text: str) -> str:
         return re.sub(MADE_ID, lambda id: "(personal)" if is_personal(id[0]) else id[0], text)

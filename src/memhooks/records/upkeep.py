@@ -7,8 +7,7 @@ import time
 
 from memhooks.core.errors import MemError
 from memhooks.records.categories import FOLDERS
-from memhooks.records.lifecycle import EXPIRED, set_status
-from memhooks.records.record import Record
+from memhooks.records.record import EXPIRED, Record
 from memhooks.records.store import Store
 from memhooks.text.wording import DAY
 
@@ -38,6 +37,8 @@ def expire_personal(store: Store) -> None:
 
 def collect_garbage(store: Store) -> dict[str, list[str]]:
     """Clear out what was retired before the grace period, and retire what has expired."""
+    from memhooks.records.lifecycle import set_status
+
     archive = store.settings["delete.archive_retired"]
     deadline = time.time() - store.settings["delete.grace_period_days"] * DAY
     done: dict[str, list[str]] = {"archived" if archive else "deleted": [], "expired": []}
@@ -78,6 +79,8 @@ def _is_due(store: Store, record: Record | None) -> bool:
 
 
 def _follow_clock(store: Store, record: Record) -> None:
+    from memhooks.records.lifecycle import set_status  # Most sessions start with nothing due.
+
     if record.status == "active":
         set_status(store, record, "retired", EXPIRED)
     else:
