@@ -5,6 +5,7 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from re import Pattern
     from typing import Any
 
 ENDLESS = float("inf")
@@ -17,6 +18,16 @@ TYPE_NAMES = {
     float: "number",
     type(None): "null",
 }
+
+
+class _Patterns(dict[str, "Pattern[str]"]):
+    def __missing__(self, pattern: str) -> Pattern[str]:
+        import re  # Here, as settings are checked in every hook and few have a pattern.
+
+        return self.setdefault(pattern, re.compile(pattern))
+
+
+_PATTERNS = _Patterns()
 
 
 def faults(value: Any, schema: dict[str, Any], field: str = "") -> list[str]:
@@ -45,7 +56,7 @@ def _check(value: Any, schema: dict[str, Any], field: str, found: list[str]) -> 
     if kind == "string":
         if not schema.get("minLength", 0) <= len(value) <= schema.get("maxLength", ENDLESS):
             found.append(_size_fault(len(value), schema, "Length", field, "character(s)"))
-        if "pattern" in schema and not _matches(schema["pattern"], value):
+        if "pattern" in schema and not _PATTERNS[schema["pattern"]].search(value):
             found.append(f"{field}: must be {schema.get('title') or 'like ' + schema['pattern']}")
     elif kind == "object":
         _check_object(value, schema, f"{field}." if field else "", found)
@@ -78,12 +89,6 @@ def _check_object(
         [key] = rule["if"]["required"]
         if value.get(key) in rule["if"]["properties"][key]["enum"]:
             _check_object(value, rule["then"], prefix, found)
-
-
-def _matches(pattern: str, text: str) -> bool:
-    import re  # Here, as settings are checked in every hook and few have a pattern.
-
-    return re.search(pattern, text) is not None
 
 
 def _fits(value: Any, kind: str, allowed: str | list[str]) -> bool:

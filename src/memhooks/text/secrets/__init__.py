@@ -80,8 +80,8 @@ def find_all(value: Any) -> Iterator[tuple[JsonPath, Secret]]:
     _collect(value, "", (), strings)
     # Most values hold none, and one look at all their text is much quicker than one at each string.
     has_suspects = bool(suspects("\n".join([text for _, _, text in strings])))
-    for path, key, text in strings:
-        if has_suspects or (" " not in text and names.is_telling(key)):
+    if has_suspects or names.is_telling(" ".join([str(key) for _, key, _ in strings])):
+        for path, key, text in strings:
             yield from ((path, secret) for secret in _find_under(key, text))
 
 

@@ -214,7 +214,7 @@ SHAPES: tuple[tuple[str, tuple[str, ...], str, str, Callable[[str], bool]], ...]
 
 def find(text: str, lowered: str, long_words: list[tuple[int, int]]) -> Iterator[Span]:
     for kind, hints, sign, pattern, judge in SHAPES:
-        if sign in text and any(hint in lowered for hint in hints):
+        if sign in text and any(map(lowered.__contains__, hints)):
             for found in compiled(pattern).finditer(text):
                 start, end = found.span(found.lastindex or 0)
                 if judge(text[start:end]):
