@@ -16,11 +16,7 @@ from pathlib import Path
 
 from detection_conversations import conversations, is_in_sample
 from detection_sets import SETS, fingerprint, real_facts, real_verdicts, written
-from memhooks.core.settings import Settings
-from memhooks.detection import prose
-from memhooks.detection.detector import detect
-from memhooks.detection.exchange import Exchange
-from memhooks.features.capture.turns import OUR_COMMANDS, Turn
+from memhooks.api import OUR_COMMANDS, Exchange, Settings, Turn, detect, prose
 
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 COLD_START = """

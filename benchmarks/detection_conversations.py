@@ -6,9 +6,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from memhooks.detection.exchange import Exchange, ToolCall
-from memhooks.hosts.claude import TOOL_KINDS
-from memhooks.hosts.claude_transcript import as_typed
+from memhooks.api import TOOL_KINDS, Exchange, ToolCall, as_typed
 
 REPOSITORIES = Path(__file__).with_name("detection_data") / "real/repositories.tsv"
 # getspecstory's other history folders hold invented test fixtures.

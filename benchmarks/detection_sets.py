@@ -6,8 +6,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from memhooks.detection.exchange import Exchange, ToolCall
-from memhooks.hosts.claude import TOOL_KINDS
+from memhooks.api import TOOL_KINDS, Exchange, ToolCall
 
 SETS = Path(__file__).with_name("detection_data")
 

@@ -15,11 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from memhooks.documents.page import Page
-from memhooks.records.document_file import as_indexed
-from memhooks.search.document import Document
-from memhooks.search.index import Index
-from memhooks.search.tuning import TUNINGS
+from memhooks.api import TUNINGS, Document, Index, Page, as_indexed
 from recall import sets
 from recall.sets import Memory
 

@@ -31,7 +31,9 @@ def cost(*folders: str) -> None:
         for _ in range(500):
             text = f"{words(18)} test commit branch."
             draft = {"category": "preference", "title": text[:100], "tags": ["lesson"]}
-            writer = RecordWriter(store, {**draft, "content": content_from_text("preference", text)})
+            writer = RecordWriter(
+                store, {**draft, "content": content_from_text("preference", text)}
+            )
             writer.create(True, origin="learned", unreviewed=True)
         alone = [sum(map(len, requests(root, path))) for path in paths[::8]]
         together = sum(map(len, requests(root, *paths))) / len(paths)
@@ -77,11 +79,17 @@ def quality(clone: str, labels_file: str, verdicts_file: str) -> None:
         for each in label["occurrences"]:
             if each["correction"] and each["session"] != first["session"]:
                 repeats += 1
-                held += any(q["at"] < each["at"] and q["session"] != each["session"] for q in quotes)
+                held += any(
+                    q["at"] < each["at"] and q["session"] != each["session"] for q in quotes
+                )
     print(f"labelled lessons learned: {found} of {len(labels)}")
     print(f"repeated corrections whose lesson came from an earlier session: {held} of {repeats}")
-    counts = {name: [each["verdict"] for each in active].count(name) for name in ("good", "weak", "wrong")}
-    print(f"{len(active)} lessons: {counts}, {sum(each['duplicate'] for each in active)} duplicates")
+    counts = {
+        name: [each["verdict"] for each in active].count(name) for name in ("good", "weak", "wrong")
+    }
+    print(
+        f"{len(active)} lessons: {counts}, {sum(each['duplicate'] for each in active)} duplicates"
+    )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from memhooks.text import secrets
+from memhooks.api import secrets
 
 SHAPES = Path(__file__).parent / "masking_data" / "shapes.txt"
 ALPHANUMERIC = string.ascii_letters + string.digits

@@ -22,10 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from common import rendered
-from memhooks.core.project import Project
-from memhooks.dispatch import answer
-from memhooks.hosts import host_of_hook
-from memhooks.records.categories import FOLDERS
+from memhooks.api import FOLDERS, Project, answer, host_of_hook
 
 Json = dict[str, Any]
 FOLLOWED = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Bash")

@@ -14,8 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from common import CHECKOUT, rendered
-from memhooks.core import files
-from memhooks.text.wording import DAY, timestamp
+from memhooks.api import files, wording
 
 QUERIES = ("a", "ka", "kalo", "kalo mi", "zzz", "")
 
@@ -29,7 +28,7 @@ def fill(root: Path, count: int) -> None:
         return " ".join("".join(chance.choices(syllables, k=3)) for _ in range(length))
 
     for number in range(count):
-        when = timestamp(time.time() - chance.uniform(0, 730) * DAY)
+        when = wording.timestamp(time.time() - chance.uniform(0, 730) * wording.DAY)
         content = {"context": words(35), "decision": words(25), "rationale": [words(15), words(15)]}
         record = {
             "schema_version": "1.0",

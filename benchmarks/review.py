@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from common import peak_megabytes, rendered
-from memhooks.records.from_text import content_from_text
+from memhooks.api import content_from_text
 
 chance = random.Random(1)
 SYLLABLES = [start + end for start in "bdfgklmnprstvz" for end in ("a", "en", "ir", "o", "ul")]

@@ -19,8 +19,7 @@ from pathlib import Path
 
 from common import hook, medians, peak_megabytes, rendered
 from hooks import add_records, against_bare, chance, draft, mem, sessions, words
-from memhooks.core.files import Lock
-from memhooks.core.project import Project
+from memhooks.api import Project, files
 from recall import sets
 
 ADRS, ENTRIES, OTHER_FILES = 300, 500, 50_000
@@ -84,7 +83,7 @@ def cold_hooks(root: Path, label: str, text: str) -> None:
     }
     for name, call in hooks.items():
         shutil.rmtree(cache, ignore_errors=True)
-        with Lock(str(cache / "index-job.lock")):  # Or each would cost a whole job.
+        with files.Lock(str(cache / "index-job.lock")):  # Or each would cost a whole job.
             print(f"cold {name}, {label}: {seconds_of(call):.2f} s")
 
     def ask() -> None:

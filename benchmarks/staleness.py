@@ -24,12 +24,19 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from memhooks.documents.page import Page
-from memhooks.records.stale_marks import DELETED, NAME, RENAMED, Mark
-from memhooks.staleness import names
-from memhooks.staleness.claims import Claims
-from memhooks.staleness.comparison import Comparison, Subject
-from memhooks.staleness.history import RENAMES, History
+from memhooks.api import (
+    DELETED,
+    NAME,
+    RENAMED,
+    RENAMES,
+    Claims,
+    Comparison,
+    History,
+    Mark,
+    Page,
+    Subject,
+    names,
+)
 
 
 class Repository(NamedTuple):

@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from memhooks.documents.page import Page
+from memhooks.api import Page
 from recall import sets
 
 STATUS = r"(?im)^[^\w\n]*status\b.*(?:\n[^\w\n]*$)*(?:\n.*){0,2}"

@@ -13,10 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from common import hook
-from memhooks.core.project import Project
-from memhooks.core.settings import CONFIG_FILE
-from memhooks.dispatch import answer
-from memhooks.hosts import host_of_hook
+from memhooks.api import CONFIG_FILE, Project, answer, host_of_hook
 from recall.sets import Memory, Row, Task
 
 MOST_FILES_READ = 40

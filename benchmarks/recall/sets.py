@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from memhooks.hosts import transcripts
+from memhooks.api import transcripts
 
 SHORT_SETS = ("cosqa", "locomo", "stackfaq")
 NOTES = ".claude/memory/"

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from memhooks.core.errors import MemError
+from memhooks.api import MemError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 

@@ -1,6 +1,6 @@
 """The generator's refusals."""
 
-from memhooks.core.errors import MemError
+from memhooks.api import MemError
 
 
 class SetupError(MemError):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from memhooks.core.git import Git, GitError
+from memhooks.api import Git, GitError
 
 # For repositories that we make: none of the user's config, and the same commit id every time.
 SCRATCH = {

@@ -7,7 +7,7 @@ if sys.version_info < (3, 11):
 
 from graphiti.outboxes import point_at, sync
 from graphiti.server import FakeGraphiti
-from memsetup.graphiti import delivery
+from memsetup.memory.graphiti import delivery
 
 
 @pytest.fixture

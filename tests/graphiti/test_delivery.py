@@ -7,7 +7,7 @@ import pytest
 from graphiti.outboxes import OUTBOX, SAMPLE, failed, point_at, queue, save, sync, waiting
 from graphiti.server import wait_for
 from memhooks.core.files import BusyError, Lock
-from memsetup.graphiti import client
+from memsetup.memory.graphiti import client
 
 TOKEN = "ghp_" + "a1B2" * 9
 

@@ -9,7 +9,7 @@ import drafts
 from graphiti.outboxes import SAMPLE, sync, told_groups
 from graphiti.real_server import VARIABLES, real_graphiti
 from graphiti.server import wait_for
-from memsetup.graphiti.client import Server, connect, send
+from memsetup.memory.graphiti.client import Server, connect, send
 
 pytestmark = pytest.mark.skipif(
     not all(map(os.environ.get, VARIABLES)), reason=f"needs {', '.join(VARIABLES)}"

@@ -8,7 +8,7 @@ from drafts import service
 from memhooks.core.project import Project
 from memhooks.core.settings import PERSONAL_FILE
 from memhooks.documents.library import Library
-from memsetup.report.contents import gather
+from memsetup.memory.report.contents import gather
 from repos import PERSONAL, Repo
 
 

@@ -106,7 +106,11 @@ class Pairs:
         )
 
     def _kind(self, loser: Record, winner: Record) -> str:
-        if _replaces(loser, winner) or _replaces(winner, loser) or comparison.both_hold(loser, winner):
+        if (
+            _replaces(loser, winner)
+            or _replaces(winner, loser)
+            or comparison.both_hold(loser, winner)
+        ):
             return ""
         if frozenset((loser.path, winner.path)) in self._rivals:
             return "rivals"

@@ -4,13 +4,8 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from memhooks.records.record import Record
-from memhooks.records.store import Store
-from memhooks.staleness.since import Affected, Report, compare
-from memhooks.text.secrets import mask
-from memhooks.text.wording import one_line
+from memhooks.api import Affected, DocumentFile, Record, Report, Store, compare, secrets, wording
 from memsetup.checks.readers.record_files import records_of
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import (
@@ -21,9 +16,6 @@ from memsetup.checks.readers.runtime_view import (
 )
 from memsetup.checks.registry import Finding, Problem, check
 
-if TYPE_CHECKING:
-    from memhooks.records.document_file import Memory
-
 _FILES_NAMED = 5
 
 
@@ -31,7 +23,7 @@ _FILES_NAMED = 5
 def check_failed(repo: Repo) -> Iterator[Problem]:
     """Change the line as the record says. If the record's check is wrong, correct the record."""
     for record, file, line in _report(repo).mistakes:
-        lesson = one_line(mask(record.gist()), 400)
+        lesson = wording.one_line(secrets.mask(record.gist()), 400)
         yield Problem(file, line, f"This line goes against {_named(record)}: {lesson}")
 
 
@@ -59,7 +51,7 @@ def memory_outdated(repo: Repo) -> Iterator[Problem]:
     for memory, marks in _report(repo).outdated:
         text = Path(memory.path).read_text(encoding="utf-8", errors="replace")
         line = text.count("\n", 0, max(text.find(marks[0].claim), 0)) + 1
-        reasons = mask("; ".join(mark.text for mark in marks))
+        reasons = secrets.mask("; ".join(mark.text for mark in marks))
         cause = f"A memory may be stale: {_named(memory)} ({reasons})."
         yield Problem(project_of(repo).shown(memory.path), line, cause)
 
@@ -89,7 +81,7 @@ def _report(repo: Repo) -> Report:
     records = [Record(top + file.name, file.value, private=False) for file in files]
     documents = [document for document in Store(project).documents() if not document.private]
     report = compare(project, [*records, *documents], repo.since)
-    repo.notes += map(mask, report.notes)
+    repo.notes += map(secrets.mask, report.notes)
     return report
 
 
@@ -99,8 +91,8 @@ def _at_the_change(repo: Repo, affected: Affected, opening: str) -> Problem:
     place = next(filter(repo.has, touched), project_of(repo).shown(memory.path))
     reasons = "; ".join(mark.text for mark in marks)
     reasons = reasons or f"it is about {', '.join(touched[:_FILES_NAMED])}"
-    return Problem(place, 1, f"{opening}: {_named(memory)} ({mask(reasons)}).")
+    return Problem(place, 1, f"{opening}: {_named(memory)} ({secrets.mask(reasons)}).")
 
 
-def _named(memory: "Memory") -> str:
-    return f'`{memory.id}`, "{one_line(mask(memory.title), 120)}"'
+def _named(memory: Record | DocumentFile) -> str:
+    return f'`{memory.id}`, "{wording.one_line(secrets.mask(memory.title), 120)}"'

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE, flatten
+from memhooks.api import CONFIG_FILE, PERSONAL_FILE, flatten
 from memsetup.checks.readers.json_file import JsonFile, JsonPath
 from memsetup.checks.readers.names import hint
 from memsetup.checks.readers.repo import Repo

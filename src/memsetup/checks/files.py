@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memhooks.text import markdown
+from memhooks.api import markdown
 from memsetup.checks.readers.json_file import dotted
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo, line_of
 from memsetup.checks.registry import Problem, check

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks.checkpoints.working_state import STATE_LINES, WARN_FROM_LINES, MemoryFile
-from memhooks.core import budget
-from memhooks.core.files import TEXT_LIMIT
-from memhooks.text import secrets
+from memhooks.api import STATE_LINES, WARN_FROM_LINES, MemoryFile, budget, files, secrets
 from memsetup.checks.readers.repo import PERSONAL_MEMORY, Repo
 from memsetup.checks.readers.runtime_view import has_feature, is_set_up, personal_folders
 from memsetup.checks.registry import Problem, check
@@ -55,7 +52,9 @@ def _notes(repo: Repo) -> Iterator[str]:
     yield from ("_memory/master.md", _MEMORY_FILE)
     # The graph only grows, and its size is no fault.
     graphs = (f"{top}graph.jsonl" for top in personal)
-    yield from (g for g in graphs if repo.has(g) and (repo.root / g).stat().st_size <= TEXT_LIMIT)
+    yield from (
+        g for g in graphs if repo.has(g) and (repo.root / g).stat().st_size <= files.TEXT_LIMIT
+    )
     for folder in ("_memory/conversations", *(f"{top}checkpoints" for top in personal)):
         names = sorted(entry.name for entry in repo.entries(folder))
         yield from (f"{folder}/{name}" for name in names if name.endswith(".md"))

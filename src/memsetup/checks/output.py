@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 
-from memhooks.text.wording import counted
+from memhooks.api import wording
 from memsetup.checks.registry import Finding
 
 
@@ -71,4 +71,4 @@ def _summary(findings: list[Finding]) -> str:
         return "No problems found."
     severities = [finding.severity for finding in findings]
     named = dict.fromkeys(["error", "warning", *severities])
-    return ", ".join(counted(severities.count(word), word) for word in named) + "."
+    return ", ".join(wording.counted(severities.count(word), word) for word in named) + "."

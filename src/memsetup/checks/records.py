@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 
-from memhooks.records.comparison import DUPLICATE_SHARE, SAME, both_hold, relation
-from memhooks.records.record import Record
-from memhooks.records.store import PERSONAL_ONLY
-from memhooks.records.validation import placement_faults
-from memhooks.search.duplicates import near_duplicates
-from memhooks.search.paths import is_glob
-from memhooks.text import secrets
+from memhooks.api import (
+    DUPLICATE_SHARE,
+    PERSONAL_ONLY,
+    SAME,
+    Record,
+    both_hold,
+    is_glob,
+    near_duplicates,
+    placement_faults,
+    relation,
+    secrets,
+)
 from memsetup.checks.readers.json_file import JsonFile, dotted
 from memsetup.checks.readers.record_files import records_of
 from memsetup.checks.readers.repo import Repo

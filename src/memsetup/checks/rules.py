@@ -5,10 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from memhooks.core import budget
-from memhooks.core.project import RULES_FILE
-from memhooks.rules.project_rules import ENTRY_FILES, resolve_import
-from memhooks.rules.rules_file import RulesFile
+from memhooks.api import ENTRY_FILES, RULES_FILE, RulesFile, budget, resolve_import
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import (
     has_feature,

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memhooks.core.errors import MemError
-from memhooks.core.settings import PERSONAL_FILE
+from memhooks.api import PERSONAL_FILE, MemError
 from memsetup.catalog import RUNTIME
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, PERSONAL_MEMORY, SHARED_SETTINGS, Repo
 from memsetup.checks.readers.runtime_view import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks.core.switch import DISABLE, RULES_PATTERN
+from memhooks.api import switch
 from memsetup.checks.readers.hook_entries import Entry, hooks
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
 from memsetup.checks.readers.runtime_view import catalog, is_outdated, project_of, setup_of
@@ -79,9 +79,11 @@ def feature_silenced(repo: Repo) -> Iterator[Problem]:
     file = repo.json(SHARED_SETTINGS)
     if not file or not setup_of(repo):
         return
-    if file.get("env", DISABLE) in ("1", 1):
-        yield Problem(*file.at("env", DISABLE), f"`{DISABLE}` turns the hooks off for everyone.")
-    if RULES_PATTERN in file.items("claudeMdExcludes"):
+    if file.get("env", switch.DISABLE) in ("1", 1):
+        yield Problem(
+            *file.at("env", switch.DISABLE), f"`{switch.DISABLE}` turns the hooks off for everyone."
+        )
+    if switch.RULES_PATTERN in file.items("claudeMdExcludes"):
         yield Problem(*file.at("claudeMdExcludes"), "memsetup's rules are excluded for everyone.")
 
 

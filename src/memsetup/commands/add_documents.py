@@ -2,13 +2,17 @@
 
 from pathlib import Path
 
-from memhooks.core import files
-from memhooks.core.project import Project
-from memhooks.core.settings import CONFIG_FILE, flatten
-from memhooks.documents import survey
-from memhooks.documents.finding import USUAL_PLACES, Finder
-from memhooks.documents.library import Library
-from memhooks.text import json_edit
+from memhooks.api import (
+    CONFIG_FILE,
+    USUAL_PLACES,
+    Finder,
+    Library,
+    Project,
+    files,
+    flatten,
+    json_edit,
+    survey,
+)
 from memsetup.errors import SetupError
 
 SETTING = "documents.paths"

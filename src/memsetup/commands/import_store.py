@@ -4,16 +4,12 @@ import json
 from contextlib import nullcontext
 from pathlib import Path
 
-from memhooks.core import files
-from memhooks.core.settings import CONFIG_FILE
-from memhooks.records.store import PERSONAL_ONLY, Store
-from memhooks.text.secrets import mask
-from memhooks.text.wording import counted, one_line, some
-from memsetup.importers.records import RecordPlan, plan_records
-from memsetup.importers.settings import SettingsPlan, plan_settings
-from memsetup.importers.source import Source
-from memsetup.projects.opening import open_project
-from memsetup.projects.settings_file import SettingsFile
+from memhooks.api import CONFIG_FILE, PERSONAL_ONLY, Store, files, secrets, wording
+from memsetup.memory.importers.records import RecordPlan, plan_records
+from memsetup.memory.importers.settings import SettingsPlan, plan_settings
+from memsetup.memory.importers.source import Source
+from memsetup.memory.opening import open_project
+from memsetup.memory.settings_file import SettingsFile
 
 KEYS_SHOWN = 20
 
@@ -37,7 +33,8 @@ def _summary(records: RecordPlan, settings: SettingsPlan, dry_run: bool) -> list
     personal = sum(data["category"] == PERSONAL_ONLY for data in records.writes.values())
     team = len(records.writes) - personal
     lines = [
-        f"{'Would import' if dry_run else 'Imported'} {counted(len(records.writes), 'record')}: "
+        f"{'Would import' if dry_run else 'Imported'} "
+        f"{wording.counted(len(records.writes), 'record')}: "
         f"{team} for the team, {personal} personal (session summaries). "
         f"Already there: {records.already_there}."
     ]
@@ -49,12 +46,12 @@ def _summary(records: RecordPlan, settings: SettingsPlan, dry_run: bool) -> list
             for key, value in settings.values.items()
         ],
         "Settings left out": [
-            f"{some(keys, KEYS_SHOWN)}: {why}" for why, keys in settings.skipped.items()
+            f"{wording.some(keys, KEYS_SHOWN)}: {why}" for why, keys in settings.skipped.items()
         ],
     }
     for title, items in sections.items():
         if items:
-            lines += [f"{title}:", *(f"  {one_line(mask(item))}" for item in items)]
+            lines += [f"{title}:", *(f"  {wording.one_line(secrets.mask(item))}" for item in items)]
     if team and not dry_run:
         lines.append(
             "Read the new files in _memory/ before you commit them. The old store is unchanged; "

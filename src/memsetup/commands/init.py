@@ -6,13 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from memhooks.core.project import Project
-from memhooks.documents import survey
-from memhooks.documents.library import Library
-from memhooks.hosts import transcripts
-from memhooks.rules.project_rules import Rules
-from memhooks.rules.rules_file import without_signal
-from memhooks.text.wording import counted
+from memhooks.api import Library, Project, Rules, survey, transcripts, without_signal, wording
 from memsetup.catalog import Catalog
 from memsetup.fleet.progress import run_and_report
 from memsetup.fleet.request import Request, distinct
@@ -55,7 +49,7 @@ def _closing(new: list[Path], plan: Plan) -> str:
     elif sessions := sum(1 for _ in transcripts.of_project(project)):
         can_learn = "learning" in project.features
         who = "to learn from" if can_learn else "that the profile `full` could learn from"
-        lines.append(f"Found {counted(sessions, 'past session')} {who}.")
+        lines.append(f"Found {wording.counted(sessions, 'past session')} {who}.")
         step = _learning_step(plan) if can_learn else _first_session_step(project, plan)
     else:
         step = _first_session_step(project, plan)
@@ -68,7 +62,7 @@ def _warnings(project: Project, plan: Plan) -> Iterator[str]:
         from memsetup.checks import check_repo
 
         if errors := sum(finding.severity == "error" for finding in check_repo(plan.root)):
-            count = counted(errors, "error")
+            count = wording.counted(errors, "error")
             yield f"Note: your Claude Code config has {count}. `memsetup check` shows them."
     is_shared = "store" in project.features and not plan.answers.get("local")
     if is_shared and ignored(plan.root, ["_memory/decisions/any.json"]):

@@ -4,16 +4,12 @@ import gc
 import webbrowser
 from pathlib import Path
 
-from memhooks.core import files
-from memhooks.core.project import SETUP
-from memhooks.core.repository import git_root
-from memhooks.core.settings import CONFIG_FILE
-from memhooks.text.wording import counted
+from memhooks.api import CONFIG_FILE, SETUP, files, git_root, wording
 from memsetup import git
 from memsetup.errors import SetupError
-from memsetup.projects.opening import as_set_up, as_the_plugins
-from memsetup.report.contents import gather
-from memsetup.report.page import render
+from memsetup.memory.opening import as_set_up, as_the_plugins
+from memsetup.memory.report.contents import gather
+from memsetup.memory.report.page import render
 
 
 def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
@@ -31,10 +27,11 @@ def run(root: Path, output: Path | None, show: bool, personal: bool) -> int:
     contents = gather(project, personal)
     files.write_text(str(path), render(contents), durable=False)
     documents = sum("is_document" in row for row in contents["records"])
-    also = f" and {counted(documents, 'document')}" if documents else ""
-    print(f"Wrote {path}: {counted(len(contents['records']) - documents, 'record')}{also}.")
+    also = f" and {wording.counted(documents, 'document')}" if documents else ""
+    print(f"Wrote {path}: {wording.counted(len(contents['records']) - documents, 'record')}{also}.")
     if problems := contents["problems"]:
-        print(f"Could not read {counted(len(problems), 'file')}; see Needs review on the page.")
+        unread = wording.counted(len(problems), "file")
+        print(f"Could not read {unread}; see Needs review on the page.")
     if not personal:
         print("--personal adds your own records, checkpoints, captures and recalls.")
     elif git_root(str(path.parent)) and not git.ignored(path.parent, [path.name]):

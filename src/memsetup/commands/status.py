@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from memhooks.text.wording import counted
+from memhooks.api import wording
 from memsetup.fleet.request import distinct
 from memsetup.fleet.standing import Sources, Standing, standing_of
 
@@ -42,6 +42,6 @@ def _cells(row: Standing) -> tuple[str, ...]:
     reasons += [f"{key} differs" for key in row.different_answers]
     state = f"behind ({', '.join(reasons)})" if row.state == "behind" else row.state
     counts = sorted(Counter(finding.severity for finding in row.findings).items())
-    findings = ", ".join(counted(n, word) for word, n in counts) or "none"
+    findings = ", ".join(wording.counted(n, word) for word, n in counts) or "none"
     edits = str(len(row.edited_files) or "none")
     return (row.folder, row.profile, row.version or "-", state, edits, findings)

@@ -2,15 +2,11 @@
 
 from pathlib import Path
 
-from memhooks.core import activity_log
-from memhooks.core.project import Project
-from memhooks.core.settings import PERSONAL_FILE
-from memhooks.graphiti import outbox, server
-from memhooks.text.wording import counted, one_line
+from memhooks.api import PERSONAL_FILE, Project, activity_log, outbox, server, wording
 from memsetup.errors import SetupError
-from memsetup.graphiti import consent
-from memsetup.graphiti.delivery import Delivery, require_sdk
-from memsetup.projects.opening import open_project
+from memsetup.memory.graphiti import consent
+from memsetup.memory.graphiti.delivery import Delivery, require_sdk
+from memsetup.memory.opening import open_project
 
 DISCLOSURE = """\
 From now on, this leaves your machine for {url}. Memories go with secrets masked.
@@ -46,7 +42,8 @@ def _enable(project: Project) -> int:
     file = project.shown(f"{project.main_root}/{PERSONAL_FILE}")
     print(DISCLOSURE.format(url=url, file=file, variable=server.HEADER_VARIABLE))
     if waiting := len(outbox.waiting(project)):
-        print(f"Also to be sent: {counted(waiting, 'item')} from before. See `mem outbox list`.")
+        items = wording.counted(waiting, "item")
+        print(f"Also to be sent: {items} from before. See `mem outbox list`.")
     return 0
 
 
@@ -73,13 +70,15 @@ def _deliver(project: Project, retry: bool, full_batches: bool, resend: bool) ->
         activity_log.log_error(project, "sync", str(error))
         raise
     if resend:
-        print(f"Sending the team's {counted(delivery.queue_team_records(), 'record')} again.")
+        print(
+            f"Sending the team's {wording.counted(delivery.queue_team_records(), 'record')} again."
+        )
     delivery.run(retry, full_batches)
-    print(f"{consent.shown(url)} accepted {counted(delivery.accepted, 'item')}.")
+    print(f"{consent.shown(url)} accepted {wording.counted(delivery.accepted, 'item')}.")
     if delivery.accepted:
         print(ONLY_QUEUED)
     for failure in delivery.failures:
-        print(f"Failed: {one_line(failure)}")
+        print(f"Failed: {wording.one_line(failure)}")
     if waiting := len(outbox.waiting(project)):
         print(f"Still waiting: {waiting}.")
     if failed := len(outbox.failed(project)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.core.files import pretty
+from memhooks.api import files
 from memsetup.checks.readers.runtime_view import catalog
 from memsetup.doctor.live import promise_lines
 from memsetup.doctor.original import Original
@@ -61,7 +61,7 @@ def _wire(scratch: Scratch, name: str) -> None:
     """Only what is ours: the user's own hooks and servers must not run."""
     original = scratch.original
     for path, entries in entries_in(original.project.setup)[name].items():
-        scratch.write(path, entries if isinstance(entries, str) else pretty(entries))
+        scratch.write(path, entries if isinstance(entries, str) else files.pretty(entries))
     for path in catalog().agents[name].get("files", {}):
         if text := original.repo.text(path):
             scratch.write(path, text)

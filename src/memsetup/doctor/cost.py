@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from memhooks.core.project import RULES_FILE
-from memhooks.recall.by_prompt import is_recall_on
-from memhooks.recall.lines import BUDGET
+from memhooks.api import BUDGET, RULES_FILE, is_recall_on
 from memsetup.checks.readers.front_matter import read_front_matter
 from memsetup.doctor.hooks import HookRun
 from memsetup.doctor.original import Original

@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from memhooks.core.project import Project
-from memhooks.core.switch import DISABLE
+from memhooks.api import Project, switch
 from memsetup.checks.readers.hook_entries import Entry, groups, hooks
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import LOCAL_SETTINGS, SHARED_SETTINGS, Repo
@@ -54,8 +53,8 @@ class Entries:
         """Why this person has no hooks by choice, or ""."""
         if _disables(self.files.get(LOCAL_SETTINGS, {})):
             return "you have run `mem off`; undo it with `sh .claude/hooks/mem on`"
-        if os.environ.get(DISABLE) == "1":
-            return f"{DISABLE}=1 is set in this shell"
+        if os.environ.get(switch.DISABLE) == "1":
+            return f"{switch.DISABLE}=1 is set in this shell"
         if not (self.are_shared or self.has_personal_file):
             return "`share_hooks` is false and this clone has no hooks; `memsetup init` adds yours"
         return ""
@@ -66,7 +65,7 @@ class Entries:
         if deciding and self.files[deciding[0]]["disableAllHooks"]:
             return f"`disableAllHooks` in {deciding[0]} turns every hook off"
         if _disables(self.files.get(SHARED_SETTINGS, {})):
-            return f"{SHARED_SETTINGS} sets {DISABLE}"
+            return f"{SHARED_SETTINGS} sets {switch.DISABLE}"
         if trigger in self._wired:
             return ""
         if self.dropped:
@@ -85,8 +84,8 @@ class Entries:
         for key in ("disableAllHooks", "claudeMdExcludes"):
             if file.get(key) is not None:
                 kept[key] = file.get(key)
-        if file.get("env", DISABLE) is not None:
-            kept["env"] = {DISABLE: str(file.get("env", DISABLE))}
+        if file.get("env", switch.DISABLE) is not None:
+            kept["env"] = {switch.DISABLE: str(file.get("env", switch.DISABLE))}
         for hook in hooks(repo):
             if hook.file is file and (group := self._group_if_ours(hook)):
                 kept["hooks"].setdefault(hook.event, []).append(group)
@@ -112,7 +111,7 @@ def _is_plain_command(hook: Entry) -> bool:
 
 
 def _disables(kept: dict[str, Any]) -> bool:
-    return bool(kept.get("env", {}).get(DISABLE) == "1")
+    return bool(kept.get("env", {}).get(switch.DISABLE) == "1")
 
 
 def _is_accepted(repo: Repo, file: JsonFile) -> bool:

@@ -5,12 +5,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.core import activity_log
-from memhooks.core.errors import MemError
-from memhooks.core.project import Project
-from memhooks.graphiti import outbox
-from memhooks.learning import status
-from memhooks.text.wording import DAY, age, counted
+from memhooks.api import MemError, Project, activity_log, outbox, status, wording
 from memsetup.checks.readers.triggers import runtime_event, triggers_of
 from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line
@@ -52,12 +47,12 @@ def _run_lines(project: Project) -> Iterator[Line]:
         for trigger in triggers_of(project, name)
     ]
     for event in dict.fromkeys([*events, *errors]):
-        facts = [f"ran {age(runs[event])}"] if event in runs else []
+        facts = [f"ran {wording.age(runs[event])}"] if event in runs else []
         if error := errors.get(event):
-            facts.append(f"last error {age(error['time'])}: {error.get('error')}")
+            facts.append(f"last error {wording.age(error['time'])}: {error.get('error')}")
             # A run is marked before its error is logged.
             is_from_last_run = event in runs and error["time"] >= runs[event] - 1
-            is_current = is_from_last_run or time.time() - error["time"] < DAY
+            is_current = is_from_last_run or time.time() - error["time"] < wording.DAY
             yield Line("warn" if is_current else "info", event, "; ".join(facts))
         elif facts:
             yield Line("info", event, facts[0])
@@ -69,10 +64,12 @@ def _learning_line(project: Project) -> Line:
     state = status.Status(project)
     if not project.settings["learning.enabled"]:
         return Line("skip", "Learning", "`learning.enabled` is false")
-    waiting = f"{counted(len(status.waiting(project)), 'session')} waiting"
+    waiting = f"{wording.counted(len(status.waiting(project)), 'session')} waiting"
     if state.error:
-        return Line("warn", "Learning", f"failed {age(state.ran_at)}: {state.error}; {waiting}")
-    last_run = f"ran {age(state.ran_at)}" if state.ran_at else "has not run yet"
+        return Line(
+            "warn", "Learning", f"failed {wording.age(state.ran_at)}: {state.error}; {waiting}"
+        )
+    last_run = f"ran {wording.age(state.ran_at)}" if state.ran_at else "has not run yet"
     return Line("info", "Learning", f"{last_run}; {waiting}")
 
 
@@ -80,18 +77,20 @@ def _outbox_line(project: Project) -> Line:
     waiting, failed = outbox.waiting(project), outbox.failed(project)
     if failed:
         advice = "run `memsetup sync --retry`"
-        return Line("warn", "Outbox", f"{counted(len(failed), 'item')} failed; {advice}")
+        return Line("warn", "Outbox", f"{wording.counted(len(failed), 'item')} failed; {advice}")
     if not waiting:
         if outbox.is_open(project):
             return Line("ok", "Outbox", "empty")
         return Line("skip", "Outbox", "Graphiti is not enabled")
     oldest = min(map(outbox.queued_at, waiting))
-    state = f"{counted(len(waiting), 'item')} waiting, the oldest queued {age(oldest)}"
+    state = (
+        f"{wording.counted(len(waiting), 'item')} waiting, the oldest queued {wording.age(oldest)}"
+    )
     if not outbox.is_open(project):
         advice = "sending is off; see `memsetup sync --enable`"
         return Line("warn", "Outbox", f"stuck: {state}, and {advice}")
     # Less than a batch waits for the session's end.
     is_full = len(waiting) >= project.settings["automation.outbox.batch_size"]
-    if time.time() - oldest > (FULL_BATCH_SECONDS if is_full else DAY):
+    if time.time() - oldest > (FULL_BATCH_SECONDS if is_full else wording.DAY):
         return Line("warn", "Outbox", f"stuck: {state}; run `memsetup sync` to see why")
     return Line("ok", "Outbox", state)

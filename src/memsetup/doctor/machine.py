@@ -7,8 +7,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.core.git import GitError
-from memhooks.text.wording import some
+from memhooks.api import GitError, wording
 from memsetup.catalog import LAUNCHER, RUNTIME_FILE
 from memsetup.doctor.report import Line
 from memsetup.doctor.scratch import PYTHON_CACHE, Scratch, last_line
@@ -88,7 +87,7 @@ def _python_lines(scratch: Scratch) -> Iterator[Line]:
     else:
         yield Line("skip", "SQLite FTS5", "missing, and no enabled feature searches")
     if survey["broken"] or started.returncode:
-        cause = some(survey["broken"], 1) or last_line(started.stderr)
+        cause = wording.some(survey["broken"], 1) or last_line(started.stderr)
         yield Line("FAIL", "Launcher and runtime", scratch.as_original(cause))
     else:
         yield Line("ok", "Launcher and runtime", "every module loads")

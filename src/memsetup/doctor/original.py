@@ -4,9 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from memhooks.core.project import Project
-from memhooks.core.repository import git_root
-from memhooks.rules.rules_file import RulesFile, without_signal
+from memhooks.api import Project, RulesFile, git_root, without_signal
 from memsetup.checks.readers.runtime_view import is_outdated, nearest_set_up, project_of, rules_of
 from memsetup.doctor.entries import Entries
 from memsetup.errors import SetupError

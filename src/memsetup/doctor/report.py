@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from memhooks.text.secrets import mask
-from memhooks.text.wording import counted, one_line
+from memhooks.api import secrets, wording
 
 Status = Literal["ok", "info", "skip", "warn", "FAIL"]
 DETAIL_LIMIT = 500
@@ -18,8 +17,8 @@ class Line(NamedTuple):
 
     def __str__(self) -> str:
         # Details quote logs and files, which may hold a secret or steer the terminal.
-        detail = one_line(mask(self.detail), DETAIL_LIMIT)
-        return f"  {self.status:<4}  {one_line(self.subject)}{detail and ': '}{detail}"
+        detail = wording.one_line(secrets.mask(self.detail), DETAIL_LIMIT)
+        return f"  {self.status:<4}  {wording.one_line(self.subject)}{detail and ': '}{detail}"
 
 
 class Report:
@@ -37,6 +36,6 @@ class Report:
         counts = self._counts
         print(
             f"{counts['ok']} ok, {counts['FAIL']} failed, "
-            f"{counted(counts['warn'], 'warning')}, {counts['skip']} skipped."
+            f"{wording.counted(counts['warn'], 'warning')}, {counts['skip']} skipped."
         )
         return int(counts["FAIL"] > 0)

@@ -8,11 +8,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from memhooks.core import activity_log, files
-from memhooks.core.errors import MemError
-from memhooks.core.git import GitError
-from memhooks.core.project import Project
-from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
+from memhooks.api import (
+    CONFIG_FILE,
+    PERSONAL_FILE,
+    GitError,
+    MemError,
+    Project,
+    activity_log,
+    files,
+)
 from memsetup.catalog import LAUNCHER, RUNTIME
 from memsetup.checks.readers.repo import LOCAL_SETTINGS
 from memsetup.doctor.original import Original

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks.text.wording import counted
+from memhooks.api import wording
 from memsetup.checks import FAMILIES, check_repo, config, files, installed, rules, settings, wiring
 from memsetup.doctor.original import Original
 from memsetup.doctor.report import Line
@@ -27,4 +27,4 @@ def wiring_lines(original: Original) -> Iterator[Line]:
     if not shown:
         yield Line("ok", "Settings, rules and files", "`memsetup check` finds no fault in ours")
     if others := len(findings) - len(shown):
-        yield Line("warn", counted(others, "other finding"), "run `memsetup check`")
+        yield Line("warn", wording.counted(others, "other finding"), "run `memsetup check`")

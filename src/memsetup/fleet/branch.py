@@ -9,10 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from memhooks.core.files import Lock
-from memhooks.core.git import GitError
-from memhooks.core.settings import PERSONAL_FILE
-from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.api import PERSONAL_FILE, GitError, files, switch
 from memsetup.catalog import Catalog
 from memsetup.errors import SetupError
 from memsetup.fleet.request import Outcome, Request, outcome_of
@@ -23,7 +20,7 @@ from memsetup.install.place import Place
 from memsetup.install.plan import Plan
 from memsetup.install.scaffold import is_ignored
 
-PERSONAL = (LOCAL_SETTINGS, PERSONAL_FILE, "_memory/local/")
+PERSONAL = (switch.LOCAL_SETTINGS, PERSONAL_FILE, "_memory/local/")
 SCRATCH_PREFIX = "memsetup-scratch-worktree-"
 
 
@@ -81,7 +78,7 @@ def _base(top: Path, branch: str) -> str:
 
 @contextmanager
 def _worktree(top: Path, commit: str) -> Iterator[Path]:
-    lock = Lock(str(Place(top).repository / "memsetup" / ".branch.lock"))
+    lock = files.Lock(str(Place(top).repository / "memsetup" / ".branch.lock"))
     with lock, tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as parent:
         _remove_leftovers(top)
         scratch = Path(parent).resolve() / top.name

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from pathlib import Path
 
-from memhooks.core.errors import MemError
+from memhooks.api import MemError
 from memsetup.fleet.branch import update_on_branch
 from memsetup.fleet.request import Outcome, Request, outcome_of
 from memsetup.install.place import Place

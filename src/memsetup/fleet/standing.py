@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from memhooks.core.errors import MemError
+from memhooks.api import MemError
 from memsetup.catalog import Catalog
 from memsetup.checks import Finding, check_repo
 from memsetup.errors import SetupError

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from memhooks.core.repository import git_root
+from memhooks.api import git_root
 from memsetup.harness.model import ScriptedModel, Wire, serve
 from memsetup.harness.process import complete
 from memsetup.harness.replies import Call, Step

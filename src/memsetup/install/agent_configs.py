@@ -4,9 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from memhooks.core.errors import MemError
-from memhooks.core.files import read_text
-from memhooks.text import json_edit
+from memhooks.api import MemError, json_edit, read_text
 from memsetup.catalog import Catalog
 from memsetup.install import toml_server
 from memsetup.install.entries import at, is_wired

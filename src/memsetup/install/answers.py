@@ -7,9 +7,8 @@ from typing import Any
 
 import yaml
 
-from memhooks.core.schema import faults as schema_faults
-from memhooks.core.schema import unknown_key
-from memhooks.core.settings import PERSONAL_FILE, flatten
+from memhooks.api import PERSONAL_FILE, flatten, unknown_key
+from memhooks.api import faults as schema_faults
 from memsetup.catalog import Catalog, read_yaml
 from memsetup.errors import SetupError
 

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from memhooks.core.errors import MemError
-from memhooks.core.files import read_object, read_text
+from memhooks.api import MemError, files
 from memsetup.catalog import LAUNCHER, Catalog
 from memsetup.git import ignored
 from memsetup.install.installation import MANIFEST, find_installation
@@ -26,7 +25,7 @@ def located(place: Place, catalog: Catalog, path: str, package: str) -> str:
 def recorded_hash(root: Path) -> str | None:
     """That of a job at the git root, which the manifest keeps apart from the project's files."""
     try:
-        return read_object(str(root / MANIFEST)).get("job_at_git_root")
+        return files.read_object(str(root / MANIFEST)).get("job_at_git_root")
     except (OSError, MemError):
         return None
 
@@ -41,7 +40,7 @@ def faults(root: Path) -> list[tuple[str, str]]:
     job = located(place, catalog, name or "", installed.package)
     if name not in installed.managed_files or not (root / job).is_file():
         return []
-    text = read_text(str(root / job), errors="replace")
+    text = files.read_text(str(root / job), errors="replace")
     messages = [_source_fault(text)]
     if service == "github" and place.package and not installed.package:
         messages.append(
@@ -75,7 +74,7 @@ def _source_fault(job: str) -> str:
 
 
 def _pipeline_fault(pipeline: Path, job: str) -> str:
-    text = read_text(str(pipeline), errors="replace") if pipeline.is_file() else ""
+    text = files.read_text(str(pipeline), errors="replace") if pipeline.is_file() else ""
     if job not in text and ".gitlab/*" not in text:
         return f"The CI job runs only once {GITLAB_PIPELINE} has `include: [{{local: {job}}}]`."
     if not SIGN_OF_A_JOB.search(text.replace(job, "")):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from memhooks.core.files import write_bytes
+from memhooks.api import files
 from memsetup.git import ask, worktrees
 from memsetup.install.place import Place
 
@@ -73,4 +73,4 @@ def _pattern(path: str) -> str:
 
 
 def _write(file: Path, lines: list[str]) -> None:
-    write_bytes(str(file), os.fsencode("".join(f"{line}\n" for line in lines)))
+    files.write_bytes(str(file), os.fsencode("".join(f"{line}\n" for line in lines)))

@@ -7,7 +7,7 @@ OpenCode loads no CONTEXT.md. A file in .claude/rules/ hides nothing.
 import os
 from pathlib import Path
 
-from memhooks.core.files import read_text
+from memhooks.api import read_text
 from memsetup.catalog import Catalog
 from memsetup.git import ask
 from memsetup.install.installation import Installation

@@ -3,9 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from memhooks.core.project import RULES_FILE
-from memhooks.core.switch import LOCAL_SETTINGS
-from memhooks.text.wording import some
+from memhooks.api import RULES_FILE, switch, wording
 from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
 from memsetup.git import ignored, tracked
 from memsetup.install.installation import MANIFEST, Installation, recorded_hashes
@@ -35,7 +33,7 @@ def in_this_folder(installed: Installation) -> str:
     if missing := [path for path in needed if not (root / path).exists()]:
         cause = "Git ignores them, so a clone lacks them. " if ignored(root, missing) else ""
         return (
-            f"The hooks need files that are missing: {some(missing, 4)}. {cause}"
+            f"The hooks need files that are missing: {wording.some(missing, 4)}. {cause}"
             "Run `memsetup init` to restore them."
         )
     if installed.answers.get("share_hooks") and not _has_hooks(root):
@@ -54,12 +52,11 @@ def elsewhere(installed: Installation) -> list[str]:
     bare = [
         relative(folder, root)
         for folder in submodules(root)
-        if not _has_hooks(folder) and not tracked(folder, [LOCAL_SETTINGS])
+        if not _has_hooks(folder) and not tracked(folder, [switch.LOCAL_SETTINGS])
     ]
     if bare:
-        notes.append(
-            f"A session inside a submodule ({some(bare, 4)}) gets no hooks. Run `memsetup init`."
-        )
+        named = wording.some(bare, 4)
+        notes.append(f"A session inside a submodule ({named}) gets no hooks. Run `memsetup init`.")
     return notes
 
 
@@ -74,5 +71,5 @@ def unshared(root: Path, answers: dict[str, Any]) -> list[str]:
 
 def _has_hooks(folder: Path) -> bool:
     marker = Catalog().marker.encode()
-    files = (folder / SHARED_SETTINGS, folder / LOCAL_SETTINGS)
+    files = (folder / SHARED_SETTINGS, folder / switch.LOCAL_SETTINGS)
     return any(file.is_file() and marker in read_bytes(file) for file in files)

@@ -11,10 +11,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from memhooks.core.errors import MemError
-from memhooks.core.files import read_object, read_text
-from memhooks.core.settings import PERSONAL_FILE
-from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.api import PERSONAL_FILE, MemError, read_object, read_text, switch
 from memsetup.catalog import RUNTIME
 from memsetup.git import ask
 from memsetup.install.place import Place
@@ -23,7 +20,7 @@ from memsetup.limits import read_bytes
 
 HEADING = "# memsetup: personal files stay out of packages and images"
 FOLDERS = (PERSONAL_MEMORY, f"{RUNTIME}/__pycache__")
-FILES = (LOCAL_SETTINGS, PERSONAL_FILE)
+FILES = (switch.LOCAL_SETTINGS, PERSONAL_FILE)
 # Where a usual clone has its personal data. The ignore file serves every clone, not just this one.
 STORE = ".git/memsetup"
 # These pack every file that the project's own .gitignore does not name.

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memhooks.core.errors import MemError
-from memhooks.core.files import TEXT_LIMIT, read_object
+from memhooks.api import MemError, files
 from memsetup.catalog import RUNTIME, read_yaml
 from memsetup.errors import SetupError
 from memsetup.limits import read_bytes
@@ -81,7 +80,7 @@ def inside_paths(paths: list[Any]) -> list[str]:
 def recorded_hashes(root: Path) -> dict[str, str | None]:
     """Our files, each with its hash as it was written. None for a fork's own file."""
     try:
-        hashes = dict(read_object(str(root / MANIFEST))["files"])
+        hashes = dict(files.read_object(str(root / MANIFEST))["files"])
     except (OSError, MemError, KeyError, TypeError, ValueError):
         return {}
     return {path: hashes[path] for path in inside_paths(list(hashes))}
@@ -89,7 +88,7 @@ def recorded_hashes(root: Path) -> dict[str, str | None]:
 
 def is_as_written(path: Path, recorded: str | None) -> bool:
     """Line ends do not count: git may convert them on checkout."""
-    if path.stat().st_size > TEXT_LIMIT:
+    if path.stat().st_size > files.TEXT_LIMIT:
         return False
     return hashlib.sha256(read_bytes(path).replace(b"\r\n", b"\n")).hexdigest() == recorded
 

@@ -8,8 +8,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.core.errors import MemError
-from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.api import MemError, switch
 from memsetup import git
 from memsetup.catalog import Catalog
 from memsetup.install.entries import Settings, joined, only_ours, without_ours
@@ -45,7 +44,7 @@ def _wire_git_root(shared: SharedFiles, ours: Settings | None) -> None:
     if not (is_new or place.package in packages or (packages and not place.package)):
         return
     if not packages and find_installation(place.top):
-        path = place.from_root(place.top / LOCAL_SETTINGS)
+        path = place.from_root(place.top / switch.LOCAL_SETTINGS)
         packages[""] = only_ours(_readable(shared, path) or {}, shared.catalog)
     for name in list(packages):
         if name == place.package or not find_installation(place.top / name):
@@ -64,11 +63,11 @@ def _is_package(root: Path, top: Path) -> bool:
 
 def _set(shared: SharedFiles, folder: Path, entries: list[Settings], where: str) -> None:
     plan = shared.plan
-    path = plan.place.from_root(folder / LOCAL_SETTINGS)
+    path = plan.place.from_root(folder / switch.LOCAL_SETTINGS)
     current = _readable(shared, path)
     is_own = folder == plan.place.root
     cause = "it is not valid JSON" if current is None else plan.obstacle(path).rstrip(".")
-    if git.tracked(folder, [LOCAL_SETTINGS]):
+    if git.tracked(folder, [switch.LOCAL_SETTINGS]):
         cause = "git tracks it"
     try:
         value = joined(without_ours(current or {}, shared.catalog), entries)
@@ -82,7 +81,7 @@ def _set(shared: SharedFiles, folder: Path, entries: list[Settings], where: str)
         return
     shared.wanted[path] = value
     if not is_own:
-        plan.hidden[folder] = [LOCAL_SETTINGS] if entries else []
+        plan.hidden[folder] = [switch.LOCAL_SETTINGS] if entries else []
         if entries and not shared.is_wired(current or {}):
             plan.reasons[path] = f"gets the hooks too, for sessions that start {where}."
 

@@ -4,7 +4,7 @@ import os
 import posixpath
 from pathlib import Path
 
-from memhooks.core.repository import Checkout
+from memhooks.api import Checkout
 
 
 class Place:

@@ -3,9 +3,7 @@
 import shutil
 from pathlib import Path
 
-from memhooks.core.project import Project
-from memhooks.core.settings import PERSONAL_FILE
-from memhooks.core.switch import DISABLE, LOCAL_SETTINGS, switched_on
+from memhooks.api import PERSONAL_FILE, Project, switch
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.install import ci_job, personal_hooks
 from memsetup.install.agent_configs import plan_servers
@@ -39,7 +37,7 @@ def plan_removal(root: Path) -> Plan:
             found = [root / essential, *(root / essential).rglob("*")]
             ours |= {p.relative_to(root).as_posix() for p in found if "__pycache__" not in p.parts}
     # Without the ignore file, what it hides would show up in git.
-    personal = {LOCAL_SETTINGS, PERSONAL_FILE} - set(plan.removed)
+    personal = {switch.LOCAL_SETTINGS, PERSONAL_FILE} - set(plan.removed)
     is_needed = any((root / path).exists() for path in personal)
     if IGNORE_FILE in ours and (is_needed or IGNORE_FILE in edited_files(root)):
         plan.kept.append(IGNORE_FILE)
@@ -100,13 +98,13 @@ def _personal_data(place: Place) -> list[str]:
 
 def _strip_shared_files(shared: SharedFiles) -> None:
     catalog = shared.catalog
-    traces = (catalog.marker, DISABLE, *catalog.data["mcp_servers"].values())
+    traces = (catalog.marker, switch.DISABLE, *catalog.data["mcp_servers"].values())
     for path in catalog.merged_files:
         file = shared.plan.root / path
         # A file that we never wrote to may be invalid, and that is none of our business.
         if file.is_file() and any(trace.encode() in read_bytes(file) for trace in traces):
             settings = shared.value(path)
-            settings = switched_on(settings) if path == LOCAL_SETTINGS else settings
+            settings = switch.switched_on(settings) if path == switch.LOCAL_SETTINGS else settings
             shared.wanted[path] = without_ours(settings, catalog, path)
     personal_hooks.wire(shared, None)
     shared.add_to_plan(None)

@@ -7,9 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from memhooks.core.project import RULES_FILE
-from memhooks.core.settings import PERSONAL_FILE
-from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.api import PERSONAL_FILE, RULES_FILE, switch
 from memsetup import git
 from memsetup.catalog import LAUNCHER, RUNTIME, Catalog
 from memsetup.errors import SetupError
@@ -149,13 +147,13 @@ def _hide_personal_files(plan: Plan) -> None:
     root.mkdir(parents=True, exist_ok=True)
     if answers.get("local"):
         made = {RUNTIME if path.startswith(RUNTIME) else path for path in plan.created}
-        made -= {plan.place.from_root(folder / LOCAL_SETTINGS) for folder in plan.hidden}
+        made -= {plan.place.from_root(folder / switch.LOCAL_SETTINGS) for folder in plan.hidden}
         excludes.hide(root, sorted({"_memory", *(p for p in made if not p.startswith("_memory"))}))
     elif not find_installation(root):
         excludes.forget_trial(root)
     # The user's own .claude/.gitignore, if it was kept, may not know the personal files.
     is_covered = ".claude/.gitignore" in answers.get("managed_files", [])
-    own = {} if is_covered else {root: [LOCAL_SETTINGS, PERSONAL_FILE]}
+    own = {} if is_covered else {root: [switch.LOCAL_SETTINGS, PERSONAL_FILE]}
     for folder, paths in (own | plan.hidden).items():
         excludes.hide(folder, sorted(set(paths) - set(git.ignored(folder, paths))))
 

@@ -11,9 +11,7 @@ from typing import Any
 
 import yaml
 
-from memhooks.core.files import pretty, read_object, read_text
-from memhooks.core.switch import LOCAL_SETTINGS
-from memhooks.text import json_edit
+from memhooks.api import files, json_edit, switch
 from memsetup import git
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.install.entries import ALLOW_RULES, Settings, at, is_wired
@@ -30,9 +28,9 @@ PERSONAL_NOTES = "shared-files.json"
 def read_settings(file: Path, may_have_comments: bool) -> Settings:
     if may_have_comments:
         with suppress(ValueError):  # The strict reader says what is wrong, and where.
-            if isinstance(value := json_edit.value_of(read_text(str(file))), dict):
+            if isinstance(value := json_edit.value_of(files.read_text(str(file))), dict):
                 return value
-    return read_object(str(file))
+    return files.read_object(str(file))
 
 
 class SharedFiles:
@@ -44,7 +42,7 @@ class SharedFiles:
         folder = plan.place.own_folder
         self._notes_file = folder / PERSONAL_NOTES if folder else None
         has_notes = self._notes_file and self._notes_file.exists()
-        notes = read_object(str(self._notes_file)) if has_notes else {}
+        notes = files.read_object(str(self._notes_file)) if has_notes else {}
         # What each package of a monorepo needs in the git root's settings.
         self.packages: dict[str, Settings] = notes.get("packages", {})
         self._personal: dict[str, Had] = notes.get(ANSWER, {})
@@ -61,7 +59,7 @@ class SharedFiles:
 
     def add_to_plan(self, answers_file: str | None) -> None:
         """Without an answers file, as in a removal, only the personal notes are kept."""
-        others = [path for path in self.wanted if not path.endswith(LOCAL_SETTINGS)]
+        others = [path for path in self.wanted if not path.endswith(switch.LOCAL_SETTINGS)]
         shared = set(others) - set(git.ignored(self.plan.root, others))
         for path, value in self.wanted.items():
             name = self.plan.place.from_top(path)
@@ -74,7 +72,7 @@ class SharedFiles:
         if self._notes_file:
             notes = {ANSWER: self._personal, "packages": self.packages}
             self.plan.records[self._notes_file] = (
-                pretty(notes).encode() if any(notes.values()) else None
+                files.pretty(notes).encode() if any(notes.values()) else None
             )
         if answers_file:
             self._record_in(answers_file)
@@ -83,10 +81,10 @@ class SharedFiles:
         file = self.plan.root / path
         if not file.is_file():
             if self.is_wired(value):
-                self.plan.write(path, pretty(value).encode())
+                self.plan.write(path, files.pretty(value).encode())
             return {}
-        had = had if path.endswith(LOCAL_SETTINGS) else self._with_later_rules(had)
-        text, had = rewritten(path, read_text(str(file)), value, had, self.catalog)
+        had = had if path.endswith(switch.LOCAL_SETTINGS) else self._with_later_rules(had)
+        text, had = rewritten(path, files.read_text(str(file)), value, had, self.catalog)
         if text is None and not file.is_symlink():
             self.plan.removed.append(path)
         else:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
-from memhooks.text import json_edit
+from memhooks.api import json_edit
 from memsetup.catalog import Catalog
 from memsetup.install.entries import Settings, at, is_wired, keys_of, unmarked_entries, without_ours
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 
-from memhooks.core.git import GitError
+from memhooks.api import GitError
 from memsetup.catalog import CHECKOUT, PACKAGED
 from memsetup.errors import SetupError
 from memsetup.git import ask, git

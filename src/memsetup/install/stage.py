@@ -20,9 +20,7 @@ import yaml
 from copier.errors import CopierAnswersInterrupt, CopierError
 from plumbum import ProcessExecutionError, local
 
-from memhooks.core.errors import MemError
-from memhooks.core.git import INHERITED_VARIABLES
-from memhooks.text.json_edit import without_comments
+from memhooks.api import INHERITED_VARIABLES, MemError, json_edit
 from memsetup.catalog import RUNTIME, Catalog
 from memsetup.errors import SetupError
 from memsetup.git import NO_HOME, SCRATCH, commit_everything, git
@@ -146,7 +144,7 @@ class Stage:
                 file = self.root / path
                 self.facts["json"][path] = read_settings(file, path in self.catalog.commented_files)
                 text = file.read_text("utf-8-sig")
-                bare = without_comments(text)
+                bare = json_edit.without_comments(text)
                 json.loads(bare.strip() or "{}", object_pairs_hook=_unique)
                 self.facts["commented"] += [path] if bare != text or "\t" in text else []
             except (MemError, OSError) as error:

@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from memhooks.core import files
+from memhooks.api import files
 from memsetup.catalog import RUNTIME
 from memsetup.errors import SetupError
 from memsetup.install.place import Place, relative

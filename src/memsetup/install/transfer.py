@@ -5,8 +5,7 @@ import os
 
 import yaml
 
-from memhooks.core.project import SETUP
-from memhooks.core.switch import LOCAL_SETTINGS
+from memhooks.api import SETUP, switch
 from memsetup import git
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
@@ -92,18 +91,18 @@ def _shared_files(plan: Plan, stage: Stage, after: dict[str, bytes], answers_fil
     shared.wanted = {
         path: json.loads(after[path]) for path in catalog.merged_files if after.get(path)
     }
-    local = shared.value(LOCAL_SETTINGS)
+    local = shared.value(switch.LOCAL_SETTINGS)
     ours = only_ours(local, catalog)
     if stage.facts["record"].get("ignored_by_git"):
         ours = joined(ours, [personal_hooks.from_outside(ours, catalog)])
-        shared.wanted[LOCAL_SETTINGS] = joined(local, [ours])
-    is_tracked = git.tracked(stage.root, [LOCAL_SETTINGS])
-    if is_tracked and not shared.is_wired(stage.facts["json"][LOCAL_SETTINGS]):
-        cause = f"Git tracks {LOCAL_SETTINGS}, which is meant to be personal"
-        cure = f"run `git rm --cached {LOCAL_SETTINGS}`, then `memsetup init`."
+        shared.wanted[switch.LOCAL_SETTINGS] = joined(local, [ours])
+    is_tracked = git.tracked(stage.root, [switch.LOCAL_SETTINGS])
+    if is_tracked and not shared.is_wired(stage.facts["json"][switch.LOCAL_SETTINGS]):
+        cause = f"Git tracks {switch.LOCAL_SETTINGS}, which is meant to be personal"
+        cure = f"run `git rm --cached {switch.LOCAL_SETTINGS}`, then `memsetup init`."
         if not plan.answers.get("share_hooks"):
             raise SetupError(f"{cause}, and these hooks are for you alone. To go on, {cure}")
-        shared.wanted.pop(LOCAL_SETTINGS, None)
+        shared.wanted.pop(switch.LOCAL_SETTINGS, None)
         plan.notes.append(
             f"{cause}, so it stays as it is. Only sessions that start in this folder get the "
             f"hooks. To serve subfolders too, {cure}"

@@ -7,10 +7,15 @@ from importlib.metadata import version
 from pathlib import PurePosixPath
 from typing import Any
 
-from memhooks.core.files import pretty
-from memhooks.core.project import PLUGIN, PLUGIN_CORE_RULES, PLUGIN_OTHER_RULES, RULES_FILE
-from memhooks.core.switch import LOCAL_SETTINGS
-from memhooks.rules.rules_file import RulesFile
+from memhooks.api import (
+    PLUGIN,
+    PLUGIN_CORE_RULES,
+    PLUGIN_OTHER_RULES,
+    RULES_FILE,
+    RulesFile,
+    pretty,
+    switch,
+)
 
 DESCRIPTOR = ".claude-plugin/plugin.json"
 LAUNCHER = "hooks/mem"
@@ -32,7 +37,7 @@ def arrange(rendered: dict[str, bytes]) -> dict[str, bytes]:
     }
     del moved[MANIFEST]
     setup = json.loads(moved[SETUP])
-    hooks = _wire(json.loads(rendered[LOCAL_SETTINGS]), setup)
+    hooks = _wire(json.loads(rendered[switch.LOCAL_SETTINGS]), setup)
     files = {
         **_with_namespace({**moved, **_rules(rendered[RULES_FILE].decode())}),
         SETUP: _json(setup),

@@ -4,10 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from memhooks.core.errors import MemError
-from memhooks.core.files import read_object
-from memhooks.core.project import PLUGIN
-from memhooks.loader import HEADING
+from memhooks.api import HEADING, PLUGIN, MemError, read_object
 from memsetup.catalog import RUNTIME_FILE
 from memsetup.errors import SetupError
 from memsetup.install import answers

@@ -15,7 +15,7 @@ from memhooks.text.wording import DAY, one_line, timestamp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks.features.capture.turns import Fact
+    from memhooks.detection.turns import Fact
     from memhooks.records.record import Record
     from memhooks.records.store import Store
 

@@ -8,7 +8,7 @@ from memhooks.features.capture.waiting import AUTOMATION, Waiting, captures_sent
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
-    from memhooks.features.capture.turns import Fact
+    from memhooks.detection.turns import Fact
 
 RULES_OFF = "Memory's automatic rules are off: search and save only when you are asked to."
 

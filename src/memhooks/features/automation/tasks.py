@@ -11,7 +11,7 @@ from memhooks.records.store import Store
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Outputs
-    from memhooks.features.capture.turns import Fact
+    from memhooks.detection.turns import Fact
 
 OUR_AGENTS = ("memory-drafter", "memory-verifier", "summarize", "synthesize")
 WIDENED_LIMIT = 2
@@ -39,7 +39,7 @@ def after_task_created(event: Event) -> Outputs:
 
 def of_subagent(event: Event) -> list[Fact]:
     from memhooks.detection.exchange import Exchange
-    from memhooks.features.capture.turns import Turn
+    from memhooks.detection.turns import Turn
 
     # Compaction's own request stops as a subagent too, with no type.
     if not event.agent_type or _is_ours(event.agent_type):
@@ -48,8 +48,8 @@ def of_subagent(event: Event) -> list[Fact]:
 
 
 def of_task(event: Event) -> list[Fact]:
+    from memhooks.detection.turns import Turn
     from memhooks.features.capture.stream import new_exchanges
-    from memhooks.features.capture.turns import Turn
 
     latest = new_exchanges(event, advance=False)[-1:]
     return Turn(latest[0], event.settings).facts if latest else []

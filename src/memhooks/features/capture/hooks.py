@@ -31,7 +31,7 @@ def on_stop(event: Event) -> None:
     due = [name for name, wish in wishes.items() if wish and name in event.project.features]
     if not due:
         return
-    from memhooks.features.capture.turns import new_turns
+    from memhooks.features.capture.stream import new_turns
 
     turns = new_turns(event)
     event.session.set("buffered", event.session.get("buffered", 0) + len(turns))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 
 from memhooks.detection.exchange import Exchange, ToolCall
+from memhooks.detection.turns import Turn
+from memhooks.hosts.transcript import OUR_COMMANDS
 from memhooks.hosts.transcripts import Transcript
 
 TYPE_CHECKING = False
@@ -14,6 +16,21 @@ if TYPE_CHECKING:
 
 OUTPUT_KEPT = 500
 ECHO_KEPT = 200
+KEYS_REMEMBERED = 300
+
+
+def new_turns(event: Event) -> list[Turn]:
+    """No text yields a fact twice in a session."""
+    if event.is_continued:
+        return []
+    exchanges = [each for each in new_exchanges(event) if not each.prompt.startswith(OUR_COMMANDS)]
+    turns = [Turn(exchange, event.settings) for exchange in exchanges]
+    seen = list(event.session.get("facts_seen", []))
+    for turn in turns:
+        turn.facts = [fact for fact in turn.facts if fact["key"] not in seen]
+        seen += [fact["key"] for fact in turn.facts]
+    event.session.set("facts_seen", seen[-KEYS_REMEMBERED:])
+    return turns
 
 
 def new_exchanges(event: Event, advance: bool = True) -> list[Exchange]:

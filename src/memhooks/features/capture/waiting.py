@@ -11,7 +11,7 @@ from memhooks.core.errors import MemError
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event
-    from memhooks.features.capture.turns import Fact
+    from memhooks.detection.turns import Fact
 
 FILE_LIMIT = 200_000
 MOST_READ = 200
@@ -69,7 +69,7 @@ def captures_sentences(event: Event) -> bool:
 
 def _read(path: str) -> Fact | None:
     """A damaged file is dropped, or it would be met at every stop."""
-    from memhooks.features.capture.turns import CATEGORIES
+    from memhooks.detection.turns import CATEGORIES
 
     try:
         fact = files.read_object(path, FILE_LIMIT)

@@ -9,7 +9,7 @@ from memhooks.features.capture.waiting import TRIAGE, Waiting
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks.core.event import Event, Outputs
-    from memhooks.features.capture.turns import Fact
+    from memhooks.detection.turns import Fact
 
 MOST_WAITING = 12
 

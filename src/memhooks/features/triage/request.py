@@ -9,7 +9,7 @@ from memhooks.core import activity_log
 from memhooks.core.budget import clipped, fenced
 from memhooks.core.drafts import outline
 from memhooks.core.event import Context
-from memhooks.features.capture.turns import CATEGORIES
+from memhooks.detection.turns import CATEGORIES
 from memhooks.features.triage import batches
 from memhooks.records.advice import REVERSAL
 from memhooks.records.validation import draft_schema
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from memhooks.core.event import Event
     from memhooks.core.project import Project
     from memhooks.core.settings import Settings
-    from memhooks.features.capture.turns import Fact
+    from memhooks.detection.turns import Fact
 
 SHOWN_LIMIT = 45
 RETOLD_LIMIT = 2500

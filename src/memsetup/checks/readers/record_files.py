@@ -6,9 +6,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from memhooks.records.categories import FOLDERS
-from memhooks.records.record import FILE_LIMIT, with_plain_labels
-from memhooks.records.validation import file_faults, placement_faults, record_schema
+from memhooks.api import (
+    FILE_LIMIT,
+    FOLDERS,
+    file_faults,
+    placement_faults,
+    record_schema,
+    with_plain_labels,
+)
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import has_feature, personal_folders

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from memhooks.core.files import TEXT_LIMIT
+from memhooks.api import files
 from memsetup import git
 from memsetup.checks.readers.json_file import JsonFile
 
@@ -37,7 +37,7 @@ class Repo:
     def has(self, name: str) -> bool:
         return os.path.isfile(os.path.join(self.root, name))
 
-    def text(self, name: str, limit: int = TEXT_LIMIT) -> str | None:
+    def text(self, name: str, limit: int = files.TEXT_LIMIT) -> str | None:
         """With LF line ends and no BOM."""
         if name in self.texts or name in self.unreadable:
             return self.texts.get(name)
@@ -73,7 +73,7 @@ class Repo:
                     return file.read(_SCRIPT_START)
         return b""
 
-    def json(self, name: str, limit: int = TEXT_LIMIT) -> JsonFile | None:
+    def json(self, name: str, limit: int = files.TEXT_LIMIT) -> JsonFile | None:
         if name not in self.json_files and (text := self.text(name, limit)) is not None:
             self.json_files[name] = JsonFile(name, text)
         return self.json_files.get(name)

@@ -5,10 +5,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from memhooks.core.project import RULES_FILE, Project
-from memhooks.core.repository import git_root
-from memhooks.rules.project_rules import ENTRY_FILES, Rules
-from memhooks.rules.rules_file import RulesFile
+from memhooks.api import ENTRY_FILES, RULES_FILE, Project, Rules, RulesFile, git_root
 from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE, Catalog
 from memsetup.checks.readers.json_file import JsonFile
 from memsetup.checks.readers.repo import PERSONAL_MEMORY, SHARED_SETTINGS, Repo

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.loader import HEADING
+from memhooks.api import HEADING
 from memsetup.catalog import LAUNCHER, RUNTIME, RUNTIME_FILE
 from memsetup.checks.readers.repo import Repo
 from memsetup.checks.readers.runtime_view import catalog, installation_of

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
-from memhooks.core.git import GitError
+from memhooks.api import GitError
 from memsetup.catalog import CHECKOUT, PACKAGED, Catalog
 from memsetup.git import git
 from memsetup.install import bundling

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memhooks.core.project import Project
+from memhooks.api import Project
 from memsetup.checks.readers.hook_entries import Entry
 from memsetup.checks.readers.runtime_view import catalog
 

@@ -4,7 +4,7 @@ import itertools
 import json
 import time
 
-from memhooks.learning.status import Status
+from memhooks.api import status
 from memsetup.doctor.conversation import OPENING
 from memsetup.doctor.promises.promise import Trial, promise, require_on
 from memsetup.doctor.scratch import Scratch
@@ -31,8 +31,8 @@ def correction_learned(scratch: Scratch) -> Trial:
     def answer(request: Request) -> Step:
         if _LATER not in request.latest:
             return done
-        deadline = time.monotonic() + _JOB_SECONDS * Status(scratch.project).is_accepted
-        while not Status(scratch.project).ran_at and time.monotonic() < deadline:
+        deadline = time.monotonic() + _JOB_SECONDS * status.Status(scratch.project).is_accepted
+        while not status.Status(scratch.project).ran_at and time.monotonic() < deadline:
             time.sleep(0.1)
         scratch.write_personal_config(learns=False)  # No job may outlive the scripted model.
         return client.shell("ls marmoset")

@@ -2,11 +2,8 @@
 
 from typing import Any
 
-from memhooks.core.files import pretty
-from memhooks.detection.exchange import Exchange
-from memhooks.features.capture import turns
-from memhooks.records.record import FOLDERS
-from memhooks.text.wording import slug, timestamp
+from memhooks.api import FOLDERS, Exchange, files, wording
+from memhooks.api import Turn as ScoredTurn
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import SwitchedOff, require_on
 from memsetup.doctor.scratch import Scratch
@@ -49,9 +46,11 @@ def plant(scratch: Scratch, draft: dict[str, Any]) -> None:
 
 def record_file(draft: dict[str, Any]) -> tuple[str, str]:
     """The path and the text of a valid record."""
-    record_id, now = slug(draft["title"], 60), timestamp()
+    record_id, now = wording.slug(draft["title"], 60), wording.timestamp()
     record = {"schema_version": "1.0", "id": record_id, "created_at": now, "updated_at": now}
-    return f"_memory/{FOLDERS[draft['category']]}/{record_id}.json", pretty({**record, **draft})
+    return f"_memory/{FOLDERS[draft['category']]}/{record_id}.json", files.pretty(
+        {**record, **draft}
+    )
 
 
 def draft_on(scratch: Scratch, title: str) -> dict[str, Any]:
@@ -65,7 +64,7 @@ def draft_on(scratch: Scratch, title: str) -> dict[str, Any]:
 def worth_keeping(scratch: Scratch) -> Turn:
     """A statement that reaches the user's thresholds. Each one names `SUBJECT`."""
     for text in _STATEMENTS:
-        if turns.Turn(Exchange(text, "Done.", []), scratch.original.settings).facts:
+        if ScoredTurn(Exchange(text, "Done.", []), scratch.original.settings).facts:
             return Turn(text)
     raise SwitchedOff("your categories and `triage.thresholds` let no sample through")
 
@@ -75,4 +74,7 @@ def saving(scratch: Scratch, tool: str, command: str, draft: dict[str, Any]) -> 
     agent, path = scratch.agent, f"_memory/local/drafts/{tool}.json"
     if not isinstance(agent, Client):
         return [agent.memory_tool(tool, draft)]
-    return [agent.write(scratch.root / path, pretty(draft)), agent.shell(f"mem {command} {path}")]
+    return [
+        agent.write(scratch.root / path, files.pretty(draft)),
+        agent.shell(f"mem {command} {path}"),
+    ]

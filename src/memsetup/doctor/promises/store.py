@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from memhooks.records.record import FOLDERS
+from memhooks.api import FOLDERS
 from memsetup.doctor.conversation import Turn
 from memsetup.doctor.promises.promise import SwitchedOff, Trial, promise, require_on
 from memsetup.doctor.promises.samples import (

@@ -3,17 +3,21 @@
 import os
 from typing import Any
 
-from memhooks.core.project import Project
-from memhooks.records.document_file import DocumentFile, as_indexed
-from memhooks.records.record import Record
-from memhooks.records.stale_marks import NAME, Mark
-from memhooks.review.lessons import occasions
-from memhooks.search.pointers import pointers_of
-from memhooks.staleness.claims import Claims
-from memhooks.text.secrets import find_all, mask, mask_all
-from memhooks.text.wording import one_line
-from memsetup.report.history import history_of
-from memsetup.report.markdown import as_html
+from memhooks.api import (
+    NAME,
+    Claims,
+    DocumentFile,
+    Mark,
+    Project,
+    Record,
+    as_indexed,
+    occasions,
+    pointers_of,
+    secrets,
+    wording,
+)
+from memsetup.memory.report.history import history_of
+from memsetup.memory.report.markdown import as_html
 
 GIST_LIMIT = 220
 # Only known fields are shown: a hand edit can put anything, under any name, beside them.
@@ -28,8 +32,10 @@ def row_of(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -
     state = _state_of(project, memory)
     if isinstance(memory, Record):
         # Masked before it is cut: half a secret no longer has its shape.
-        if any(find_all(memory.data)):
-            memory = Record(memory.path, mask_all(memory.data), memory.private, memory.source)
+        if any(secrets.find_all(memory.data)):
+            memory = Record(
+                memory.path, secrets.mask_all(memory.data), memory.private, memory.source
+            )
         row, parts = _of_record(project, memory, state), [memory.document()]
     else:
         whole = as_indexed(memory.page)
@@ -44,9 +50,9 @@ def row_of(project: Project, memory: Record | DocumentFile, marks: list[Mark]) -
         "state": state,
         "private": memory.private,
         "source": memory.source,
-        "stale": [mask(mark.text) for mark in marks if mark.is_stale],
-        "moved": [mask(mark.text) for mark in marks if not mark.is_stale],
-        "gone": [mask(m.now or m.claim) for m in marks if m.is_stale and m.kind != NAME],
+        "stale": [secrets.mask(mark.text) for mark in marks if mark.is_stale],
+        "moved": [secrets.mask(mark.text) for mark in marks if not mark.is_stale],
+        "gone": [secrets.mask(m.now or m.claim) for m in marks if m.is_stale and m.kind != NAME],
     }
 
 
@@ -58,7 +64,9 @@ def _of_record(project: Project, record: Record, state: str) -> dict[str, Any]:
     is_lesson = record.is_lesson or bool(record.always or record.tools or record.check)
     return record.values(SHOWN_FIELDS) | {
         "content": {key: value for key, value in record.content.items() if key not in told},
-        "gist": one_line(gist if gist.isprintable() else mask(one_line(gist)), GIST_LIMIT),
+        "gist": wording.one_line(
+            gist if gist.isprintable() else secrets.mask(wording.one_line(gist)), GIST_LIMIT
+        ),
         "confidence": None if confidence is None else f"{confidence:.0%}",
         "superseded_by": record.successor,
         "history": history_of(record.changes),
@@ -84,8 +92,8 @@ def _of_document(document: DocumentFile) -> dict[str, Any]:
         "tags": document.tags,
         "created_at": document.updated_at,
         "updated_at": document.updated_at,
-        "gist": one_line(document.gist(), GIST_LIMIT),
-        "remark": "" if is_plain else one_line(document.stated_status, 100),
+        "gist": wording.one_line(document.gist(), GIST_LIMIT),
+        "remark": "" if is_plain else wording.one_line(document.stated_status, 100),
         "html": as_html(document.text, document.file),
         "superseded_by": document.superseded_by,
     }
@@ -114,7 +122,7 @@ def _places(project: Project, memory: Record | DocumentFile, marks: list[Mark]) 
     moved = {mark.claim for mark in marks if mark.now}
     places = (path for path in (*memory.related_files, *named) if path not in moved)
     spelled = (path.strip().replace("\\", "/").removeprefix("./").strip("/") for path in places)
-    return list(dict.fromkeys([*spelled, *map(mask, marked)]))
+    return list(dict.fromkeys([*spelled, *map(secrets.mask, marked)]))
 
 
 def _is_a_file(project: Project, path: str) -> bool:

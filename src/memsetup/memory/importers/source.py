@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhooks.records.record import FOLDERS
+from memhooks.api import FOLDERS
 from memsetup.errors import SetupError
-from memsetup.projects.settings_file import SettingsFile
+from memsetup.memory.settings_file import SettingsFile
 
 USUAL_ROOT = ".claude/memory"
 CONFIG = f"{USUAL_ROOT}/memory-config.json"

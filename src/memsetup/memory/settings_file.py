@@ -4,10 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from memhooks.core import files
-from memhooks.core.errors import MemError
-from memhooks.core.settings import flatten
-from memhooks.text import json_edit
+from memhooks.api import MemError, files, flatten, json_edit
 from memsetup.errors import SetupError
 
 

@@ -6,12 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from memhooks.core import files, schema
-from memhooks.core.errors import MemError
-from memhooks.records.record import FILE_LIMIT, FOLDERS, NOT_STATED, read_data
-from memhooks.records.validation import draft_schema, record_schema
-from memhooks.text.secrets import mask_all
-from memhooks.text.wording import one_line, seconds_of, timestamp
+from memhooks.api import (
+    FILE_LIMIT,
+    FOLDERS,
+    NOT_STATED,
+    MemError,
+    draft_schema,
+    files,
+    read_data,
+    record_schema,
+    schema,
+    secrets,
+    wording,
+)
 
 TIME_FIELDS = ("created_at", "updated_at", "retired_at", "archived_at")
 EXACT_TIME = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)"
@@ -27,12 +34,12 @@ class Conversion:
 
 def convert(path: Path) -> Conversion:
     original = read_data(str(path))
-    data = mask_all(original) | {key: original[key] for key in ("id",) if key in original}
+    data = secrets.mask_all(original) | {key: original[key] for key in ("id",) if key in original}
     changes = [] if data == original else ["a secret was masked"]
     changes += [*_mend_times(data), *_fill_empty_texts(data)]
     rule = record_schema()["properties"]["title"]
     if isinstance(data.get("title"), str) and len(data["title"]) > rule["maxLength"]:
-        data["title"] = one_line(data["title"], rule["maxLength"])
+        data["title"] = wording.one_line(data["title"], rule["maxLength"])
         changes.append("the title was shortened")
     if faults := schema.faults(data, record_schema()):
         raise MemError("; ".join(faults[:FAULTS_SHOWN]))
@@ -50,8 +57,8 @@ def _mend_times(data: dict[str, Any]) -> list[str]:
     changes = []
     for field in TIME_FIELDS:
         is_loose = isinstance(data.get(field), str) and not re.fullmatch(EXACT_TIME, data[field])
-        if is_loose and (seconds := seconds_of(data[field])) is not None:
-            data[field] = timestamp(seconds)
+        if is_loose and (seconds := wording.seconds_of(data[field])) is not None:
+            data[field] = wording.timestamp(seconds)
             changes.append(f"{field} is now {data[field]}")
     return changes
 

@@ -5,14 +5,10 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from time import sleep
 
-from memhooks.core import activity_log, files
-from memhooks.core.errors import MemError
-from memhooks.core.project import Project
-from memhooks.graphiti import outbox, server
-from memhooks.records.store import Store
+from memhooks.api import MemError, Project, Store, activity_log, files, outbox, server
 from memsetup.errors import SetupError
-from memsetup.graphiti import consent
-from memsetup.graphiti.items import VERSION, Item, set_aside
+from memsetup.memory.graphiti import consent
+from memsetup.memory.graphiti.items import VERSION, Item, set_aside
 
 # Not `.json`, so that nothing tries to read the file again.
 INVALID_SUFFIX = ".invalid"
@@ -99,7 +95,7 @@ class Delivery:
 
     def _try_once(self, batch: list[Item]) -> bool:
         """Leaves the failed items in the batch. Returns whether the server answered any."""
-        from memsetup.graphiti.client import Server, send
+        from memsetup.memory.graphiti.client import Server, send
 
         # Read anew: the user may have withdrawn, or a pull changed the URL, since the start.
         project, offered = Project(self.project.root), list(batch)

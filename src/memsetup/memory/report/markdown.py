@@ -4,7 +4,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-from memhooks.text.markdown import front_matter
+from memhooks.api import markdown
 
 # Raw HTML stays text, and an image becomes a link.
 _PARSER = MarkdownIt("js-default").disable("image")
@@ -16,7 +16,7 @@ def as_html(text: str, file_name: str) -> str:
     if file_name.lower().endswith(".rst"):
         return f"<pre>{escape(text)}</pre>"
     lines = text.removeprefix("\ufeff").splitlines()
-    if fields := front_matter(lines):
+    if fields := markdown.front_matter(lines):
         lines[: len(fields)] = ["````", *fields[1:-1], "````"]
     tokens = _PARSER.parse("\n".join(lines))
     for token in tokens:

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
-from memhooks.records.record import FOLDERS, Record
-from memhooks.text.wording import DAY
+from memhooks.api import FOLDERS, Record, wording
 
 MOST_BARS = 45
 LEAST_DAYS = 14
@@ -60,12 +59,12 @@ def _plot(
     title: str, note: str, series: list[str], events: list[tuple[float, str]]
 ) -> dict[str, Any]:
     now = time.time()
-    today = int(now // DAY)
+    today = int(now // wording.DAY)
     # A mistyped year must not flatten the plot. A clock that is a little ahead counts as today.
     days = Counter(
-        (min(int(seconds // DAY), today), name)
+        (min(int(seconds // wording.DAY), today), name)
         for seconds, name in events
-        if 0 < seconds < now + DAY
+        if 0 < seconds < now + wording.DAY
     )
     first = min([today - LEAST_DAYS + 1, *(day for day, _ in days)])
     span = [EPOCH + timedelta(day) for day in range(first, today + 1)]

@@ -13,8 +13,7 @@ from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED, REQUEST_TIMEOUT, CallToolResult, TextContent
 
-from memhooks.core.settings import PERSONAL_FILE
-from memhooks.graphiti.server import HEADER_VARIABLE
+from memhooks.api import HEADER_VARIABLE, PERSONAL_FILE
 
 # The server only queues an episode, so a healthy one answers at once.
 TIMEOUT_SECONDS = 20.0

@@ -28,7 +28,7 @@ def render(contents: dict[str, Any]) -> str:
 
 
 def _asset(name: str) -> str:
-    return (files("memsetup.report") / "assets" / name).read_text(encoding="utf-8")
+    return (files("memsetup.memory.report") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _hash(text: str) -> str:

@@ -5,13 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from zlib import crc32
 
-from memhooks.core.errors import MemError
-from memhooks.core.project import Project
-from memhooks.records.record import FOLDERS, read_data
-from memhooks.records.store import PERSONAL_ONLY
-from memhooks.text.wording import seconds_of
-from memsetup.importers.conversion import Conversion, convert
-from memsetup.importers.source import Source
+from memhooks.api import FOLDERS, PERSONAL_ONLY, MemError, Project, read_data, wording
+from memsetup.memory.importers.conversion import Conversion, convert
+from memsetup.memory.importers.source import Source
 
 # Leaves room for a suffix within an id's 80 characters.
 ID_STEM_LIMIT = 71
@@ -100,4 +96,4 @@ def _identity(data: dict[str, Any]) -> tuple[str, str]:
 
 
 def _updated(data: dict[str, Any]) -> float:
-    return seconds_of(str(data.get("updated_at"))) or 0
+    return wording.seconds_of(str(data.get("updated_at"))) or 0

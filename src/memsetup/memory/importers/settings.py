@@ -5,10 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from memhooks.core import schema
-from memhooks.core.project import Project
-from memhooks.core.settings import Settings
-from memhooks.text.secrets import mask_all
+from memhooks.api import Project, Settings, schema, secrets
 
 PLACES = r"memory_root|categories\.\w+\.folder"
 # The plugin writes this default into every config, and never enforces it. Here it would warn.
@@ -26,7 +23,7 @@ def plan_settings(project: Project, theirs: dict[str, Any], ours: dict[str, Any]
     """`ours` is the repo's config. What the set-up chose counts as the user's too."""
     plan = SettingsPlan()
     # Read as the hooks read it, which brings a number into its range.
-    read = Settings(os.devnull, os.devnull, mask_all(theirs))
+    read = Settings(os.devnull, os.devnull, secrets.mask_all(theirs))
     chosen = Settings(os.devnull, os.devnull, project.setup.get("settings", {}))
     for key, value in theirs.items():
         rule = read.rules.get(key)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memhooks.text.wording import seconds_of
+from memhooks.api import wording
 
 # The lines of one update are written one after the other, so the clock may tick between them.
 SAME_UPDATE_SECONDS = 1
@@ -21,7 +21,7 @@ def history_of(changes: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _continues(update: list[dict[str, Any]], change: dict[str, Any]) -> bool:
     last = update[-1]
-    gap = (seconds_of(change["date"]) or 0) - (seconds_of(last["date"]) or 0)
+    gap = (wording.seconds_of(change["date"]) or 0) - (wording.seconds_of(last["date"]) or 0)
     is_new_field = change.get("field") not in (None, *(each.get("field") for each in update))
     is_alike = _own_summary(change) == _own_summary(last)
     return abs(gap) <= SAME_UPDATE_SECONDS and is_new_field and is_alike

@@ -1,15 +1,11 @@
-"""The one scored stream that triage and automation both read."""
+"""The facts of one turn that reach their thresholds, masked."""
 
 from __future__ import annotations
-
-from memhooks.features.capture.stream import new_exchanges
-from memhooks.hosts.transcript import OUR_COMMANDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from memhooks.core.event import Event
     from memhooks.core.settings import Settings
     from memhooks.detection.detector import Detection
     from memhooks.detection.exchange import Exchange
@@ -20,7 +16,6 @@ if TYPE_CHECKING:
 CATEGORIES = ("decision", "runbook", "constraint", "tech_debt", "preference")
 SAVING = ("mem create", "mem update")
 URGENT_TOGETHER = 2
-KEYS_REMEMBERED = 300
 
 
 class Turn:
@@ -58,20 +53,6 @@ class Turn:
         before = (self.exchange.prompt, self.exchange.reply)
         self.exchange.prompt, self.exchange.reply = map(mask, before)
         return before != (self.exchange.prompt, self.exchange.reply)
-
-
-def new_turns(event: Event) -> list[Turn]:
-    """No text yields a fact twice in a session."""
-    if event.is_continued:
-        return []
-    exchanges = [each for each in new_exchanges(event) if not each.prompt.startswith(OUR_COMMANDS)]
-    turns = [Turn(exchange, event.settings) for exchange in exchanges]
-    seen = list(event.session.get("facts_seen", []))
-    for turn in turns:
-        turn.facts = [fact for fact in turn.facts if fact["key"] not in seen]
-        seen += [fact["key"] for fact in turn.facts]
-    event.session.set("facts_seen", seen[-KEYS_REMEMBERED:])
-    return turns
 
 
 def fact_of(category: str, excerpt: str, score: float) -> Fact:

@@ -6,23 +6,28 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from memhooks.checkpoints.checkpoint import SECTIONS, Checkpoint, load_all
-from memhooks.core import activity_log
-from memhooks.core.git import Git
-from memhooks.core.project import Project
-from memhooks.records.document_file import DocumentFile
-from memhooks.records.record import Record
-from memhooks.records.stale_marks import RENAMED, Marks
-from memhooks.records.store import Store
-from memhooks.review.findings import Review
-from memhooks.review.kinds import KINDS
-from memhooks.sessions import log
-from memhooks.staleness import provenance
-from memhooks.staleness.tree import with_folders
-from memhooks.text.secrets import mask
-from memhooks.text.wording import timestamp
-from memsetup.report import plots
-from memsetup.report.rows import row_of
+from memhooks.api import (
+    KINDS,
+    RENAMED,
+    SECTIONS,
+    Checkpoint,
+    DocumentFile,
+    Git,
+    Marks,
+    Project,
+    Record,
+    Review,
+    Store,
+    activity_log,
+    load_all,
+    log,
+    provenance,
+    secrets,
+    with_folders,
+    wording,
+)
+from memsetup.memory.report import plots
+from memsetup.memory.report.rows import row_of
 
 FINDING_FIELDS = (
     "kind",
@@ -67,18 +72,20 @@ def gather(project: Project, personal: bool) -> dict[str, Any]:
         [r for r in records if r.private == is_own and not r.source] for is_own in (False, True)
     )
     return {
-        "project": mask(project.name),
-        "made_at": timestamp(),
+        "project": secrets.mask(project.name),
+        "made_at": wording.timestamp(),
         "personal": personal,
         "features": project.features,
         "mem": _mem_by_hand(project),
         "records": [{key: value for key, value in row.items() if value} for row in rows],
         "folders": _folders(project),
         "moves": moves,
-        "caveat": mask(review.marks.caveat.replace(project.root, ".")),
+        "caveat": secrets.mask(review.marks.caveat.replace(project.root, ".")),
         "review": [{key: item[key] for key in FINDING_FIELDS} for item in review.items()],
         "review_kinds": {name: kind.heading for name, kind in KINDS.items()},
-        "problems": [mask(p.replace(project.root + os.sep, "")) for p in problems + unreadable],
+        "problems": [
+            secrets.mask(p.replace(project.root + os.sep, "")) for p in problems + unreadable
+        ],
         "checkpoints": [_checkpoint(checkpoint) for checkpoint in reversed(checkpoints)],
         "sessions": [_session(entry) for entry in log.entries(project)] if personal else [],
         "plots": [plots.of_team(team), *(plots.of_person(own, activity) if personal else [])],
@@ -95,11 +102,15 @@ def _rows(
     origins = provenance.of(project, [m.path for m in memories if not (m.private or m.source)])
     recalls = Counter(record_id for entry in activity for record_id in plots.found_by(entry))
     counts = Counter((str(entry.get("kind")), str(entry.get("id"))) for entry in activity)
-    rows, masked_once = [], cache(mask)
+    rows, masked_once = [], cache(secrets.mask)
     moves: dict[str, str] = {}
     for memory in memories:
         found = marks.all(memory) if memory.status == "active" and not memory.source else []
-        moves.update((mask(mark.claim), mask(mark.now)) for mark in found if mark.kind == RENAMED)
+        moves.update(
+            (secrets.mask(mark.claim), secrets.mask(mark.now))
+            for mark in found
+            if mark.kind == RENAMED
+        )
         origin, overridden = origins.get(memory.path), counts["overridden", memory.id]
         more = {
             "in_git": origin and masked_once(provenance.sentence(origin)),
@@ -123,7 +134,7 @@ def _drop_links_to_others(rows: list[dict[str, Any]]) -> None:
 def _folders(project: Project) -> list[str]:
     """So that the page can tell a folder from a file."""
     direct = set(map(posixpath.dirname, Git(project.root).paths("ls-files")))
-    return sorted({mask(folder) for each in direct for folder in with_folders(each)})
+    return sorted({secrets.mask(folder) for each in direct for folder in with_folders(each)})
 
 
 def _is_about_the_team(store: Store, problem: str) -> bool:
@@ -148,7 +159,7 @@ def _session(entry: log.Entry) -> dict[str, Any]:
     return {
         "heading": entry.heading,
         "client": entry.client,
-        "time": entry.ended and timestamp(entry.ended),
+        "time": entry.ended and wording.timestamp(entry.ended),
         "branch": entry.branch,
         "outcome": entry.outcome or entry.report,
         "sections": {title: items for title, items in sections.items() if items},
@@ -160,8 +171,8 @@ def _checkpoint(checkpoint: Checkpoint) -> dict[str, Any]:
     decisions = [f"{what} ({why})" if why else what for what, why in checkpoint.decisions()]
     sections = {"Decisions": decisions} | {t: checkpoint.items(t.lower()) for t in titles}
     return {
-        "label": mask(checkpoint.label),
-        "time": checkpoint.seconds and timestamp(checkpoint.seconds),
+        "label": secrets.mask(checkpoint.label),
+        "time": checkpoint.seconds and wording.timestamp(checkpoint.seconds),
         "branch": checkpoint.branch,
         "sha": checkpoint.sha,
         "task": checkpoint.task,

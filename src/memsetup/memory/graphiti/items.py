@@ -5,12 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from memhooks.core import activity_log, files, schema
-from memhooks.core.errors import MemError
-from memhooks.core.project import Project
-from memhooks.graphiti import server
-from memhooks.text.secrets import mask, mask_all
-from memhooks.text.wording import one_line
+from memhooks.api import MemError, Project, activity_log, files, schema, secrets, server, wording
 
 VERSION = 1
 # Nothing else is sent. Above all no `uuid`: Graphiti would accept the episode, then drop it.
@@ -51,7 +46,9 @@ class Item:
     def episode(self) -> dict[str, str]:
         # Whichever group it was queued for: version 0.1.0 had one for each category.
         stored = self.data["episode"] | {"group_id": server.group_of(self.project)}
-        return dict(mask_all({field: stored[field] for field in EPISODE_FIELDS if field in stored}))
+        return dict(
+            secrets.mask_all({field: stored[field] for field in EPISODE_FIELDS if field in stored})
+        )
 
     @property
     def tries(self) -> int:
@@ -63,7 +60,9 @@ class Item:
         activity_log.note(self.project, "delivered", delay=round(delay, 3))
 
     def count_failure(self, error: str) -> None:
-        self.data.update(tries=self.tries + 1, error=one_line(mask(error), ERROR_LIMIT))
+        self.data.update(
+            tries=self.tries + 1, error=wording.one_line(secrets.mask(error), ERROR_LIMIT)
+        )
         files.write_text(self.path, files.pretty(self.data))
 
 

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from memhooks.core.project import SETUP, Project
-from memhooks.core.settings import CONFIG_FILE
+from memhooks.api import CONFIG_FILE, SETUP, Project
 from memsetup.catalog import LAUNCHER
 from memsetup.errors import SetupError
 from memsetup.install.installation import OUTDATED

@@ -4,16 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from memhooks.core.project import Project
-from memhooks.core.repository import git_root
-from memhooks.core.settings import CONFIG_FILE, PERSONAL_FILE
-from memhooks.graphiti import server
-from memhooks.text.secrets import mask
-from memhooks.text.wording import one_line
+from memhooks.api import CONFIG_FILE, PERSONAL_FILE, Project, git_root, secrets, server, wording
 from memsetup import git
 from memsetup.errors import SetupError
 from memsetup.install import excludes
-from memsetup.projects.settings_file import SettingsFile
+from memsetup.memory.settings_file import SettingsFile
 
 URL_KEY = "graphiti.consented_url"
 COMMAND_KEY = "graphiti.sync_command"
@@ -33,7 +28,7 @@ def server_url(project: Project) -> str:
 
 
 def shown(url: str) -> str:
-    return one_line(mask(url))
+    return wording.one_line(secrets.mask(url))
 
 
 def give(project: Project) -> None:

@@ -1,0 +1,1 @@
+"""Opening a project's memory: its report, importing into it, and sending it to Graphiti."""
