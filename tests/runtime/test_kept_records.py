@@ -66,7 +66,7 @@ def test_each_kind_of_save_says_what_it_masked(repo):
     done = repo.mem("create", repo.draft(draft))
     record_id = done.stdout.strip()
     assert re.fullmatch("key-[0-9a-f]{6}", record_id)
-    assert re.search(r"in title \(.+\), content.rationale\[1\] \(.*not-secret", done.stderr)
+    assert re.search(r"in title \(.+\); content.rationale\[1\] \(.*not-secret", done.stderr)
     mem = service(repo)
     mem.update(record_id, {"title": "Key"}, summary=drafts.TOKEN)
     mem.move(record_id, "retire", drafts.TOKEN)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from typing import Any
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
@@ -15,18 +16,13 @@ from memhooks.records.merging import Merge
 from memhooks.records.record import FILE_LIMIT, with_plain_labels
 from memhooks.records.record_file import parsed, sides
 from memhooks.records.sharing import committed_history
+from memhooks.records.store import Store
 from memhooks.records.validation import file_faults
 from memhooks.text.json_edit import edited
 from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import timestamp
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memhooks.records.store import Store
-
-    Values = dict[str, Any]
+Values = dict[str, Any]
 
 SIDES = ("ours", "theirs")
 OTHER_SIDE = {"ours": "theirs", "theirs": "ours"}

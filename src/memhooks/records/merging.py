@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Callable, Collection
+from typing import Any
 
 from memhooks.records.lifecycle import KEPT_CHANGES, STATUS_FIELDS
 from memhooks.text.json_edit import is_same
 from memhooks.text.wording import seconds_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Collection
-    from typing import Any
-
-    Values = dict[str, Any]
+Values = dict[str, Any]
 
 STATUS = "record_status"
 # The order of these means nothing, and no item is a rewording of another.

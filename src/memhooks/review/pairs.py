@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from memhooks.core import files
-from memhooks.records import comparison
-from memhooks.records.comparison import DIFFERENT, DUPLICATE_SHARE, OPPOSED, relation
+from memhooks.records.comparison import (
+    DIFFERENT,
+    DUPLICATE_SHARE,
+    OPPOSED,
+    both_hold,
+    has_replaced_word,
+    relation,
+)
+from memhooks.records.record import Record
 from memhooks.records.stances import Contradictions
+from memhooks.records.store import Store
+from memhooks.search.document import Document
 from memhooks.search.duplicates import near_duplicates
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from memhooks.records.record import Record
-    from memhooks.records.store import Store
-    from memhooks.search.document import Document
 
 # A record is compared with this many of those that stay, which keeps the time linear.
 MOST_COMPARED = 20
@@ -106,11 +108,7 @@ class Pairs:
         )
 
     def _kind(self, loser: Record, winner: Record) -> str:
-        if (
-            _replaces(loser, winner)
-            or _replaces(winner, loser)
-            or comparison.both_hold(loser, winner)
-        ):
+        if _replaces(loser, winner) or _replaces(winner, loser) or both_hold(loser, winner):
             return ""
         if frozenset((loser.path, winner.path)) in self._rivals:
             return "rivals"
@@ -123,7 +121,7 @@ class Pairs:
             return "" if is_own_way else "contradiction"
         if verdict == DIFFERENT or (loser.check and not winner.check):
             return ""
-        return "alike" if comparison.has_replaced_word(loser, winner) else "duplicate"
+        return "alike" if has_replaced_word(loser, winner) else "duplicate"
 
 
 def _replaces(new: Record, old: Record) -> bool:

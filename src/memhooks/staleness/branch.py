@@ -7,12 +7,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from memhooks.core.errors import MemError
+from memhooks.staleness.comparison import Comparison
 from memhooks.staleness.history import RENAMES
 from memhooks.staleness.tree import Tree
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memhooks.staleness.comparison import Comparison
 
 BLOBS = re.compile(r"\nindex (\w+)\.\.(\w+)")
 HUNK = re.compile(r"@@ \S+ \+(\d+)")

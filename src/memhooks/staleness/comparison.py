@@ -9,20 +9,16 @@ from __future__ import annotations
 
 import posixpath
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from memhooks.records.stale_marks import DELETED, NAME, RENAMED, Mark
 from memhooks.staleness import names
+from memhooks.staleness.claims import Claims
 from memhooks.staleness.files_log import FilesLog
+from memhooks.staleness.history import Change, History
 from memhooks.staleness.tree import Tree, joined
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from memhooks.staleness.claims import Claims
-    from memhooks.staleness.history import Change, History
 
 # After a rebase, the commit that removed a name can be older than the record that quotes it.
 OLDER_COMMITS_READ = 2000

@@ -8,19 +8,15 @@ from __future__ import annotations
 
 import hashlib
 import os
+from typing import Any
 
 from memhooks.core import files, schema
 from memhooks.core.errors import MemError
+from memhooks.core.project import Project
+from memhooks.records.document_file import DocumentFile
+from memhooks.records.stale_marks import Mark
 from memhooks.staleness.comparison import Moment
 from memhooks.text.wording import seconds_of, slug, timestamp
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memhooks.core.project import Project
-    from memhooks.records.document_file import DocumentFile
-    from memhooks.records.stale_marks import Mark
 
 FOLDER = "confirmed"
 FILE_LIMIT = 1_000_000

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git
 from memhooks.records import lifecycle
 from memhooks.records.document_file import DocumentFile
 from memhooks.records.stale_marks import NAME, RENAMED, Mark
+from memhooks.records.store import Store
 from memhooks.staleness.checking import current_marks
 from memhooks.staleness.claims import Claims, cited_path
 from memhooks.staleness.confirmations import Confirmations
 from memhooks.staleness.verifying import verification
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memhooks.records.store import Store
 
 
 def confirm(store: Store, memory_id: str) -> dict[str, Any]:

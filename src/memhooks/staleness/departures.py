@@ -7,13 +7,10 @@ The words are English. In another language nothing departs, so no mark is lost.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from memhooks.text import markdown
 from memhooks.text.sentences import sentences as sentences_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 THING = r"(?:`[^`\n]{1,300}`|(?<![\w./-])[\w./-]{1,300}\.[A-Za-z]\w{0,9}\b)"
 BETWEEN = r"(?:[\s,/+&*]|\band\b|\bor\b){1,8}"

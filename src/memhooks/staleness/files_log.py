@@ -5,13 +5,8 @@ from __future__ import annotations
 import math
 from collections import Counter
 
-from memhooks.staleness.history import RENAMES
-from memhooks.staleness.tree import with_folders
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memhooks.staleness.history import Change, History
-    from memhooks.staleness.tree import Tree
+from memhooks.staleness.history import RENAMES, Change, History
+from memhooks.staleness.tree import Tree, with_folders
 
 
 class FilesLog:

@@ -7,16 +7,12 @@ top of the working tree.
 from __future__ import annotations
 
 import os
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from functools import cached_property
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from memhooks.core.git import Git, GitError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Generator, Iterable, Iterator
-    from typing import IO
 
 # A larger file is seldom written by hand.
 BLOB_LIMIT = 1_000_000

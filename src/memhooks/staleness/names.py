@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from itertools import islice
 
-from memhooks.staleness.history import BLOB_LIMIT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Generator, Iterable
-
-    from memhooks.staleness.history import Change, History
+from memhooks.staleness.history import BLOB_LIMIT, Change, History
 
 # A huge file still keeps a name alive. Only its old versions are too many to read.
 HUGE_LIMIT = 30 * BLOB_LIMIT

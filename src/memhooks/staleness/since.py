@@ -126,11 +126,8 @@ def _touched(
 def _mistakes(record: Record, edits: dict[str, Edit]) -> Iterator[tuple[Record, str, int]]:
     check = checks.usable_check(record)
     for path, edit in edits.items() if check.get("on") == "added_text" else ():
-        if (
-            edit.added
-            and checks.covers(record, path)
-            and not path.startswith(("../", OUR_OWN_CODE))
-        ):
+        is_the_projects = not path.startswith(("../", OUR_OWN_CODE))
+        if edit.added and is_the_projects and checks.covers(record, path):
             # A line that no pattern expects parts the hunks, so that no match spans two of them.
             numbers = sorted({*edit.added, *(number + 1 for number in edit.added)})
             text = "\n".join(edit.added.get(number, "\0") for number in numbers)

@@ -5,12 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from memhooks.staleness.history import Change
+from memhooks.staleness.history import Change
 
 # Records are not the code, and in a large store they outnumber it by far.
 RECORD = re.compile(r"(?:^|/)_memory/[^/]+/[^/]+\.json$")

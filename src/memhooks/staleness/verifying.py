@@ -7,24 +7,20 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Generator
 from contextlib import closing
+from typing import Any
 
 from memhooks.core import files
 from memhooks.core.git import GitError
+from memhooks.core.project import Project
+from memhooks.records.listening import PendingSave
 from memhooks.records.stale_marks import verified_of
 from memhooks.staleness import names
 from memhooks.staleness.claims import Claims
 from memhooks.staleness.comparison import Comparison, Subject
 from memhooks.staleness.history import History
 from memhooks.staleness.tree import Tree, joined
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Generator
-    from typing import Any
-
-    from memhooks.core.project import Project
-    from memhooks.records.listening import PendingSave
 
 MOST_SECONDS = 5
 

@@ -12,7 +12,6 @@ from memhooks.core import files
 from memhooks.core.commands import Call, Commands
 from memhooks.core.errors import MemError
 from memhooks.features.store import editing, stats, views
-from memhooks.features.store import stale_commands as staleness
 from memhooks.features.store.service import ApprovalError, SimilarError, StoreService
 from memhooks.hosts import runs_commands_unasked
 from memhooks.records import indexing
@@ -35,7 +34,6 @@ MOVE_SUMMARIES = {
 def register(commands: Commands) -> None:
     _register_writing(commands)
     _register_reading(commands)
-    staleness.register(commands)
     _register_upkeep(commands)
     commands.add("stats", stats.show, "Count lessons, mistakes stopped, and what they cost.")
 
@@ -129,6 +127,12 @@ def _register_reading(commands: Commands) -> None:
 
 
 def _register_upkeep(commands: Commands) -> None:
+    summary = "List the memories whose files or quoted names have moved or left the code."
+    commands.add("stale", views.stale, summary).add_argument(
+        "--refresh", action="store_true", help="only update what the hooks show; print nothing"
+    )
+    summary = "Say that a memory still holds. It takes over the new paths of moved files."
+    commands.add("confirm", served(confirm), summary, "id+")
     commands.add(
         "gc", served(collect_garbage), "Clear out what was retired before the grace period."
     )
@@ -222,6 +226,14 @@ def promote(call: Call, service: StoreService) -> None:
     records = [service.promote(record_id, call.share) for record_id in call.id]
     lines = (f"{record['id']} is in {call.project.shown(record['path'])}" for record in records)
     call.show(records if call.id[1:] else records[0], "\n".join(lines))
+
+
+def confirm(call: Call, service: StoreService) -> None:
+    results, lines = service.confirm(call.id), []
+    for result in results:
+        lines.append(f"Confirmed {result['id']} in {call.project.shown(result['path'])}")
+        lines += (f"Accepted: {mark['text']}" for mark in result["cleared"])
+    call.show(results if call.id[1:] else results[0], "\n".join(lines))
 
 
 def resolve(call: Call, service: StoreService) -> None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
+
 from memhooks.core.errors import MemError
-from memhooks.features.store import showing
 from memhooks.recall.by_file import about_file
 from memhooks.recall.by_prompt import Recall, is_recall_on
 from memhooks.recall.lines import listing
@@ -14,10 +15,11 @@ from memhooks.records.categories import FOLDERS
 from memhooks.records.comparison import OPPOSED, SAME, relation
 from memhooks.records.existing_lines import existing_matches
 from memhooks.records.record import Record, document_of
-from memhooks.records.saving import RecordWriter, described
+from memhooks.records.saving import MARKS, PROVENANCE, RecordWriter, described
 from memhooks.records.store import Store
 from memhooks.records.validation import DRAFT_FIELDS
 from memhooks.search.similarity import NEAR_DUPLICATE
+from memhooks.staleness import provenance
 from memhooks.text import secrets
 
 TYPE_CHECKING = False
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
 
 CANDIDATES = 5
 LINE_BUDGET = 400
+# Checking more records than this would keep a reader waiting. The hooks' job checks them.
+CHECKED_BY_A_READER = 2000
 
 
 class SimilarError(MemError):
@@ -131,6 +135,13 @@ class StoreService:
             listening.announce(self.store, "on_record_saved", record, "")
         return described(record)
 
+    def confirm(self, memory_ids: list[str]) -> list[Values]:
+        """See `confirming.confirm`. A wrong id stops it before anything is written."""
+        from memhooks.staleness.confirming import confirm
+
+        ids = dict.fromkeys(self.store.find_memory(memory_id).id for memory_id in memory_ids)
+        return [confirm(self.store, memory_id) for memory_id in ids]
+
     def resolve(self, record_id: str = "", choices: dict[str, str] | None = None) -> list[Values]:
         """See `conflicts.resolve`."""
         from memhooks.records.conflicts import resolve
@@ -141,8 +152,15 @@ class StoreService:
         return upkeep.collect_garbage(self.store)
 
     def show(self, memory_id: str) -> Values:
-        """A record by its id, or a document by its path."""
-        return showing.in_full(self.store, memory_id)
+        """A record by its id, or a document by its path, with its authors and its marks."""
+        memory = self.store.find_memory(memory_id)
+        self._refresh_marks()
+        marks = self.store.marks().all(memory) if memory.status == "active" else []
+        facts = {
+            PROVENANCE: provenance.of(self.store.project, [memory.path]).get(memory.path),
+            MARKS: [mark.as_dict() for mark in marks],
+        }
+        return {**described(memory), **secrets.mask_all({k: v for k, v in facts.items() if v})}
 
     def to_edit(self, record_id: str) -> Values:
         """A record that may be changed. Refuses before a person has typed anything."""
@@ -164,7 +182,7 @@ class StoreService:
     ) -> Values:
         """Gives `results`, a line for each as `text`, a `tally`, and an `explanation`."""
         store = self.store
-        showing.marks_for_a_reader(store)
+        self._refresh_marks()
         store.index(deep=True)
         limit = max(limit or store.settings["retrieval.max_inject"] or CANDIDATES, 1)
         if file:
@@ -199,6 +217,14 @@ class StoreService:
         review = Review(self.store)
         self._warnings += filter(None, [review.marks.caveat])
         return review
+
+    def _refresh_marks(self) -> None:
+        """For where no hook runs, as in a terminal or behind `mem serve`."""
+        from memhooks.staleness.checking import recent_marks
+
+        folders = filter(os.path.isdir, self.store.folders)
+        if sum(len(os.listdir(folder)) for folder in folders) <= CHECKED_BY_A_READER:
+            self.store.use_marks(recent_marks(self.store))
 
     def _note_check(self, record: Record) -> None:
         if note := existing_matches(self.store.project.root, record):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memhooks.core.drafts import outline
 from memhooks.core.errors import MemError
 from memhooks.features.store.service import SimilarError, StoreService
-from memhooks.features.store.showing import as_text
+from memhooks.features.store.views import as_text
 from memhooks.mcp.tool import Tool, answer, parameter, parameters
 from memhooks.records.advice import REVERSAL
 from memhooks.records.categories import FOLDERS

@@ -6,13 +6,13 @@ import json
 import shlex
 from collections import Counter
 
+from memhooks.core import files
 from memhooks.core.commands import Call
 from memhooks.features.store.service import StoreService
-from memhooks.features.store.showing import as_text
 from memhooks.records import upkeep
 from memhooks.records.categories import FOLDERS
 from memhooks.records.store import Store
-from memhooks.text.secrets import mask
+from memhooks.text.secrets import mask, mask_all
 from memhooks.text.wording import one_line
 
 TYPE_CHECKING = False
@@ -26,6 +26,14 @@ SHOWN_VALUE_LIMIT = 600
 def show(call: Call, service: StoreService) -> None:
     value = service.show(call.id)
     call.show_stored(value, as_text(value))
+
+
+def as_text(shown: dict[str, Any]) -> str:
+    """JSON. A document's Markdown follows it, as it is written."""
+    if shown["path"].endswith(".json"):
+        return files.pretty(shown).rstrip()
+    about = files.pretty({key: value for key, value in shown.items() if key != "content"})
+    return f"{about}\n{shown['content']['text']}".rstrip()
 
 
 def show_list(call: Call, service: StoreService) -> None:
@@ -60,6 +68,23 @@ def status(call: Call) -> None:
     lines += survey.describe(store.library(), found["documents"])
     lines += [f"Problem: {problem}" for problem in found["problems"]]
     call.show(found, "\n".join(lines))
+
+
+def stale(call: Call) -> None:
+    from memhooks.staleness import checking, refresh
+
+    store = Store(call.project)
+    if call.refresh:
+        with refresh.lock(call.project):
+            checking.recent_marks(store)
+        return
+    marks = checking.current_marks(store)
+    found = ((memory.id, marks.all(memory)) for memory in checking.current_memories(store))
+    rows = mask_all({name: [mark.as_dict() for mark in each] for name, each in found if each})
+    call.warn([*store.problems, *filter(None, [marks.caveat])])
+    lines = (f"{name}: {mark['text']}" for name, each in rows.items() for mark in each)
+    none = "No stale memory was found." if marks.caveat else "Every memory agrees with the code."
+    call.show_stored(rows, "\n".join(lines), none)
 
 
 def search(call: Call, service: StoreService) -> None:
