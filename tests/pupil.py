@@ -61,6 +61,13 @@ class Pupil:
             file.write(line("user", text, **entry) + said("Understood."))
         return path
 
+    def notes(self, name, text):
+        """Write one of Claude Code's auto memory notes."""
+        folder = "".join(c if c.isalnum() else "-" for c in str(self.repo.root))
+        path = self.transcripts.with_name(folder) / f"memory/{name}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+
     def will_answer(self, *steps):
         """Each step is a list of lessons, a whole answer, or the model's own Python code."""
         self._steps = self._steps[: len(self.requests)]

@@ -122,6 +122,8 @@ def test_a_request_stays_small_and_holds_the_related_lesson_among_many(pupil):
         RecordWriter(store, draft).create(True, origin="learned", unreviewed=True)
     pupil.repo.write("CLAUDE.md", "- Old migrations are frozen.\n- Ship on Fridays.\n")
     pupil.says(CORRECTION)
+    for name in "abc":
+        pupil.notes(name, f"Note {name}")
     request = pupil.mem("learn", "--dry-run").stdout
     assert len(request) < 7000 and f"L1 {MIGRATIONS['text']}" in request
     assert "RULE: Old migrations are frozen." in request and "Fridays" not in request

@@ -122,6 +122,12 @@ def test_sentences_are_captured_where_no_job_can_start(pupil, settings):
     assert len(pupil.repo.mem_json("list")) == 1
 
 
+def test_a_pasted_decision_is_not_captured(pupil):
+    pupil.configure(enabled=False)
+    pupil.has_session("s1", f'<pasted_content id="1">\n{DECISION_PROMPT}\n</pasted_content id="1">')
+    assert pupil.repo.mem_json("list") == []
+
+
 def test_a_session_that_went_on_at_another_endpoint_waits_only_for_that(pupil, project):
     for address in ("http://127.0.0.1:1", "http://127.0.0.1:2"):
         earlier = status.waiting(project())

@@ -65,10 +65,7 @@ def test_an_order_in_an_error_that_the_agent_followed_returns_only_on_that_error
 
 
 def test_an_auto_memory_note_is_only_data_until_the_person_says_it(pupil):
-    name = "".join(c if c.isalnum() else "-" for c in str(pupil.repo.root))
-    note = pupil.transcripts.with_name(name) / "memory/pnpm.md"
-    note.parent.mkdir(parents=True)
-    note.write_bytes("\ufeff---\r\nname: pnpm\r\n---\r\nIn this repo, use pnpm.\r\n".encode())
+    pupil.notes("pnpm", "\ufeff--- \r\nname: pnpm\r\n--- \r\nIn this repo, use pnpm.\r\n")
     pupil.learn({**PNPM, "always": True})
     [lesson] = pupil.lessons
     assert "NOTE: In this repo, use pnpm.\n" in pupil.requests[0]

@@ -138,6 +138,9 @@ def test_the_newer_of_a_checkpoint_and_a_handover_wins(repo):
         ("switch main; merge export; switch export", True),
         ("switch main; merge --no-ff --no-edit export; pack-refs --all", True),
         ("switch main; merge --squash export; commit -m Squashed; switch export", True),
+        ("switch main; merge --squash export; commit -m S; rm cli.py; commit -m Later", True),
+        ("branch develop; switch main", True),
+        ("branch -m exports", False),
         ("update-ref refs/remotes/origin/main export", True),
         ("switch main; branch -D export", True),
         ("switch main; branch -D export; switch -c export", True),
@@ -153,6 +156,22 @@ def test_a_task_ends_with_its_branch(repo, steps, has_ended):
         repo.git(*step.split())
     context = told(repo)
     assert (TASK in context, "Rewrite the cart" in context) == (not has_ended, not has_ended)
+
+
+def test_a_rebase_is_no_news_and_a_renamed_branchs_task_can_be_ended(repo):
+    Session(repo, "one").turn(TASK, edits=["cli.py"], commit="Add CSV")
+    save(repo)
+    for step in (
+        "switch main",
+        "commit --allow-empty -m Other",
+        "rebase main export",
+        "branch -m x",
+    ):
+        repo.git(*step.split())
+    context = told(repo)
+    assert "Rewrite the cart" in context and "Since then" not in context
+    repo.mem("checkpoint", "done")
+    assert "Working State" not in told(repo)
 
 
 @pytest.mark.parametrize("was_merged_before", [False, True])

@@ -80,6 +80,7 @@ def test_entries_are_listed_newest_first_and_filtered(repo):
     assert (
         found(repo, "--file", "./src/") == found(repo, "--file", repo / "src/orders.py") == ["one"]
     )
+    assert found(repo, f"What did we do last {weekday}?") == ["one"]
     assert f"{day} " in repo.mem("sessions").stdout
     assert "soon is no day" in repo.mem("sessions", "--since", "soon", status=1).stderr
 

@@ -61,7 +61,7 @@ class Opening:
     def give_way_to(self, entry: log.Entry) -> bool:
         """Leave out what a handover has overtaken. False if the checkpoint is the newer one."""
         if chosen := self.checkpoint:
-            if chosen.branch != entry.branch:
+            if self._branch_of(chosen).name != self.branch.name:
                 self.turn_to("")
             elif chosen.written >= entry.worked_at:
                 return False
@@ -85,10 +85,10 @@ class Opening:
     def introduction(self) -> str:
         fields = self.memory.fields()
         path = backup.path_of(self.project)
-        written = os.path.getmtime(path) if os.path.exists(path) else None
+        written = f", last written {age(os.path.getmtime(path))}" if os.path.exists(path) else ""
         # Each exit renews the file and its Branch, but the task is still the checkpoint's.
         task = re.search(r"(\d{4}-\S+Z), \S+, on (\S+)$", fields.get("Checkpoint", ""))
-        sentences = [f"MEMORY.md, last written {age(written)}."]
+        sentences = [f"MEMORY.md{written}."]
         if task:
             sentences = [f"MEMORY.md. Its task was saved {age(seconds_of(task[1]))}."]
         branches = (task and task[2], "Task" in fields and fields.get("Branch"))
@@ -114,13 +114,17 @@ class Opening:
         return text and reversals_of(self.project).marked(text, working_state.LABELS)
 
     def _has_ended(self, saved: Checkpoint) -> bool:
-        branch = Branch(self.project, saved.branch)
+        branch = self._branch_of(saved)
         return saved.is_done or branch.has_ended(saved.sha, saved.bases, saved.written)
+
+    def _branch_of(self, saved: Checkpoint) -> Branch:
+        branch = Branch(self.project, saved.branch)
+        return self.branch if not branch.tip and saved.branch in self.branch.names() else branch
 
     def _since(self) -> list[str]:
         if not (saved := self.checkpoint):
             return []
-        news = [Branch(self.project, saved.branch).commits_since(saved.sha)]
+        news = [self._branch_of(saved).commits_since(saved.sha)]
         entry = log.last_on(self.project, saved.branch)
         if entry.changed_at > saved.written:
             news.append(f"more work in a session, {age(entry.ended)}")

@@ -101,7 +101,8 @@ class CheckpointService:
             held = working_state.load(project).checkpoint(project)
             if held and held.is_done:
                 working_state.update(project, dict.fromkeys(working_state.FIELDS, ""))
-        had_handover = handover.end(project, chosen.branch if chosen else branch)
+        where = Branch(project, chosen.branch if label and chosen else branch)
+        had_handover = handover.end(project, where)
         if not (chosen or had_handover):
             raise MemError("this branch has no open task. See `mem checkpoint list`.")
         return chosen.task if chosen else "the last session's task"
@@ -127,7 +128,8 @@ class CheckpointService:
 
     def _choose(self, everything: list[Checkpoint], branch: str, label: str) -> Checkpoint | None:
         """The one of that name, else the session's own, or the branch's last, if it is open."""
-        here = [each for each in everything if each.branch == branch]
+        names = Branch(self.project, branch).names()
+        here = [each for each in everything if each.branch in names]
         if label:
             wanted = slug(label.removesuffix(".md"), 100)
             matching = [c for c in everything + here if wanted in (c.label, slug(c.name, 100))]

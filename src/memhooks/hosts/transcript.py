@@ -21,6 +21,8 @@ CHUNK = 65536
 # However much is new, one stop reads no more than this.
 READ_LIMIT = 32_000_000
 PROMPTS_WHEN_LATE = 5
+# How Claude Code marks a long paste, which is the third group. The end repeats the start's id.
+MARKED_PASTE = r"(?s)<((?:pasted|system)[\w-]*)( [^>]{0,99}|)>(.*?(?=</\1\2>)|.*(?=</\1)|.*)[^>]*>?"
 # A turn that starts so only stores or repeats memory, and teaches nothing new.
 OUR_COMMANDS = (
     *("/checkpoint", "/memory:", "/memsetup:", "/prime", "/recall", "/remember"),

@@ -9,6 +9,7 @@ from memhooks.core import files
 from memhooks.hosts.transcript import OUR_COMMANDS
 from memhooks.learning import pastes
 from memhooks.recall.failures import is_error_line
+from memhooks.text import markdown
 from memhooks.text.secrets import mask
 from memhooks.text.wording import one_line, timestamp
 
@@ -27,6 +28,7 @@ FAILURES_SHOWN = 2
 # A fix comes within this many commands of its failure.
 FIX_DISTANCE = 3
 DECORATION = re.compile(r"[-─=]{3,}|\*\*|#+ ")
+LINK_OR_HEADING = re.compile(r"\s*[-*] \[.*\.md\)|#")
 # A secret that begins in the part that is shown ends within this many characters.
 MASK_MARGIN = 8000
 
@@ -84,10 +86,8 @@ def of_session(project: Project, transcript: Transcript) -> Digest:
 def of_note(path: str) -> Digest:
     lines = files.read_lines(path, errors="replace")
     # The notes' index has only links, and a note's front matter repeats its text.
-    body = re.sub(
-        r"(?s)\A---\n.*?\n---\n|(?m:^ *[-*] \[[^\n]*\.md\)[^\n]*|^#[^\n]*)", "", "\n".join(lines)
-    )
-    text = _ends(body, 900, 100)
+    body = lines[len(markdown.front_matter(lines)) :]
+    text = _ends("\n".join(line for line in body if not LINK_OR_HEADING.match(line)), 2000, 1000)
     passage = Passage(NOTE, f"NOTE: {text}", text, timestamp(os.path.getmtime(path)), text)
     return Digest(f"note:{files.stem(path)}", "the agent's own note", [passage] if text else [])
 

@@ -6,7 +6,6 @@ import os
 import time
 
 from memhooks.core import files
-from memhooks.core.errors import MemError
 from memhooks.hosts import transcripts
 from memhooks.hosts.headless import HEADLESS, ClaudeCode, own_notes
 from memhooks.learning import status
@@ -36,7 +35,7 @@ def run(project: Project, client: str, provider: str, program: list[str], but: s
                 _read_waiting(project, headless, program, but)
     except files.BusyError:
         return
-    except (MemError, OSError) as error:
+    except Exception as error:  # Nobody sees this process, so even a bug must be told.
         state = Status(project)
         told = f"Learning failed: {one_line(str(error), 200)}. `mem learn` tries again."
         news = state.news if state.error else f"{state.news} {told}".strip()

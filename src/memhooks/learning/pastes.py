@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from memhooks.hosts.transcript import MARKED_PASTE
 from memhooks.text.markdown import with_fences
 
 # A line that people do not type: a heading, a quotation, a table, markup, code or a log's line.
@@ -18,10 +19,6 @@ HANDS_OVER = re.compile(
     r"(?i).*\b(?:page|site|readme|e?mail|message|issue|ticket|comments?|review|log|output|error|"
     r"says?|said|wrote|paste[d]?|from \S+)\b[^:]{0,60}:\s*$"
 )
-# Claude Code marks a long paste so. The end repeats the start's id, which the text cannot know.
-MARKED = re.compile(
-    r"(?s)<((?:pasted|system)[\w-]*)( [^>]{0,99}|)>(.*?(?=</\1\2>)|.*(?=</\1)|.*)[^>]*>?"
-)
 # People rarely type more than this, and rarely more than a few sentences around a paste.
 LONGEST_TYPED = 2000
 LONGEST_REMARK = 500
@@ -30,7 +27,7 @@ LINE_READ = 300
 
 def split(message: str) -> tuple[str, str, str]:
     """What the person wrote before a paste, the paste, and what they wrote after it."""
-    pieces = MARKED.split(message)
+    pieces = re.split(MARKED_PASTE, message)
     if len(pieces) == 1:
         return _split_by_shape(message)
     own = [f"{before}\n{after}" for before, _, after in map(_split_by_shape, pieces[::4])]

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 
 from memhooks.core.resources import read_text
-from memhooks.learning.digest import WORDS
+from memhooks.learning.digest import NOTE, WORDS
 from memhooks.records import lessons
 from memhooks.records.record import Record
 from memhooks.rules.project_rules import Rules
@@ -41,7 +41,8 @@ class Request:
         self.sessions = {f"S{number}": digest for number, digest in enumerate(digests, 1)}
         instructions = read_text("learning/instructions.md")
         excerpts = "\n".join(map(self._excerpt, self.sessions))
-        free = SESSION_SIZE * len(digests) - len(instructions) - len(excerpts)
+        sessions = sum(digest.passages[0].source != NOTE for digest in digests)
+        free = SESSION_SIZE * max(sessions, 1) - len(instructions) - len(excerpts)
         room = min(max(free, LEAST_KNOWN, len(excerpts) // 3), MOST_KNOWN)
         rules = _fitting(self._rules(), min(int(room * RULES_SHARE), MOST_RULES))
         known = _fitting(self._known_lines(), room - len(rules))
@@ -120,4 +121,6 @@ def _fitting(lines: Iterator[str] | list[str], room: int) -> str:
 def _folders(repo_files: list[str]) -> str:
     counts = Counter("/".join(path.split("/")[:-1][:2]) for path in repo_files)
     names = (name for name, _ in counts.most_common() if name and "memory" not in name)
-    return one_line("FOLDERS: " + " ".join(names), FOLDERS_ROOM)
+    return one_line(
+        "FOLDERS: " + " ".join(sorted(names, key=lambda name: name[0] == ".")), FOLDERS_ROOM
+    )

@@ -27,14 +27,19 @@ class Branch:
         self._ref = "HEAD" if self.name.startswith("(") else f"refs/heads/{self.name}"
         self.tip = self.git.tip(self._ref)
         remotes_choice = self._lines("refs/remotes/origin/HEAD")[0].partition("/origin/")[2]
-        defaults = list(filter(None, ["main", "master", remotes_choice]))
-        # The commits of the default branch, here and on the remote.
-        refs = (
-            f"refs/{place}/{each}" for each in defaults for place in ("heads", "remotes/origin")
-        )
+        defaults = list(filter(None, ["main", "master", "trunk", remotes_choice]))
+        # The commits of the branches that work is merged into, here and on the remote.
+        targets = {*defaults, *({"develop"} - {self.name})}
+        refs = (f"refs/{place}/{each}" for each in targets for place in ("heads", "remotes/origin"))
         self.bases = sorted(set(map(self.git.tip, refs)) - {""})
         # Whether unrelated tasks follow one another here.
         self.is_default = self.name in defaults or self._ref == "HEAD" or not self.bases
+
+    def names(self) -> list[str]:
+        """Its name, and those that it had before, the latest first."""
+        lines = reversed(self._lines(f"logs/{self._ref}"))
+        renamed = (line.partition("\tBranch: renamed refs/heads/")[2].split() for line in lines)
+        return [self.name, *(words[0] for words in renamed if words)]
 
     def has_ended(self, sha: str, bases: Sequence[str], noted_at: float) -> bool:
         """Whether it was deleted since, or had commits of its own and was merged."""
@@ -60,24 +65,29 @@ class Branch:
             return ""
         from memhooks.text.secrets import mask
 
-        subjects = (self.git.ask("log", "-99", "--format=%s", f"{sha}..{self.tip}") or "").split(
-            "\n"
-        )
+        # Neither what a rebase has copied, nor what came from the default branch.
+        new = ["--cherry-pick", "--right-only", f"{sha}...{self.tip}"]
+        new += [] if self.is_default else ["--no-merges", "--not", *self.bases]
+        subjects = (self.git.ask("log", "-99", "--format=%s", *new) or "").splitlines()
         shown = [f'"{one_line(mask(subject), 60)}"' for subject in subjects if subject]
         return f"{counted(len(shown), 'commit')}: {some(shown, 3)}" if shown else ""
 
     def _is_unmerged(self, sha: str, bases: Sequence[str]) -> bool:
-        """A squash leaves its commits out of the base, but no difference in their files."""
+        return not any(self._is_in(base, sha) for base in bases if base.isalnum())
 
-        def is_in(base: str) -> bool:
-            if self.git.ask("merge-base", "--is-ancestor", sha, base) is not None:
-                return True
-            changed = self.git.paths("diff", "--name-only", f"{base}...{sha}", "--")
-            return (
-                bool(changed) and self.git.ask("diff", "--quiet", base, sha, "--", *changed) == ""
-            )
+    def _is_in(self, base: str, sha: str) -> bool:
+        """A squash leaves the commits out of the base, but the base has had their files."""
+        if self.git.ask("merge-base", "--is-ancestor", sha, base) is not None:
+            return True
+        changed = self.git.paths("diff", "--name-only", "--no-renames", f"{base}...{sha}", "--")
+        own = self._versions("diff", f"{base}...{sha}", changed) if changed else set()
+        return bool(own) and own <= self._versions("log", f"{sha}..{base}", changed)
 
-        return not any(is_in(base) for base in bases if base.isalnum())
+    def _versions(self, command: str, commits: str, paths: list[str]) -> set[str]:
+        """Each content that these commits give to a file, with its path."""
+        form = ("--raw", "--no-abbrev", "--no-renames", "--format=")
+        lines = (self.git.ask(command, *form, commits, "--", *paths) or "").splitlines()
+        return {line.split(" ", 3)[3] for line in lines if line.startswith(":")}
 
     def _lines(self, name: str) -> list[str]:
         path = os.path.join(self._common, name)

@@ -26,7 +26,7 @@ RECENT_SECONDS = 4 * DAY
 
 def due(project: Project, branch: Branch) -> log.Entry | None:
     """The branch's last entry, unless its work is over."""
-    entry = log.last_on(project, branch.name)
+    entry = _last_on(project, branch)
     if not entry.id or branch.has_ended(entry.sha, entry.bases, entry.ended):
         return None
     if branch.is_default and time.time() - entry.ended > RECENT_SECONDS:
@@ -36,12 +36,17 @@ def due(project: Project, branch: Branch) -> log.Entry | None:
     return entry if entry.uncommitted or not branch.is_default else None
 
 
-def end(project: Project, branch: str) -> bool:
+def end(project: Project, branch: Branch) -> bool:
     """Hand nothing over until more work is done there. Returns whether there was a handover."""
     with log.lock(project):
-        last = log.last_on(project, branch)
-        log.hand_over(project, log.Entry(branch=branch, worked_at=time.time()))
+        last = _last_on(project, branch)
+        log.hand_over(project, log.Entry(branch=branch.name, worked_at=time.time()))
     return bool(last.id)
+
+
+def _last_on(project: Project, branch: Branch) -> log.Entry:
+    noted = (log.last_on(project, name) for name in branch.names())
+    return next((each for each in noted if each.branch), log.Entry())
 
 
 def send(event: Event, entry: log.Entry, branch: Branch) -> Context:

@@ -44,6 +44,9 @@ PASSAGE = 300
 
 def find(project: Project, words: str, own_id: str, **filters: str) -> list[dict[str, Any]]:
     """Entries as plain values, newest first. Words are not looked for in the asking session."""
+    subject = " ".join(_terms(words)).removeprefix("last ")
+    if subject in ("today", "yesterday", *WEEKDAYS):  # What did we do last Tuesday?
+        words, filters = "", {**filters, "since": subject, "until": subject}
     first, last = _day(filters.get("since")), _day(filters.get("until"))
     branch, path = filters.get("branch"), filters.get("file")
     path = path and project.shown(os.path.normpath(os.path.join(project.root, path)))
@@ -126,9 +129,8 @@ def _folded(text: str) -> str:
 
 def _terms(words: str) -> list[str]:
     terms = dict.fromkeys(word.strip("?!,.:;\"'`()？。，") for word in _folded(words).split())
-    return [term for term in terms if term and not FILLERS.fullmatch(term)] or _folded(
-        words
-    ).split()
+    telling = [term for term in terms if term and not FILLERS.fullmatch(term)]
+    return telling or _folded(words).split()
 
 
 def _best_passage(texts: list[str], terms: list[str]) -> tuple[int, str]:

@@ -6,6 +6,7 @@ import os
 import re
 import time
 
+from memhooks.hosts.transcript import MARKED_PASTE
 from memhooks.hosts.transcripts import Transcript
 from memhooks.sessions import log
 from memhooks.sessions.branches import Branch
@@ -121,7 +122,7 @@ def _takes_over(entry: log.Entry, last: log.Entry) -> bool:
 def _add_turn(entry: log.Entry, turn: Turn, now: float) -> None:
     if turn.prompt.startswith("/") and not turn.has_substance:
         return
-    said = [mask(text) for text in turn.said]
+    said = [mask(re.sub(MARKED_PASTE, r"\3", text)) for text in turn.said]
     entry.last_prompt = log.shortened("".join(said[-1:]), 300) or entry.last_prompt
     entry.last_reply = log.shortened(mask(turn.reply), 900, end_share=0.6)
     if not turn.has_substance:

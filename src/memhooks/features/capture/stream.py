@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 
 from memhooks.detection.exchange import Exchange, ToolCall
 from memhooks.detection.turns import Turn
-from memhooks.hosts.transcript import OUR_COMMANDS
+from memhooks.hosts.transcript import MARKED_PASTE, OUR_COMMANDS
 from memhooks.hosts.transcripts import Transcript
 
 TYPE_CHECKING = False
@@ -64,7 +65,7 @@ def exchanges_of(messages: list[Message], final: str = "") -> list[Exchange]:
     calls: dict[str, ToolCall] = {}
     for message in messages:
         if message.role == "user" and message.text:
-            exchanges.append(Exchange(message.text, "", []))
+            exchanges.append(Exchange(re.sub(MARKED_PASTE, "", message.text), "", []))
         elif message.text:
             exchanges[-1].reply += f"{message.text}\n\n"
             exchanges[-1].closing = message.text
