@@ -1,13 +1,16 @@
 """What 200 stored checks add to the hooks of a call that fails none of them."""
 
 import json
+import resource
+import statistics
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from common import hook, medians, rendered
+from common import hook, rendered
 
 CHECKS = 200
+ROUNDS = 20
 CONTENT = {"topic": "Style", "value": "Use the helper.", "reason": "Habit.", "strength": "soft"}
 
 
@@ -40,6 +43,12 @@ def call(root: Path, tool: str, **given: str) -> Callable[[], str]:
     return lambda: "".join(hook(root, each, tool_name=tool, tool_input=given) for each in events)
 
 
+def cpu_seconds(work: Callable[[], object]) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    work()
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
 def main() -> None:
     with rendered(profile="full") as checked, rendered(profile="full") as empty:
         add_checks(checked)
@@ -49,8 +58,10 @@ def main() -> None:
             (root / "src/cart.py").write_text("total = 0\n")
         change = {"file_path": "src/cart.py", "old_string": "0", "new_string": "sum(prices)"}
         for tool, given in (("Bash", {"command": "npm run build"}), ("Edit", change)):
-            many, none = medians(call(checked, tool, **given), call(empty, tool, **given))
-            print(f"{tool}: {many / none:.2f} times as long as with no checks")
+            works = [call(root, tool, **given) for root in (checked, empty)]
+            rounds = [list(map(cpu_seconds, works)) for _ in range(ROUNDS)]
+            ratio = statistics.median(many / none for many, none in rounds)
+            print(f"{tool}: {ratio:.2f} times the CPU time with no checks")
 
 
 if __name__ == "__main__":
