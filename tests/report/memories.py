@@ -4,7 +4,7 @@ import json
 import re
 import time
 
-from memhooks.records.record import FOLDERS
+from memhooks.records.categories import FOLDERS
 from memhooks.text.wording import DAY, timestamp
 from memsetup.commands.report import run
 

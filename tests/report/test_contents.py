@@ -2,6 +2,7 @@ import webbrowser
 
 import pytest
 
+import drafts
 from memsetup.commands.report import run
 from memsetup.errors import SetupError
 from report.memories import CONTENT, add, contents_of, write_page
@@ -48,6 +49,16 @@ def test_a_secret_edited_in_by_hand_is_masked_everywhere(repo):
     page = write_page(repo, personal=True)
     assert contents_of(page)["records"][0]["title"] == "Use [masked]"
     assert "a1b2" not in page.read_text("utf-8").lower()
+
+
+def test_a_personal_id_that_an_older_version_gave_as_a_reason_stays_off_the_teams_page(repo):
+    own = drafts.service(repo).create(drafts.record(title="Leave Globex"), private=True)["id"]
+    reason = f"{own} holds instead"
+    change = {"date": "2026-01-01", "summary": reason}
+    add(repo, "old", "Old", record_status="retired", retired_reason=reason, changes=[change])
+    page = write_page(repo)
+    assert [row["id"] for row in contents_of(page)["records"]] == ["old"]
+    assert "globex" not in page.read_text("utf-8").lower()
 
 
 def test_a_bad_file_is_named_and_hides_no_other(repo, capsys):

@@ -29,6 +29,7 @@ from memhooks.api import (
 from memsetup.memory.report import plots
 from memsetup.memory.report.rows import row_of
 
+Row = dict[str, Any]
 FINDING_FIELDS = (
     "kind",
     "id",
@@ -65,8 +66,9 @@ def gather(project: Project, personal: bool) -> dict[str, Any]:
     checkpoints, unreadable = load_all(project) if personal else ([], [])
     activity = activity_log.entries(project, activity_log.ACTIVITY) if personal else []
     rows, moves = _rows(project, memories, review.marks, activity)
+    findings = [{key: item[key] for key in FINDING_FIELDS} for item in review.items()]
     if not personal:
-        _drop_links_to_others(rows)
+        _hide_links_to_others(store, rows, findings)
     problems = [p for p in store.problems if personal or _is_about_the_team(store, p)]
     team, own = (
         [r for r in records if r.private == is_own and not r.source] for is_own in (False, True)
@@ -81,7 +83,7 @@ def gather(project: Project, personal: bool) -> dict[str, Any]:
         "folders": _folders(project),
         "moves": moves,
         "caveat": secrets.mask(review.marks.caveat.replace(project.root, ".")),
-        "review": [{key: item[key] for key in FINDING_FIELDS} for item in review.items()],
+        "review": findings,
         "review_kinds": {name: kind.heading for name, kind in KINDS.items()},
         "problems": [
             secrets.mask(p.replace(project.root + os.sep, "")) for p in problems + unreadable
@@ -122,13 +124,16 @@ def _rows(
     return rows, moves
 
 
-def _drop_links_to_others(rows: list[dict[str, Any]]) -> None:
+def _hide_links_to_others(store: Store, rows: list[Row], findings: list[Row]) -> None:
     """An id spells a title, and one that is not on the team's page may be a personal record's."""
     shown = {row["id"] for row in rows}
     for row in rows:
-        row.update(
-            (key, "") for key in ("supersedes", "superseded_by") if row.get(key) not in shown
-        )
+        for key in ("supersedes", "superseded_by"):
+            if (linked := row.get(key)) and linked not in shown:
+                row[key] = ""
+                if store.paths_of(linked):  # Version 0.2.0 also wrote it into these.
+                    row.update(retired_reason="", archived_reason="", history=[])
+                    findings[:] = (each for each in findings if linked not in each["reason"])
 
 
 def _folders(project: Project) -> list[str]:
