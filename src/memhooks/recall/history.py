@@ -169,8 +169,8 @@ class _Log:
         try:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             with open(self._path, "ab") as file:
-                # The leading break ends a line that a kill has cut short.
-                file.write(f"\n{quick_json.dumps(entries)}".encode())
+                # The break ends a line that a kill cut short. An empty line would be slow to read.
+                file.write((b"\n" if file.tell() else b"") + quick_json.dumps(entries).encode())
         except OSError:
             return False
         return True
