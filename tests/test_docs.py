@@ -11,7 +11,7 @@ from typer.main import get_command
 
 from memhooks.cli import build_parser
 from memhooks.core.settings import load_schema
-from memhooks.records.record import FOLDERS
+from memhooks.records.categories import FOLDERS
 from memsetup.catalog import Catalog
 from memsetup.cli import app
 from repos import CHECKOUT, memsetup

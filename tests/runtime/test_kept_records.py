@@ -13,7 +13,7 @@ from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.features.store.service import StoreService
 from memhooks.records import upkeep
-from memhooks.records.advice import REVERSAL
+from memhooks.records.saving import REVERSAL
 from memhooks.records.store import Store
 from memhooks.text.wording import DAY, seconds_of, timestamp
 from repos import CHECKOUT, Repo, run

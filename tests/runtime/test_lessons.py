@@ -7,7 +7,7 @@ from drafts import lesson, service
 from memhooks.core.errors import MemError
 from memhooks.core.project import Project
 from memhooks.features.store import tools
-from memhooks.records import lessons
+from memhooks.records.captures import dismissed_lessons, withdraw_lesson
 from memhooks.records.saving import RecordWriter
 from memhooks.records.store import Store
 
@@ -107,14 +107,14 @@ def test_an_automatic_save_is_validated_too(repo):
 def test_a_dismissed_lesson_stays_away_and_a_withdrawn_one_may_return(repo, command):
     dismissed, withdrawn = lesson(repo, RULE), lesson(repo, "Squash on merge")
     repo.agent(command, dismissed)
-    lessons.withdraw(store(repo), withdrawn, "Reversed")
+    withdraw_lesson(store(repo), withdrawn, "Reversed")
     assert service(repo).review().ids()["retired"] == [withdrawn]
     repo.configure({"delete": {"grace_period_days": 0, "archive_retired": False}})
     assert service(repo).collect_garbage()["deleted"] == [withdrawn]
-    assert [each.statement() for each in lessons.dismissed(store(repo))] == [RULE]
+    assert [each.statement() for each in dismissed_lessons(store(repo))] == [RULE]
     repo.agent("unarchive", dismissed, status=1)
     service(repo).move(dismissed, "restore")
-    assert lessons.dismissed(store(repo)) == []
+    assert dismissed_lessons(store(repo)) == []
 
 
 def test_what_a_lesson_proposes_to_replace_waits_for_a_person(repo):

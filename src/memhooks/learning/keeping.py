@@ -12,7 +12,7 @@ from hashlib import sha256
 from memhooks.core import activity_log
 from memhooks.core.errors import MemError
 from memhooks.learning.digest import FAILURE, NOTE
-from memhooks.records import lessons
+from memhooks.records.captures import withdraw_lesson
 from memhooks.records.from_text import content_from_text
 from memhooks.records.record import LEARNED
 from memhooks.records.saving import RecordWriter
@@ -47,7 +47,7 @@ class LessonWriter:
             successor = self._create(proposal, self._fields(proposal, merged), merged)
         reason = f"Superseded by {successor}" if successor else "The user no longer wants it"
         for record in filter(_is_unreviewed, named):
-            lessons.withdraw(self._store, record.id, reason, successor)
+            withdraw_lesson(self._store, record.id, reason, successor)
         return None
 
     def _note_again(self, proposal: Proposal, record: Record) -> None:

@@ -8,7 +8,7 @@ from collections import Counter
 
 from memhooks.core.resources import read_text
 from memhooks.learning.digest import NOTE, WORDS
-from memhooks.records import lessons
+from memhooks.records.captures import dismissed_lessons
 from memhooks.records.record import Record
 from memhooks.rules.project_rules import Rules
 from memhooks.search.terms import terms_of
@@ -51,7 +51,7 @@ class Request:
 
     @functools.cached_property
     def dismissed(self) -> list[Record]:
-        return lessons.dismissed(self.store)
+        return dismissed_lessons(self.store)
 
     def _excerpt(self, name: str) -> str:
         digest = self.sessions[name]

@@ -1,4 +1,4 @@
-"""Which noticed facts the store holds already or has had rejected, so that none comes twice."""
+"""Which facts and lessons the store holds or has had rejected, so that none comes twice."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 
 from memhooks.core import files
 from memhooks.records.comparison import SAME, SAME_FACT_SHARE, relation
-from memhooks.records.lifecycle import move
+from memhooks.records.lifecycle import move, set_status
 from memhooks.records.record import capture_key
 
 TYPE_CHECKING = False
@@ -52,6 +52,20 @@ def settle(store: Store, keys: list[str]) -> None:
     for lesson in lessons:
         # Learning must still read it, to know it again in other words.
         move(store, lesson.id, "retire")
+
+
+def dismissed_lessons(store: Store) -> list[Record]:
+    """The lessons that must not be learned again, the last dismissed first."""
+    lessons = [each for each in store.each_record(private=True) if each.is_dismissed]
+    return sorted(lessons, key=lambda lesson: lesson.updated_at, reverse=True)
+
+
+def withdraw_lesson(store: Store, lesson_id: str, reason: str, successor: str = "") -> None:
+    """Retire a lesson that nobody has reviewed. Unlike a dismissed one, it can be learned again."""
+    with store.lock():
+        lesson = store.find(lesson_id)
+        if lesson.is_lesson and lesson.unreviewed and lesson.status == "active":
+            set_status(store, lesson, "retired", reason, successor)
 
 
 def _settled(store: Store) -> list[str]:

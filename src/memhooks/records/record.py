@@ -7,7 +7,6 @@ import time
 
 from memhooks.core import files
 from memhooks.core.errors import MemError
-from memhooks.records.categories import FOLDERS as FOLDERS
 from memhooks.search.document import Document
 from memhooks.search.paths import is_glob
 from memhooks.text.wording import DAY, one_line, seconds_of

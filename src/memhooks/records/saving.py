@@ -8,6 +8,7 @@ from memhooks.core import activity_log
 from memhooks.core.drafts import refuse
 from memhooks.core.errors import MemError
 from memhooks.core.git import Git
+from memhooks.core.resources import read_text
 from memhooks.records import lifecycle, listening
 from memhooks.records.listening import PendingSave
 from memhooks.records.record import Record, texts, with_plain_labels
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
     from memhooks.records.document_file import Memory
 
+# Advice that several prompts give. The templates include the same file.
+REVERSAL = read_text("records/reversal.md").strip()
 FIXED_FIELDS = ("id", "category", "created_at")
 SUMMARY_LIMIT = 300
 # What `mem show` adds from git.

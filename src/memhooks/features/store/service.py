@@ -9,13 +9,12 @@ from memhooks.recall.by_file import about_file
 from memhooks.recall.by_prompt import Recall, is_recall_on
 from memhooks.recall.lines import listing
 from memhooks.records import lifecycle, listening, upkeep
-from memhooks.records.advice import REVERSAL
 from memhooks.records.captures import nearest
 from memhooks.records.categories import FOLDERS
 from memhooks.records.comparison import OPPOSED, SAME, relation
 from memhooks.records.existing_lines import existing_matches
 from memhooks.records.record import Record, document_of
-from memhooks.records.saving import MARKS, PROVENANCE, RecordWriter, described
+from memhooks.records.saving import MARKS, PROVENANCE, REVERSAL, RecordWriter, described
 from memhooks.records.store import Store
 from memhooks.records.validation import DRAFT_FIELDS
 from memhooks.search.similarity import NEAR_DUPLICATE

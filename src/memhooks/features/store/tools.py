@@ -7,8 +7,8 @@ from memhooks.core.errors import MemError
 from memhooks.features.store.service import SimilarError, StoreService
 from memhooks.features.store.views import as_text
 from memhooks.mcp.tool import Tool, answer, parameter, parameters
-from memhooks.records.advice import REVERSAL
 from memhooks.records.categories import FOLDERS
+from memhooks.records.saving import REVERSAL
 from memhooks.records.validation import REQUIRED_IN_DRAFT, draft_schema
 
 TYPE_CHECKING = False

@@ -11,7 +11,7 @@ from memhooks.core.drafts import outline
 from memhooks.core.event import Context
 from memhooks.detection.turns import CATEGORIES
 from memhooks.features.triage import batches
-from memhooks.records.advice import REVERSAL
+from memhooks.records.saving import REVERSAL
 from memhooks.records.validation import draft_schema
 from memhooks.text.wording import one_line
 
