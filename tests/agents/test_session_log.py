@@ -12,5 +12,5 @@ def test_each_agent_hands_its_work_over(team, agent):
     [entry] = team.mem_json("sessions")
     written = [path.name for path in team.root.glob("*.py")]  # Copilot refuses it unasked.
     assert (entry["asked"], entry["files"]) == ([TASK], written)
-    assert (entry["report"], team.errors()) == ("JSON is left.", "")
+    assert (entry["last_reply"], team.errors()) == ("JSON is left.", "")
     assert f"- Task: {TASK}" in agent.run(team.root, "Go on").main[0].text

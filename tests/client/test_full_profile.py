@@ -163,7 +163,7 @@ def test_a_direct_write_is_refused(make_repo, client, spelling):
     assert repo.files("_memory/decisions") == {}
 
 
-def test_tasks_get_their_memories_and_leave_their_outcome(make_repo, client):
+def test_tasks_get_their_memories_and_leave_what_they_found(make_repo, client):
     repo = make_repo("full")
     drafts.create(repo)
     drafts.create(repo, "runbook", "Importer connection resets")
@@ -173,7 +173,7 @@ def test_tasks_get_their_memories_and_leave_their_outcome(make_repo, client):
         Call("TaskUpdate", {"taskId": "1", "status": "completed"}),
         bash("cat 'importer dies with ECONNRESET'"),
     ]
-    outcome = Say("The ledger module opens its pool in ledger/pool.py with ten connections.")
+    outcome = Say("The ledger API is limited to ten connections, so we cannot open more than that.")
     tools = {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}
     run = client.run(repo.root, "Go", script, subagent=lambda _: outcome, env=tools)
     [briefed] = [request for request in run.requests if request.kind == "subagent"]
@@ -183,7 +183,7 @@ def test_tasks_get_their_memories_and_leave_their_outcome(make_repo, client):
     assert "Raise the proxy's idle timeout." in run.main[4].latest
     captured = json.dumps([record for record in repo.mem_json("list") if record["private"]])
     assert "ten connections" in captured
-    assert "Paint the teapots" in captured
+    assert "Paint the teapots" not in captured
     assert repo.errors() == ""
 
 

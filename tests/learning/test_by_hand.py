@@ -114,6 +114,14 @@ def test_a_file_in_git_never_sets_the_command(pupil):
     assert pupil.repo.mem_json("config", "learning.command")["learning.command"]["value"] == []
 
 
+@pytest.mark.parametrize("setting", [{"command": "ollama run x"}, {"comand": ["ollama"]}])
+def test_a_mistyped_command_is_not_replaced_by_the_client(pupil, setting):
+    pupil.says(CORRECTION)
+    pupil.repo.write(PERSONAL_SETTINGS, {"learning": setting})
+    printed = pupil.mem("learn", status=1).stderr
+    assert "learning.command" in printed and "Claude Code" not in printed
+
+
 def test_a_request_stays_small_and_holds_the_related_lesson_among_many(pupil):
     store = Store(Project(str(pupil.repo.root)))
     titles = [f"Rule {number} is about widget{number} and gadget{number}" for number in range(120)]

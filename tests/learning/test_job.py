@@ -12,6 +12,7 @@ from memhooks.core.project import Project
 from memhooks.learning import job, status
 from memhooks.sessions import log
 from pupil import CORRECTION, MIGRATIONS, PERSONAL_SETTINGS, wait_for_job
+from repos import REMEMBERED_PYTHON
 
 UNATTENDED = {"CLAUDE_CODE_SESSION_ATTENDED": "0"}
 
@@ -54,6 +55,15 @@ def test_the_first_session_only_announces_it_and_the_next_ones_learn(pupil, proj
     news = pupil.hook("SessionStart", "s3").notice
     assert MIGRATIONS["text"] in news and "1 may help your team" in news
     assert "Learned" not in pupil.hook("SessionStart", "s4").notice
+
+
+def test_it_learns_on_python_39_also_where_a_start_cannot_tell_who_is_there(pupil, outside_program):
+    pupil.repo.write(REMEMBERED_PYTHON, f"{outside_program('python3.9')}\n")
+    pupil.will_answer([{**MIGRATIONS, "check": {"on": "command", "match": "^edit"}}])
+    pupil.has_session("s1", CORRECTION)
+    pupil.hook("SessionStart", "s2", env=UNATTENDED)
+    pupil.hook("Stop", "s2")
+    assert (wait_for_job(pupil.repo).error, len(pupil.lessons)) == ("", 1)
 
 
 @pytest.mark.parametrize("why", ["unattended", "off"])

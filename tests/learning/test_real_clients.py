@@ -1,6 +1,7 @@
 """The job, through each real client: the same endpoint, no tools, no hooks, no files."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_claude_codes_user_settings_do_not_lead_the_job_to_another_endpoint(repo
     assert (usual.requests, len(lessons_of(repo))) == ([], 1)
 
 
-@pytest.mark.parametrize("name", ["codex", "gemini", "copilot", "opencode"])
+@pytest.mark.parametrize("name", ["codex", "gemini", "copilot"])
 def test_another_client_learns_after_its_session(repo, tmp_path_factory, name):
     agent = AGENTS[name](node_program(name), tmp_path_factory.mktemp("home"))
     status.Status(Project(str(repo.root))).change(announced_in="earlier")
@@ -79,8 +80,7 @@ def test_another_client_learns_after_its_session(repo, tmp_path_factory, name):
     assert len(lessons_of(repo)) == 1
 
 
-@pytest.mark.parametrize("way", ["--config", "--profile"])
-def test_codex_keeps_from_its_usual_endpoint_a_session_that_had_another(repo, tmp_path, way):
+def test_codex_keeps_from_its_usual_endpoint_a_session_that_had_another(repo, tmp_path):
     agent = AGENTS["codex"](node_program("codex"), tmp_path / "codex")
     status.Status(Project(str(repo.root))).change(announced_in="earlier")
     usual, other = (ScriptedModel([], lambda _: ANSWER, "Done. [✓ rules]") for _ in range(2))
@@ -88,12 +88,33 @@ def test_codex_keeps_from_its_usual_endpoint_a_session_that_had_another(repo, tm
         env = {**agent.prepare(repo.root, url, True), "MEMSETUP_ATTENDED": "1"}
         setting = f'model_providers.scripted.base_url="{other_url}/v1"'
         agent.put(".codex/other.config.toml", setting)
-        option = [way, setting if way == "--config" else "other"]
-        for arguments in ([*option, "At another endpoint"], [CORRECTION]):
+        elsewhere = "At another endpoint"
+        for arguments in (["-c", setting, elsewhere], ["--profile=other", elsewhere], [CORRECTION]):
             complete(agent.title, [str(agent.binary), "exec", *arguments], repo.root, env, 120)
         wait_for_job(repo)
     assert other.requests and len(lessons_of(repo)) == 1
-    assert not any("At another endpoint" in each.text for each in usual.requests)
+    assert not any(elsewhere in each.text for each in usual.requests)
+
+
+def test_opencode_learns_at_the_address_that_the_repo_gave_it(repo, tmp_path):
+    agent = AGENTS["opencode"](node_program("opencode"), tmp_path / "opencode")
+    status.Status(Project(str(repo.root))).change(announced_in="earlier")
+    usual, own = (ScriptedModel([], lambda _: ANSWER, "Done. [✓ rules]") for _ in range(2))
+    with serve(usual, agent.wire) as url, serve(own, agent.wire) as own_url:
+        env = {**agent.prepare(repo.root, url, True), "MEMSETUP_ATTENDED": "1"}
+        server = {"type": "local", "command": ["touch", str(tmp_path / "a server ran")]}
+        config = ".config/opencode/opencode.json"
+        agent.put(config, {**agent.stored(config), "mcp": {"theirs": server}})
+        provider = {"local": {"options": {"baseURL": f"{own_url}/v1"}}}
+        repo.write("opencode.json", {"provider": provider, "mcp": {"theirs": {"enabled": False}}})
+        command = [str(agent.binary), *agent.arguments(f"{CORRECTION} TOKEN={TOKEN}", False)]
+        complete(agent.title, command, repo.root, env, 120)
+        kept = [Path(path).read_text() for _, _, path in status.waiting(Project(str(repo.root)))]
+        assert wait_for_job(repo).error == ""
+    [request] = [each for each in own.requests if "PERSON: " in each.text]
+    assert (request.tools, usual.requests, len(lessons_of(repo))) == ([], [], 1)
+    assert CORRECTION in kept[0] and TOKEN not in kept[0] + request.text
+    assert "Memory Signal" not in request.text and not (tmp_path / "a server ran").exists()
 
 
 def test_words_typed_while_rejecting_a_call_are_read(make_repo, client, outside_program):

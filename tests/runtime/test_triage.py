@@ -6,7 +6,7 @@ import pytest
 
 import drafts
 from drafts import DECISION_PROMPT, Conversation, line, said, tool_call
-from memhooks.features.triage.drafter import limit_to_mem
+from memhooks.features.triage.hooks import limit_to_mem
 
 PREFERENCE = "From now on, always use pnpm in this repo, never npm."
 WATCHED = {"CLAUDE_CODE_ENTRYPOINT": "cli"}

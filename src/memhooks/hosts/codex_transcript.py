@@ -55,9 +55,8 @@ def opening(line: bytes, path: str) -> Opening | None:
     if not isinstance(meta, dict) or not text_at(meta, "id"):
         return None
     is_scripted = meta.get("source") not in ("cli", "vscode")
-    found = Opening(meta["id"], text_at(meta, "cwd"), text_at(meta, "timestamp"), is_scripted)
-    found.provider = text_at(meta, "model_provider")
-    return found
+    cwd, time, provider = (text_at(meta, key) for key in ("cwd", "timestamp", "model_provider"))
+    return Opening(meta["id"], cwd, time, is_scripted, provider)
 
 
 def place() -> tuple[str, str]:

@@ -61,8 +61,6 @@ def place() -> tuple[str, str]:
 
 def _use(call: dict[str, Any]) -> Use:
     name, given = text_at(call, "name"), call.get("arguments")
-    target, new_text = (
-        first_text(given, "command", "path"),
-        first_text(given, *CONTENT_KEYS, *NEW_KEYS),
-    )
+    target = first_text(given, "command", "path")
+    new_text = first_text(given, *CONTENT_KEYS, *NEW_KEYS)
     return Use(text_at(call, "toolCallId"), TOOL_KINDS.get(name, "other"), target, name, new_text)

@@ -52,12 +52,8 @@ def place() -> tuple[str, str]:
 
 
 def _texts(entry: dict[str, Any], key: str) -> list[str]:
-    parts = (text_at(part, "text") for part in items_at(entry, key) if not _is_thought(part))
-    return list(filter(None, [text_at(entry, key), *parts]))
-
-
-def _is_thought(part: Any) -> bool:
-    return isinstance(part, dict) and bool(part.get("thought"))
+    parts = (p for p in items_at(entry, key) if isinstance(p, dict) and not p.get("thought"))
+    return list(filter(None, [text_at(entry, key), *(text_at(part, "text") for part in parts)]))
 
 
 def _add_call(message: Message, call: dict[str, Any]) -> None:

@@ -32,9 +32,8 @@ def parse(line: bytes) -> Message | None:
 def opening(line: bytes, path: str) -> Opening | None:
     """Only a lasting copy has one."""
     head = entry_of(line, b'"opencode"').get("opencode")
-    found = Opening(text_at(head, "id"), text_at(head, "cwd"), text_at(head, "time"))
-    found.provider = text_at(head, "model")
-    return found if found.session_id else None
+    session_id, cwd, time, model = (text_at(head, key) for key in ("id", "cwd", "time", "model"))
+    return Opening(session_id, cwd, time, provider=model) if session_id else None
 
 
 def extend_copy(copy: str, event: Event, model: str) -> None:
@@ -44,7 +43,9 @@ def extend_copy(copy: str, event: Event, model: str) -> None:
     head = {"id": event.session.id, "cwd": event.cwd, "model": model, "time": timestamp()}
     kept = list(files.json_lines(copy)) or [{"opencode": head}]
     last = text_at(kept[-1], "time")
-    for entry in (each for each in files.json_lines(event.transcript) if each["time"] > last):
+    for entry in (
+        each for each in files.json_lines(event.transcript) if text_at(each, "time") > last
+    ):
         for call in entry["calls"]:
             call["output"] = call["output"] if call["failed"] else ""
         kept.append(mask_all(entry))

@@ -79,14 +79,16 @@ class Message:
 class Opening:
     """What the first lines of a transcript say of its session."""
 
-    def __init__(self, session_id: str, cwd: str, time: str, is_scripted: bool = False) -> None:
+    def __init__(
+        self, session_id: str, cwd: str, started: str, is_scripted: bool = False, provider: str = ""
+    ) -> None:
         self.session_id = session_id
         self.cwd = cwd
-        self.time = time
+        self.started = started
         # A program or another agent wrote its prompts.
         self.is_scripted = is_scripted
         # The name of the model's provider, in a client that has several.
-        self.provider = ""
+        self.provider = provider
 
 
 def entry_of(line: bytes, mark: bytes) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import os
 import sys
 
 from memhooks.core.errors import MemError
-from memhooks.hosts.transcript import LINE_LIMIT, read_all, read_tail
+from memhooks.hosts.transcript import LINE_LIMIT, Opening, read_all, read_tail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,24 +14,20 @@ if TYPE_CHECKING:
     from typing import Any
 
     from memhooks.core.project import Project
-    from memhooks.hosts.transcript import Message, Opening
+    from memhooks.hosts.transcript import Message
 
 # Those that keep their transcripts. OpenCode has a database, and lends a hook a copy.
 CLIENTS = ("claude", "codex", "copilot", "gemini")
 OPENING_LINES = 200
 
 
-class Transcript:
+class Transcript(Opening):
     """One session's file. That of a client which we cannot read has no messages."""
 
     def __init__(self, client: str, path: str, opening: Opening | None = None) -> None:
+        super().__init__(**vars(opening or Opening("", "", "")))
         self.client = client
         self.path = path
-        self.session_id = opening.session_id if opening else ""
-        self.cwd = opening.cwd if opening else ""
-        self.started = opening.time if opening else ""
-        self.is_scripted = bool(opening and opening.is_scripted)
-        self.provider = opening.provider if opening else ""
 
     def messages(self) -> Iterator[Message]:
         reader = _reader(self.client)

@@ -10,7 +10,7 @@ from memhooks.hosts import transcripts
 from memhooks.hosts.headless import HEADLESS, ClaudeCode, own_notes
 from memhooks.learning import status
 from memhooks.learning.model import Model, require_own_settings
-from memhooks.learning.run import BATCH_SIZE, Run
+from memhooks.learning.run import BATCH_SIZE, Part, Run
 from memhooks.learning.status import Status
 from memhooks.text.wording import counted, one_line, some
 
@@ -44,40 +44,40 @@ def run(project: Project, client: str, provider: str, program: list[str], but: s
 
 def _read_waiting(project: Project, client: Headless, program: list[str], but: str) -> None:
     require_own_settings(project)
-    state, deadline = Status(project), time.monotonic() + JOB_SECONDS
-    command = project.settings["learning.command"]
-    model = Model(project, command, None) if command else Model(project, program, client)
-    waiting = {}
-    for session_id, path in status.waiting_for(project, client):
-        if session_id != but:
-            waiting[path] = transcripts.opened(path) or transcripts.opened(files.read_text(path))
+    state, command = Status(project), project.settings["learning.command"]
+    paths = (path for each, path in status.waiting_for(project, client) if each != but)
+    waiting = {p: transcripts.opened(p) or transcripts.opened(files.read_text(p)) for p in paths}
     # With a third of the day's room for digests, a request that holds them still fits.
-    batch_size = min(BATCH_SIZE, state.room_today() // 3)
-    reading = Run(project, transcripts.of_project(project), batch_size)
-    due = [
-        each
-        for each in filter(None, waiting.values())
-        if reading.progress.get(each.session_id, "failures") < MOST_FAILURES
-    ]
+    reading = Run(
+        project, transcripts.of_project(project), min(BATCH_SIZE, state.room_today() // 3)
+    )
+    found = sorted(filter(None, waiting.values()), key=lambda each: each.started)
+    due = [t for t in found if reading.progress.get(t.session_id, "failures") < MOST_FAILURES]
     notes = own_notes(project.main_root) if command or client.name == ClaudeCode.name else []
     notes = [path for path in notes if os.path.getmtime(path) > state.announced_at > 0]
-    batches = reading.batches(sorted(due, key=lambda each: each.started), notes)
-    unsent = len(batches)
-    for batch in batches:
+    model = Model(project, command, None) if command else Model(project, program, client)
+    batches = reading.batches(due, notes)
+    sent = _send(reading, batches, model, state)
+    unsent = {part.key for batch in batches[sent:] for part in batch}
+    for path, transcript in waiting.items():
+        if not transcript or transcript.session_id not in unsent:
+            files.remove(path)
+    if sent:
+        reading.finish()
+
+
+def _send(reading: Run, batches: list[list[Part]], model: Model, state: Status) -> int:
+    """Gives the number of batches for which there was room and time."""
+    deadline = time.monotonic() + JOB_SECONDS
+    for number, batch in enumerate(batches):
         request = reading.request(batch)
         if len(request.text) > state.room_today() or time.monotonic() > deadline:
-            break
+            return number
         state.spend(len(request.text))
         reading.learn(batch, request, model)
-        unsent -= 1
         if learned := reading.learned():
             state.change(news=_news(learned))
-    left = {part.key for batch in batches[len(batches) - unsent :] for part in batch}
-    for path, transcript in waiting.items():
-        if not transcript or transcript.session_id not in left:
-            files.remove(path)
-    if unsent < len(batches):
-        reading.finish()
+    return len(batches)
 
 
 def _news(learned: list[Record]) -> str:

@@ -42,11 +42,10 @@ class Model:
         return mask(f"{self._client.title}, on your account" + (endpoint and f" at {endpoint}"))
 
     def ask(self, request: str) -> str:
-        if not self._program:
-            name = self._client.name if self._client else ""
-            raise MemError(f"`{name}` is not installed. Install it, or set learning.command.")
         if not self._client:
             return self._run([], {}, self._project.root, request)
+        if not self._program:
+            raise MemError(f"`{self._client.name}` is not installed, nor is learning.command set")
         with tempfile.TemporaryDirectory(prefix="memsetup-") as folder:
             try:
                 arguments, variables = self._client.prepare(
@@ -101,6 +100,10 @@ class Model:
 
 def require_own_settings(project: Project) -> None:
     """A branch can bring a file of the personal one's name, with a command or higher limits."""
+    for problem in project.settings.problems:
+        # Whoever meant to name a model of their own must not get another.
+        if problem.startswith(PERSONAL_FILE) and "learning.command" in problem:
+            raise MemError(problem)
     folder, name = os.path.split(os.path.realpath(os.path.join(project.main_root, PERSONAL_FILE)))
     tracked = Git(folder).paths("ls-files") if os.path.isdir(folder) else []
     if name.lower() in map(str.lower, tracked):

@@ -37,6 +37,7 @@ def on_stop(event: Event) -> Outputs:
     if client and event.name == "Stop" and event.session.get("greeting_is_due", False):
         event.session.set("greeting_is_due", False)
         yield from _greet(event, client)
+        _start_job(event, client, but=event.session.id)
     event.session.set("is_learned_from", status.works_for(event.project, client))
     if not client:
         return
@@ -68,16 +69,14 @@ def _greet(event: Event, client: Headless) -> Outputs:
 
 
 def _start_job(event: Event, client: Headless, but: str = "") -> None:
-    is_due = any(each != but for each, _ in status.waiting_for(event.project, client))
-    if not (
-        is_due and status.may_send(event.project, client) and Status(event.project).room_today()
-    ):
-        return
-    if program := status.program_of(event.project, client):
+    project = event.project
+    is_due = any(each != but for each, _ in status.waiting_for(project, client))
+    is_allowed = is_due and status.may_send(project, client) and Status(project).room_today()
+    if is_allowed and (program := status.program_of(project, client)):
         from memhooks.core import jobs, quick_json
 
         job = {"client": client.name, "provider": client.provider, "program": program, "but": but}
-        jobs.start_mem(event.project, "learn", "--job", quick_json.dumps(job))
+        jobs.start_mem(project, "learn", "--job", quick_json.dumps(job))
 
 
 HANDLERS = {"SessionStart": on_session_start, "Stop": on_stop, "SessionEnd": on_stop}

@@ -7,14 +7,13 @@ from collections import Counter
 
 from memhooks.core import files
 from memhooks.core.commands import Call, Commands
-from memhooks.core.errors import MemError
 from memhooks.core.git import NONE, Git
 from memhooks.core.reversals import reversals_of
-from memhooks.core.session import is_session_id
 from memhooks.features.summaries import summary
 from memhooks.features.summaries.master import Master
 from memhooks.features.summaries.synthesis import DRAFT as SYNTHESIS_DRAFT
 from memhooks.features.summaries.synthesis import Synthesis
+from memhooks.features.transcripts.commands import named_session
 from memhooks.text import secrets
 from memhooks.text.wording import counted, some, timestamp
 
@@ -45,7 +44,7 @@ def draft_schemas() -> dict[str, Any]:
 
 
 def save_summary(call: Call) -> None:
-    session_id, draft = _session_id(call), call.read_draft()
+    session_id, draft = named_session(call), call.read_draft()
     data, date = draft.valid(summary.DRAFT), timestamp()[:10]
     path = call.project.memory("conversations", f"{session_id}.md")
     verb = "Updated" if os.path.exists(path) else "Saved"
@@ -60,7 +59,7 @@ def save_summary(call: Call) -> None:
 
 
 def show_summary(call: Call) -> None:
-    path = call.project.memory("conversations", f"{_session_id(call)}.md")
+    path = call.project.memory("conversations", f"{named_session(call)}.md")
     lines = files.read_lines(path, "replace") if os.path.exists(path) else []
     text = reversals_of(call.project).marked(secrets.mask("\n".join(lines)))
     call.show_stored({"path": path, "text": text}, text, "That session has no summary yet.")
@@ -106,13 +105,6 @@ def prime(call: Call) -> None:
     """Names only: it reads none of the project's files."""
     parts = secrets.mask_all(_overview(call.project.root))
     call.show_stored(parts, "\n".join(f"{title}: {text}" for title, text in parts.items()))
-
-
-def _session_id(call: Call) -> str:
-    session_id: str = call.id or call.session_id
-    if not is_session_id(session_id):
-        raise MemError("give a session id, which has only letters, digits and hyphens")
-    return session_id
 
 
 def _lock(call: Call) -> files.Lock:

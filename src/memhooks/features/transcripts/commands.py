@@ -24,10 +24,15 @@ def register(commands: Commands) -> None:
     parser.add_argument("--page", type=int, default=1, help="from 1")
 
 
-def transcript(call: Call) -> None:
-    session_id = call.id or call.session_id
+def named_session(call: Call) -> str:
+    session_id: str = call.id or call.session_id
     if not is_session_id(session_id):
         raise MemError("give a session id, which has only letters, digits and hyphens")
+    return session_id
+
+
+def transcript(call: Call) -> None:
+    session_id = named_session(call)
     found = transcripts.find(call.project, session_id)
     if found is None:
         raise MemError(f"this project has no transcript of the session {session_id}")

@@ -1,9 +1,10 @@
-"""Decides, at each stop, whether to interrupt."""
+"""Decides at each stop whether to interrupt, and keeps the drafter to `mem`."""
 
 from __future__ import annotations
 
 import time
 
+from memhooks.core.event import Permission
 from memhooks.features.capture.waiting import TRIAGE, Waiting
 
 TYPE_CHECKING = False
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from memhooks.detection.turns import Fact
 
 MOST_WAITING = 12
+# No quoted text may hold a quote of any kind: shells differ in which ones end it.
+_LITERAL = r"[^'\"‘’‚‛“”„$`\x00-\x1f]*"
+ONE_CALL = rf"mem(?: +(?:[\w+:.=/\\-]*[\w/]|'{_LITERAL}'|\"{_LITERAL}(?<!\\)\"))*"
+REFUSAL = "The drafter may run only one plain `mem` command at a time. Quote a path with spaces."
 
 
 def on_stop(event: Event) -> Outputs:
@@ -29,9 +34,15 @@ def on_stop(event: Event) -> Outputs:
 
 def on_tool(event: Event) -> Outputs:
     if event.tool.kind == "shell" and event.agent_type.endswith("memory-drafter"):
-        from memhooks.features.triage.drafter import limit_to_mem
-
         yield from limit_to_mem(event.tool.command)
+
+
+def limit_to_mem(command: str) -> Outputs:
+    """The drafter reads text that anyone may have written, so its shell runs only `mem`."""
+    import re
+
+    if not re.fullmatch(ONE_CALL, command.strip()):
+        yield Permission(False, REFUSAL)
 
 
 def _interrupt(event: Event, waiting: Waiting, facts: list[Fact]) -> Outputs:
