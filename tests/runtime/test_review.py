@@ -78,6 +78,11 @@ def test_the_advice_keeps_two_facts_that_differ_in_a_word_and_drops_a_copy(repo)
     assert (len(service(repo).records()), due(repo)["alike"]) == (2, set(left.values()))
 
 
+def test_the_advice_keeps_a_copy_that_comes_up_for_another_file(repo):
+    pair = {save(repo, "Round money only once", related_files=[f"{app}/*"]) for app in "ab"}
+    assert due(repo) == {"alike": pair}
+
+
 def test_following_the_advice_leaves_the_right_record_of_each_subject(repo):
     chance, mem, best = random.Random(3), service(repo), {}
     for subject in range(25):

@@ -60,8 +60,8 @@ KINDS = {
         CHANGE,
     ),
     "alike": Kind(
-        "Differ in a word or two",
-        "It is much like {other}, but may be another fact. " + ONE_OR_BOTH,
+        "Are much alike",
+        "It is much like {other}, but may say or cover more. " + ONE_OR_BOTH,
         {"keep both": PAIR["keep both"], **PAIR},
     ),
     "expired": Kind(

@@ -121,7 +121,12 @@ class Pairs:
             return "" if is_own_way else "contradiction"
         if verdict == DIFFERENT or (loser.check and not winner.check):
             return ""
-        return "alike" if has_replaced_word(loser, winner) else "duplicate"
+        has_other_scope = _triggers(winner) and _triggers(loser) - _triggers(winner)
+        return "alike" if has_other_scope or has_replaced_word(loser, winner) else "duplicate"
+
+
+def _triggers(record: Record) -> set[str]:
+    return {*record.related_files, *record.commands, *record.tools}
 
 
 def _replaces(new: Record, old: Record) -> bool:
