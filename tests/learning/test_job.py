@@ -179,3 +179,12 @@ def test_the_frozen_sample_opens(pupil, project):
     assert status.Status(project()).is_accepted
     assert status.Progress(project()).get("s1", "passages") == 2
     assert [session for session, _, _ in status.waiting(project())] == ["s2"]
+
+
+def test_what_was_read_and_logged_before_git_init_moves_into_the_git_folder(pupil, project):
+    for sample, folder in (("learning-3/learning", "learning"), ("session-log-3", "session-log")):
+        source = Path(__file__).parents[1] / "samples" / sample
+        shutil.copytree(source, pupil.repo / "_memory/local" / folder)
+    pupil.mem("list")
+    assert status.Progress(project()).get("s1", "passages") == 2
+    assert log.find(project(), "one")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 SHARED_BY_WORKTREES = (
     *("decisions", "runbooks", "constraints", "tech-debt", "preferences", "sessions"),
     *("checkpoints", "outbox", "quarantine", "removed", "confirmed"),
-    *("waiting", "triage", "recalled", "resolved"),
+    *("waiting", "triage", "recalled", "resolved", "learning", "session-log"),
     *("graph.jsonl", "log.jsonl", "statistics.jsonl", "settled-facts.txt", "written.jsonl"),
 )
 # The older part of a log, and the graph's unreadable lines.
