@@ -61,12 +61,16 @@ def stop_hiding(plan: Plan, catalog: Catalog, installed: Installation) -> None:
         plan.reasons[new] = f"takes over the rules of {old}, which hid {hidden[0]}."
 
 
-def _as_made(catalog: Catalog, installed: Installation) -> str:
+def _as_made(catalog: Catalog, installed: Installation) -> str | None:
+    from jinja2 import TemplateError
     from jinja2.sandbox import SandboxedEnvironment
 
     source = _text(catalog.root / "template" / f"{CLAUDE_MD}.jinja")
-    template = SandboxedEnvironment(keep_trailing_newline=True).from_string(source)
-    return template.render(installed.answers)
+    try:
+        template = SandboxedEnvironment(keep_trailing_newline=True).from_string(source)
+        return template.render(installed.answers)
+    except (TemplateError, TypeError):
+        return None  # A fork's or an older template needs more than the answers.
 
 
 def _is_used_by_another_agent(root: Path, name: str) -> bool:

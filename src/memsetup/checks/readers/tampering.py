@@ -88,10 +88,11 @@ def _section_differences(text: str, version: Version) -> Iterator[Problem]:
             yield Problem(RUNTIME_FILE, at, f"`{path}` differs from")
         paths.append(path)
         line += section.count("\n") + 1
-    # A project gets a folder whole, but for the files that the catalogue names singly.
+    # A project gets a folder whole, but for the files that the catalogue names singly, and
+    # the face that only the generator uses.
     parts = (*catalog().features.values(), *catalog().agents.values())
     named = (start for part in parts for start in part.get("code", ()) if start[-1] != "/")
-    optional = tuple(f"memhooks/{start}" for start in named)
+    optional = tuple(f"memhooks/{start}" for start in (*named, "api.py"))
     folders = {posixpath.dirname(path) for path in (_LOADER, *paths)}
     shipped = (path.removeprefix("src/") for path in version if path.startswith(SOURCE))
     wanted = {p for p in shipped if p.endswith(SHIPPED) and posixpath.dirname(p) in folders}
