@@ -31,6 +31,8 @@ def standing(status):
             [],
         ),
         ("On hold", "on hold", []),
+        ("Proposed | **Rejected** | Accepted", "rejected", []),
+        ("```\nRejected\n```", "rejected", []),
         ("❌ Rejected (March 2021)", "rejected", []),
         ("Accepted\n\nDeciders: Ann, Bo", "accepted", []),
         ("{Deprecated|Proposed|Accepted}", "", []),
@@ -49,6 +51,7 @@ def test_a_plain_status_is_named_with_its_successor(written, status, successors)
         "No longer accepted",
         "To be approved",
         "Accepted?",
+        "☐ Accepted",
         "~~Accepted~~",
         "[ ] Proposed [x] Rejected",
         "Accepted. It is not superseded by ADR-0020",
@@ -86,6 +89,16 @@ def test_the_end_of_a_long_status_is_kept():
         ("---\nstatus: accepted\nsuperseded-by: null\n---\n", "accepted"),
         ("---\nstatus: accepted\nsuperseded-by: 12\n---\n", "superseded"),
         ("---\nstatus: accepted\n---\n## Status\n\nProposed\n", ""),
+        ("---\nreview:\n  status: approved\nstatus: rejected\n---\n", "rejected"),
+        ("---\nstatus: accepted\nsuperseded_by: ~\n---\n", "accepted"),
+        ("---\nstatus: accepted\n---\n# Cents\n\nStatus: Deprecated\n", ""),
+        ("# Cents\n\n- Status: Accepted\n  - Reverted in May\n", ""),
+        ("# Cents\n\n## Status: Accepted\n\nReverted in May.\n", ""),
+        ("# Cents\n\nStatus: Accepted\n\n## Status history\n\n2021-01-01 Deprecated\n", ""),
+        ("# Cents\n\n> **Deprecated**: see ADR 9\n\n## Status\n\nAccepted\n", ""),
+        ("# Cents\n\n## Options\n\n### Floats\n\nStatus: rejected\n", ""),
+        ("# Cents\n\n## Current status {#status}\n\nRejected\n", "rejected"),
+        ("# Cents\n\n<b>Status:</b> Rejected\n", "rejected"),
         ("# Cents\n\n**Status**\n\nRejected\n", "rejected"),
         ("# Cents\n\nDate: 2020-01-01 | Status: Rejected\n", "rejected"),
         ("# Cents\n\n| Status | Rejected |\n|-|-|\n| Date | 2020-01-01 |\n", "rejected"),
@@ -105,4 +118,6 @@ def test_what_a_document_replaces_in_whole_in_part_or_in_other_words():
     assert found.replaces.keys() == {"1", "2"}
     found = standing("Accepted. Supersedes ADR 1. Partially supersedes ADR 2.")
     assert found.replaces == {"1": "superseded", "2": "partly superseded"}
+    found = standing("Accepted\n\nSupersedes [rule 3 of ADR 2](0002-tax.md)")
+    assert "rule 3" in found.replaces["0002-tax.md"]
     assert standing("Not yet accepted. Supersedes ADR 1").replaces == {}

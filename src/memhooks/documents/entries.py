@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 ITEM = re.compile(r"[-*+] |\d{1,4}[.)] |\||\*\*|\[?\d{4}-\d\d")
 # Shorter items are the parts of one list, such as of libraries, and say nothing alone.
 SHORTEST_ITEM = 40
+SHORTEST_LESSON = 15
 # A section up to this length can be given whole.
 LONGEST_ENTRY = 1200
 # A heading of more words is a lesson's own title, and the list below it explains that lesson.
@@ -121,7 +122,8 @@ def _is_a_list_of_entries(
     heading = section.headings[-1] if len(section.headings) > outline.title_headings else ""
     words = [word for word in heading.split() if word.isalpha()]
     is_topic = is_collection and len(words) <= TOPIC_WORDS
-    return length >= SHORTEST_ITEM * len(items) and (is_topic or length > LONGEST_ENTRY)
+    shortest = SHORTEST_LESSON if is_collection else SHORTEST_ITEM
+    return length >= shortest * len(items) and (is_topic or length > LONGEST_ENTRY)
 
 
 def _is_told_in_parts(lines: list[str]) -> bool:

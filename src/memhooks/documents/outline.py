@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memhooks.documents.markup import as_markdown, cells, is_table_rule
+from memhooks.documents.markup import ANCHOR, as_markdown, cells, is_table_rule
 from memhooks.text import markdown
 
 # Labels are looked for only at the top of a file. Further down, `status: 404` is subject matter.
@@ -22,7 +22,7 @@ class Section:
     def __init__(self, level: int, title: str, start: int) -> None:
         self.level = level
         self.title = title
-        self.label = label_of(title.lstrip("0123456789. "))
+        self.label = label_of(ANCHOR.sub("", title).lstrip("0123456789. "))
         # Its place among the outline's lines.
         self.start = self.end = start
         self.paragraphs: list[str] = []
@@ -87,10 +87,19 @@ def labelled(line: str) -> tuple[str, str]:
     return (label, value.strip(DECORATION)) if len(label) <= LONGEST_LABEL else ("", "")
 
 
+def fields_in(line: str) -> list[tuple[str, str]]:
+    """Each label and value of a line such as `Status: Accepted | Date: 2020-01-01`."""
+    parts = [line] if line[:1] == "|" else re.split(r" · | \| (?=[*\w ]{1,24}:)|<br ?/?>", line)
+    return [labelled(re.sub(r"</?(?:b|strong)>", "", part)) for part in parts]
+
+
 def _head_fields(sections: list[Section]) -> dict[str, str]:
     lines: list[str] = []
-    for section in sections[:4]:
-        lines += [section.title, *"\n\n".join(section.paragraphs[:HEAD_LINES]).split("\n")]
+    for position, section in enumerate(sections[:4]):
+        # What stands under "Options" and then "Option A" is about that option.
+        is_nested = position == 3 and section.level > sections[2].level
+        paragraphs = [] if is_nested else section.paragraphs[:HEAD_LINES]
+        lines += [section.title, *"\n\n".join(paragraphs).split("\n")]
     lines = [*lines[: HEAD_LINES + lines[:HEAD_LINES].count("")], "", ""]
     fields: dict[str, str] = {}
     for line, below, row, following in zip(lines, lines[1:], lines[2:], [*lines[3:], ""]):
@@ -102,11 +111,9 @@ def _head_fields(sections: list[Section]) -> dict[str, str]:
         elif not is_table_rule(below) or len(cells(line)) == 2:
             # A value may wrap on to the next line.
             is_wrapped = below[:1].islower() and not labelled(below)[0]
-            for part in (
-                [line] if line[:1] == "|" else re.split(r" · | \| (?=[*\w ]{1,24}:)|<br ?/?>", line)
-            ):
-                label, value = labelled(part)
-                goes_on = is_wrapped and value and line.endswith(part)
+            pairs = fields_in(line)
+            for label, value in pairs:
+                goes_on = is_wrapped and value and (label, value) == pairs[-1]
                 fields.setdefault(label, f"{value} {below}" if goes_on else value)
     return fields
 
@@ -121,8 +128,9 @@ def _front_matter(lines: list[str]) -> list[str]:
 
 
 def _front_matter_fields(lines: list[str]) -> dict[str, str]:
-    """Each key's value as one text. Nested keys count as top-level ones; lists get commas."""
+    """Each key's value as one text. A nested key counts where no top-level one does."""
     fields: dict[str, list[str]] = {}
+    nested: dict[str, list[str]] = {}
     value: list[str] = []
     value_indent = -1  # Lines indented further than this go on with the value.
     for line in lines:
@@ -135,8 +143,9 @@ def _front_matter_fields(lines: list[str]) -> dict[str, str]:
             rest = _uncommented(pair[2])
             value = [] if rest.rstrip("+-") in ("", ">", "|") else [rest]
             value_indent = indent if rest else -1
-            fields.setdefault(label_of(pair[1]), value)
-    return {key: _unquoted(" ".join(parts).rstrip(",")) for key, parts in fields.items()}
+            (nested if indent else fields).setdefault(label_of(pair[1]), value)
+    pairs = {**nested, **fields}.items()
+    return {key: _unquoted(" ".join(parts).rstrip(",")) for key, parts in pairs}
 
 
 def _uncommented(value: str) -> str:

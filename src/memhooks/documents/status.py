@@ -7,26 +7,33 @@ added but a date. Any other word could turn it round, so the model then gets it 
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from memhooks.documents.dates import latest_day, without_dates
 from memhooks.documents.markup import cells, is_table_rule
-from memhooks.documents.outline import label_of, labelled
+from memhooks.documents.outline import HEAD_LINES, fields_in, label_of, labelled
 from memhooks.documents.status_words import ENDED, IN_FORCE, NAMED, PARTLY_SUPERSEDED, SUPERSEDED
 from memhooks.text.sentences import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from memhooks.documents.outline import Outline
 
 LABELS = (
     *("status", "adr status", "decision status", "status and date", "statut", "estado", "stato"),
     *("durum", "статус", "状态", "狀態", "状態", "ステータス", "상태", "स्थिति", "الحالة"),
+    *("current status", "status history", "status log", "situação", "stav", "стан", "trạng thái"),
+    *("állapot", "κατάσταση", "สถานะ", "סטטוס", "وضعیت"),
 )
 REPLACED_BY = ("superseded by", "superceded by", "replaced by", "obsoleted by")
 REPLACES = ("supersedes", "supercedes", "replaces", "obsoletes")
 # Lines that often stand beside a status, and say nothing about it.
 ASIDES = ("date", "author", "authors", "deciders", "decision makers", "created", "last updated")
-NOTHING = ("", "none", "n a", "na", "null", "nothing", "no", "tbd")
+NOTHING = ("", "none", "none yet", "n a", "na", "null", "~", "false", "nothing", "no", "tbd")
+# How one of a line of choices is marked.
+CHOSEN = r"\*\*|\[[xX]\]|[☑☒✅✔]"
 TEXT_LIMIT = 3000
 NOTICE_LINES = 12
 # Of a longer status both ends are shown, as a later change is most often added last.
@@ -90,42 +97,54 @@ class Standing:
 
 
 def _statements(outline: Outline) -> list[str]:
-    """The sentences of the status field, the status section and the fields about replacing."""
-    stated = outline.field(*LABELS, "current status", "state")
-    section = "\n\n".join(outline.under(*LABELS) or _below_a_bare_label(outline))[:TEXT_LIMIT]
-    # Beside a field, a heading deep in the text is subject matter, such as an API's status.
-    if stated and not any(s.label in LABELS and s.level <= 2 for s in outline.sections):
-        section = ""
-    head = [
-        line for s in outline.sections[:2] if s.level < 2 for line in outline.lines[s.start : s.end]
-    ]
-    table = _status_column([line for line in head[:60] if line.startswith("|")])
-    lines = _current(_own_lines(section)) or _current(table)
+    """The sentences of every place that states a status, and of the fields about replacing."""
+    stated = outline.field(*LABELS, "state")
+    places = [text[:TEXT_LIMIT] for text in _places(outline, has_field=bool(stated))]
+    opening = [s for s in outline.sections[:2] if s.level < 2]
+    head = [line for s in opening for line in outline.lines[s.start : s.end]][:60]
+    table = _status_column([line for line in head if line.startswith("|")])
+    lines = [line for text in places for line in _current(_own_lines(text))] or _current(table)
     if stated.lower() not in " ".join(lines).lower() and not table:
         lines = [*_current(_own_lines(stated[:TEXT_LIMIT])), *lines]
+    quoted = "\n".join(places)
     for label in (*REPLACED_BY, *REPLACES):
-        if (value := outline.field(label)[:TEXT_LIMIT]) not in section and not _is_empty(value):
+        if (value := outline.field(label)[:TEXT_LIMIT]) not in quoted and not _is_empty(value):
             lines.append(f"{label.capitalize()} {value}")
-    # A notice above the text, such as "> Superseded by ADR 5", may be newer than the status.
-    notices = (line.lstrip(">*- ")[:TEXT_LIMIT] for line in outline.lines[:NOTICE_LINES])
-    lines += [
-        n
-        for n in notices
-        if n.lower().startswith(REPLACED_BY) and ":" not in n[:20] and n not in section
-    ]
+    lines += [notice for notice in _notices(outline) if notice not in quoted]
     found = [part for line in lines for part in _parts(line)]
     return list({_words(part) + str(_references(part, True)): part for part in found}.values())
 
 
-def _below_a_bare_label(outline: Outline) -> list[str]:
-    """The paragraph that follows a line such as "**Status:**" near the top."""
+def _places(outline: Outline, has_field: bool) -> Iterator[str]:
+    """The text of each status label in the opening, and of each status section."""
     paragraphs = [text for section in outline.sections[:2] for text in section.paragraphs[:10]]
     for text, following in zip(paragraphs, [*paragraphs[1:], ""]):
-        lines = text.split("\n")
+        lines = text.split("\n")[:HEAD_LINES]
         for position, line in enumerate(lines, 1):
             if label_of(line) in LABELS:
-                return ["\n".join(lines[position:]) or following]
-    return []
+                yield "\n".join(lines[position:]) or following
+            elif (pairs := fields_in(line)) and pairs[0][0] in LABELS and line[0] != "|":
+                more = takewhile(lambda below: not labelled(below)[0], lines[position:])
+                yield "\n".join([pairs[0][1], *more])
+    # Beside a field, a heading deep in the text is subject matter, such as an API's status.
+    for section in (s for s in outline.sections if s.level <= 2 or not has_field):
+        label, value = labelled(section.title)
+        if section.label in LABELS:
+            yield "\n\n".join(outline.under(section.label) or section.code)
+            if section.level > 2:
+                return
+        elif label in LABELS:
+            yield "\n\n".join([value, *section.paragraphs])
+
+
+def _notices(outline: Outline) -> Iterator[str]:
+    """A line above the text, such as "> Superseded by ADR 5", may be newer than the status."""
+    for line in outline.lines[:NOTICE_LINES]:
+        notice = line.lstrip(">*- ")[:TEXT_LIMIT]
+        is_replaced = notice.lower().startswith(REPLACED_BY) and ":" not in notice[:20]
+        is_ended = line[:1] == ">" and _words(notice).partition(" ")[0] in ENDED
+        if is_replaced or (is_ended and labelled(line)[0] not in REPLACED_BY):
+            yield notice
 
 
 def _own_lines(text: str) -> list[str]:
@@ -150,6 +169,8 @@ def _own_lines(text: str) -> list[str]:
             own[-1] += f" {line}"
         elif not _is_choice(line, r"[|/]"):
             own.append(line and lead + (value if label in LABELS else item).strip())
+        elif len(marked := [c for c in re.split(r"[|/]", line) if re.search(CHOSEN, c)]) == 1:
+            own.append(re.sub(CHOSEN, "", marked[0]).strip())
     return [line for line in own if _words(line) not in ("", *REPLACED_BY, *REPLACES, "relates to")]
 
 
@@ -209,8 +230,10 @@ def _agreed(said: list[str]) -> str:
 
 def _words(text: str) -> str:
     """A statement in lower case, without dates and decoration. Signs that may negate it stay."""
-    text = REFERENCE.sub(" @ ", without_dates(re.sub(r":[a-z_]+:", " ", text.lower())))
-    words = re.findall(r"[^\W_]+|[@?~❌✗✘🚫]", text.replace("partially", "partly"))
+    # In "[rule 3 of ADR 2](...)", the first words are no part of the reference.
+    text = re.sub(r"\[([^\[\]]{1,60} )(?=(?:adr|rfc)[-_ #]*\d)", r"\1[", text.lower())
+    text = REFERENCE.sub(" @ ", without_dates(re.sub(r":[a-z_]+:", " ", text)))
+    words = re.findall(r"[^\W_]+|[@?~☐❌✗✘🚫]", text.replace("partially", "partly"))
     is_decoration = not set(words).isdisjoint(ENDED)
     return " ".join(word for word in words if not (is_decoration and word in "❌✗✘🚫"))
 
