@@ -38,6 +38,10 @@ def test_each_way_of_listing_lessons_gives_one_entry_for_each(text, places):
         assert (A in first.gist(), B in first.gist(), B in second.gist()) == (True, False, True)
 
 
+def test_short_lessons_are_entries_too():
+    assert len(entries("# Lessons\n- Pin the timezone in tests\n- Flush Redis first")) == 2
+
+
 def test_a_document_on_one_subject_stays_whole():
     sections = f"## Clocks\n{A * 20}\n## Hooks\n{B * 20}"
     assert len(entries(sections, "techContext.md")) == 2

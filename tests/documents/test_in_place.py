@@ -255,6 +255,9 @@ def test_a_rule_comes_with_the_files_of_its_scope(repo):
     repo.write(".cursor/rules/styles.mdc", rule)
     assert "Use the design tokens" in repo.mem("search", "--file", "src/a/b.css").stdout
     assert "styles.mdc" not in repo.mem("search", "--file", "src/a/b.py").stdout
+    repo.write("web/.cursor/rules/own.mdc", rule)
+    assert "own.mdc" in repo.mem("search", "--file", "web/src/a/b.css").stdout
+    assert "own.mdc" not in repo.mem("search", "--file", "src/a/b.css").stdout
 
 
 def test_status_names_what_was_skipped_and_the_command_that_adds_more(repo, monkeypatch):

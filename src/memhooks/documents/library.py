@@ -62,6 +62,9 @@ class Library:
         except (OSError, MemError) as error:
             self.report(str(error))
             return None
+        home, is_hidden, _ = self.id_of(path).partition("/.")
+        if is_hidden and not (os.path.isabs(home) or home.startswith(".")):
+            page.home = f"{home}/"
         return None if page.is_index() else page
 
     def _listing(self, afresh: bool) -> dict[str, Any]:

@@ -49,6 +49,8 @@ class Page:
     """
 
     longest_gist = LONGEST_GIST
+    # The package whose own rule it is, as `web/` for a file in `web/.cursor/rules`.
+    home = ""
 
     def __init__(self, text: str, file_name: str) -> None:
         self.file_name = file_name
@@ -86,7 +88,11 @@ class Page:
     def scope(self) -> list[str]:
         """The globs of the files to which a rule applies."""
         is_by_file = self._front_matter(("inclusion",)).lower() in ("", "filematch")
-        return _items(self._front_matter(SCOPE_FIELDS)) if is_by_file else []
+        globs = _items(self._front_matter(SCOPE_FIELDS)) if is_by_file else []
+        return [
+            glob if glob.startswith(self.home) else self.home + "**/" * ("/" not in glob) + glob
+            for glob in globs
+        ]
 
     def entries(self) -> list[Entry]:
         if not self._spans:
