@@ -17,6 +17,8 @@ from memhooks.text import shell
         ("git push", True),
         ("cd a && CI=1 git -C x push origin", True),
         ("bash -lc 'git push'", True),
+        ("bash -o pipefail -ec 'git push'", True),
+        ('git -C "my app" push', True),
         ("git push && make lint", True),
         ("make lint && git push", False),
         ("git push --dry-run", False),
@@ -30,6 +32,12 @@ from memhooks.text import shell
 def test_a_command_is_checked_however_it_is_spelled(match, line, is_mistake):
     check = {"match": match, "unless": "--dry-run", "unless_ran": "^make lint"}
     assert fails_command(check, line) == is_mistake
+
+
+def test_a_message_that_names_a_command_has_not_run_it():
+    check = {"match": "git push", "unless_ran": "make lint"}
+    assert fails_command(check, 'git commit -am "Let make lint pass" && git push')
+    assert not fails_command(check, 'git commit -m "Tidy" && make lint && git push')
 
 
 def test_what_stands_around_a_program_is_seen_too():

@@ -289,3 +289,12 @@ def test_a_memory_that_never_bears_on_the_work_gives_way_until_it_does(repo):
     assert list(map(bool, shown)) == [True] * 5 + [False]
     assert edit(repo, "0", "billing()", event="PostToolUse", session_id="f").context
     assert call(repo, "Read", read, "PostToolUse", session_id="g").context
+
+
+@pytest.mark.parametrize(
+    ("line", "is_held"),
+    [("python3.12 -m pytest", True), ("uv run --with x pytest", True), ("uv add pytest", False)],
+)
+def test_a_program_is_known_behind_what_runs_it(repo, line, is_held):
+    rule(repo, commands=["pytest"])
+    assert bool(refusal(shell(repo, line))) == is_held

@@ -21,8 +21,8 @@ LONGEST_REQUEST = 600
 NEXT_CUES = {"git commit": "push", "git push": "pr"}
 # Programs that run the one that follows them.
 WRAPPER_WORDS = """
-bundle elif nice nohup npx pipenv pnpm poetry py python python3 run timeout until uv uvx while xargs
-yarn
+bun bundle bunx elif hatch nice nohup npm npx pdm pipenv pnpm poetry py python run timeout until uv
+uvx while xargs yarn
 """
 WRAPPERS = frozenset([*WRAPPER_WORDS.split(), *shell.PREFIXES, *shell.SHELLS])
 
@@ -78,7 +78,9 @@ def programs_run(line: str) -> dict[str, list[list[str]]]:
     for _, words in zip(range(MOST_COMMANDS), shell.simple_commands(line)):
         for at, word in enumerate(words[:MOST_COMMANDS]):
             runs.setdefault(shell.program(word), []).append(words[at + 1 :])
-            if not (shell.program(word) in WRAPPERS or "=" in word or word[0] in "-0123456789"):
+            is_wrapper = shell.program(word).rstrip("0123456789.") in WRAPPERS
+            is_value = at and words[at - 1][0] == "-" and words[at - 1] not in ("-m", "--")
+            if not (is_wrapper or is_value or "=" in word or word[0] in "-0123456789"):
                 break
     return runs
 

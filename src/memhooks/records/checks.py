@@ -29,7 +29,8 @@ MENTION = (
     r"""\b(?:echo|printf|e?grep|rg|mem) ((?:"[^"]*"|'[^']*'|[^;&|\n"'<>])*)"""
     r"""|(?<!\()\bcat [^\n<]{0,200}<<-? *['"]?(\w+)(?s:(.*?))(?:\n\s*\2\b|\Z)"""
 )
-GIT_OPTIONS = r"^git(?: -[Cc] \S+| --[\w-]+(?:=\S+)?)+"
+REMARK = r"""(?:^|\s)#.*|(?<= commit )[^\n;&|"']*(?:"[^"]*"|'[^']*')"""
+GIT_OPTIONS = r'^git(?: -[Cc] (?:"[^"]*"|\S+)| --[\w-]+(?:=\S+)?)+'
 
 
 def check_faults(check: Check | None) -> list[str]:
@@ -67,7 +68,10 @@ def fails_command(check: Check, line: str) -> bool:
 
 def has_run(check: Check, line: str) -> bool:
     """Whether a shell line runs what the check's `unless_ran` asks for."""
-    return bool(check.get("unless_ran")) and _runs(check["unless_ran"], line)
+    if not (check.get("unless_ran") and _runs(check["unless_ran"], line)):
+        return False
+    # A comment or a commit's message may name it too.
+    return _runs(check["unless_ran"], re.sub(REMARK, "", line))
 
 
 def failing_lines(check: Check, added: str) -> list[int]:

@@ -33,8 +33,9 @@ def simple_commands(line: str) -> Iterator[list[str]]:
         elif words:
             yield words
             run = from_program(words)
-            if len(run) > 2 and program(run[0]) in SHELLS and run[1] in ("-c", "-lc"):
-                yield from simple_commands(run[2])
+            for option, script in zip(run[1:], run[2:]) if program(run[0]) in SHELLS else ():
+                if option[0] == "-" and option[1:].isalpha() and option[-1] == "c":
+                    yield from simple_commands(script)
             words, redirect = [], ""
 
 
