@@ -46,6 +46,10 @@ class Host:
         """Whether the command of a PostToolUse ended with status 0."""
         return True
 
+    def calls_sent_with(self, event: Event) -> list[str]:
+        """The ids of the other calls in the model's message, where the client lets that be seen."""
+        return []
+
     def fit(self, event: Event, contexts: list[Context]) -> str:
         """One text that the client passes to its model whole."""
         return budget.fit(contexts)

@@ -27,6 +27,7 @@ STALE = ":stale"
 KEPT = {
     "given": 1000,
     "held": 1000,
+    "held_by": 0,
     "touched": 40,
     "words": 60,
     "spent": 0,
@@ -39,6 +40,7 @@ FEWEST_WORDS = 8
 
 class RecallHistory:
     def __init__(self, event: Event) -> None:
+        self._event = event
         self._project = event.project
         self._own_rules = event.host.own_rules
         agent = "".join(filter(str.isalnum, event.agent_id))[:64]
@@ -48,6 +50,7 @@ class RecallHistory:
         # What has run and been refused since the last edit, by any of the session's agents.
         self._since_edit = _Log(f"{place}.since-edit")
         self._marks: Marks | None = None
+        self._other_calls: list[str] | None = None
 
     @property
     def touched(self) -> list[str]:
@@ -79,7 +82,16 @@ class RecallHistory:
     def is_aware_of(self, memory: Memory) -> bool:
         """Whether it was given in any state, or a call was held back for it."""
         spellings = {_identity(memory), _identity(memory) + STALE}
-        return not spellings.isdisjoint([*self._log.get("given"), *self._log.get("held")])
+        is_sent = not spellings.isdisjoint([*self._log.get("given"), *self._log.get("held")])
+        return is_sent and not self.is_unread(memory)
+
+    def is_unread(self, memory: Memory) -> bool:
+        """Whether it came in answer to a call that the model sent together with this one."""
+        entries = (entry.partition(" ") for entry in self._log.get("held_by"))
+        calls = {call for call, _, held in entries if held == _identity(memory)}
+        if calls and self._other_calls is None:
+            self._other_calls = self._event.host.calls_sent_with(self._event)
+        return not calls.isdisjoint(self._other_calls or ())
 
     def give(self, memories: Sequence[Memory], counts: bool = True) -> None:
         if given := list(map(self._as_shown, memories)):
@@ -88,7 +100,9 @@ class RecallHistory:
     def hold_back_for(self, memories: list[Memory], calls: list[tuple[Record, str]]) -> bool:
         """False if that cannot be remembered, in which case a retry would be held back too."""
         noted = [self._calls(record).add(calls=[call]) for record, call in calls]
-        return self._log.add(held=list(map(_identity, memories))) and all(noted)
+        held, call_id = list(map(_identity, memories)), self._event.call_id
+        held_by = [f"{call_id} {identity}" for identity in held if call_id]
+        return self._log.add(held=held, held_by=held_by) and all(noted)
 
     def has_refused(self, record: Record, call: str) -> bool:
         return call in self._calls(record).get("calls")

@@ -28,6 +28,10 @@ HELD_BACK = (
     "Held back once, so that you see these first. Nothing was run or changed. If the call respects "
     "them, make it again and it will pass; if not, change course or ask the user."
 )
+HELD_BACK_TOO = (
+    "Held back once too, as the memories that came for another of these calls also apply to this "
+    "one. Nothing was run or changed. If it respects them, make it again and it will pass."
+)
 STOPPED = (
     "This call fails the check of {ids}, so nothing was run or changed. Change the call. If the "
     "user asked for exactly this, or the check is mistaken here, the same call again will pass."
@@ -46,12 +50,17 @@ def before_call(event: Event, store: Store) -> Outputs:
         stopping = [record for record, call in failed if not history.has_refused(record, call)]
         new = [memory for memory in lessons if not history.is_aware_of(memory)]
         shown = offerable(store, [*stopping, *new])
+        is_told = not stopping and all(map(history.is_unread, shown))
         shown, more = shown[:MOST_SHOWN], [*crowded_out, *shown[MOST_SHOWN:]]
         if shown and not history.hold_back_for([*shown, *more], failed):
             return
         history.give(shown, counts=False)
     if not shown:
         yield from _let_through(event, store, history, failed)
+        return
+    if is_told:
+        yield Permission(False, HELD_BACK_TOO)
+        activity_log.note(event.project, "held_back", ids=[memory.id for memory in shown])
         return
     ids = [record.id for record in stopping]
     reason = STOPPED.format(ids=", ".join(ids[:MOST_SHOWN])) if ids else HELD_BACK
