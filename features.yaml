@@ -163,8 +163,8 @@ features:
     code: [
       mcp/, core/drafts, core/file_notes, core/jobs, core/migration, core/reversals,
       text/false_alarms, text/json_edit, text/secrets/, text/sentences, text/shell,
-      hosts/claude_powershell, hosts/claude_shell, hosts/introduction, hosts/transcript,
-      hosts/claude_transcript, hosts/codex_transcript, hosts/copilot_transcript,
+      hosts/claude_calls, hosts/claude_powershell, hosts/claude_shell, hosts/introduction,
+      hosts/transcript, hosts/claude_transcript, hosts/codex_transcript, hosts/copilot_transcript,
       hosts/gemini_transcript, hosts/opencode_transcript,
     ]
     paths: [_memory/ARCHITECTURE.md, _memory/local/.gitignore]

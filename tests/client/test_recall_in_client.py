@@ -63,12 +63,15 @@ def test_a_write_is_held_back_once_and_the_retry_is_left_to_the_users_permission
     assert repo.read("src/new.py") == CODE
 
 
-def test_a_command_is_held_back_once_and_a_piped_error_finds_its_runbook(repo, client):
+def test_commands_sent_together_are_held_back_once_and_a_piped_error_finds_its_runbook(
+    repo, client
+):
     drafts.create(repo, "runbook", "The importer dies with ECONNRESET")
     repo.write("import.sh", "echo 'importer: read ECONNRESET' >&2; exit 1\n")
-    script = [bash("git tag v1"), bash("git tag v2"), bash("sh import.sh 2>&1 | tail -3")]
+    together = [bash("git tag v0"), bash("git tag v1")]
+    script = [together, bash("git tag v2"), bash("sh import.sh 2>&1 | tail -3")]
     run = client.run(repo.root, "Go", script, args=["--allowedTools", "Bash"])
-    assert RULE in run.main[1].latest
+    assert run.main[1].latest.count(RULE) == 1
     assert repo.git("tag") == "v2"
     assert "Raise the proxy's idle timeout." in run.main[3].latest
 

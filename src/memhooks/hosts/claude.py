@@ -48,6 +48,7 @@ class ClaudeCode(Host):
         event.prompt = "" if prompt.lstrip().startswith("<task-notification>") else prompt
         event.reply = text_at(payload, "last_assistant_message")
         event.transcript = text_at(payload, "transcript_path")
+        event.call_id = text_at(payload, "tool_use_id")
         event.agent_id = text_at(payload, "agent_id")
         event.agent_type = text_at(payload, "agent_type")
         event.is_read_only = name == "SubagentStart" and is_read_only(event.agent_type, root)
@@ -62,6 +63,11 @@ class ClaudeCode(Host):
             event.tool.title = text_at(payload, "task_subject")
             event.tool.text = text_at(payload, "task_description")
         return event
+
+    def calls_sent_with(self, event: Event) -> list[str]:
+        from memhooks.hosts.claude_calls import sent_with
+
+        return sent_with(event)
 
     def write(self, event: Event, payload: dict[str, Any], reply: Reply) -> str:
         if event.name == "PreCompact":
