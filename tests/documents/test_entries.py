@@ -17,6 +17,9 @@ def entries(text, name="LESSONS.md"):
     [
         (f"# Lessons\nIntro.\n## Clocks\n{A}\n## Hooks\n{B}", [(3, "Clocks"), (5, "Hooks")]),
         (f"- {A}\n- {B}", [(1, "LESSONS"), (2, "LESSONS")]),
+        (f"# All\n  -\t{A}\n    - Always.\n  -\t{B}", [(2, "All"), (4, "All")]),
+        (f"# All\n- Rule: {A}\n- Seen: May\n- Rule: {B}\n- Seen: June", [(2, "All"), (4, "All")]),
+        (f"# All\n## So we now do\n- {A}\n- {B}", [(3, "So we now do"), (4, "So we now do")]),
         (f"# All\n<!--\n-->\n1. {A}\n   - Always.\n2. {B}", [(4, "All"), (6, "All")]),
         (f"# All\n|When|What|\n|-|-|\n|May|{A}|\n|June|{B}|", [(4, "All"), (5, "All")]),
         (f"# All\n**Clocks.** {A}\n\n**Hooks.** {B}", [(2, "All"), (4, "All")]),
@@ -40,6 +43,7 @@ def test_each_way_of_listing_lessons_gives_one_entry_for_each(text, places):
 
 def test_short_lessons_are_entries_too():
     assert len(entries("# Lessons\n- Pin the timezone in tests\n- Flush Redis first")) == 2
+    assert len(entries("# 教訓\n- テストでは時刻を固定する\n- 移行の前に控えを取る")) == 2
 
 
 def test_a_document_on_one_subject_stays_whole():

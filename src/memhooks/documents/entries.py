@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from memhooks.documents.outline import Outline, Section
 
 # A list item, a table's row, or a paragraph that opens in bold or with a date.
-ITEM = re.compile(r"[-*+] |\d{1,4}[.)] |\||\*\*|\[?\d{4}-\d\d")
+ITEM = re.compile(r"[-*+]\s|\d{1,4}[.)]\s|\||\*\*|\[?\d{4}-\d\d")
 # Shorter items are the parts of one list, such as of libraries, and say nothing alone.
 SHORTEST_ITEM = 40
 SHORTEST_LESSON = 15
@@ -48,7 +48,11 @@ def spans(outline: Outline, is_collection: bool) -> list[Span]:
     labels = Counter(labelled(line)[0] for line in outline.lines if ITEM.match(line))
     parts = {label for label, times in labels.items() if label and times > 1} | {*PART_HEADINGS}
     for section in _sections_with_their_parts(outline):
-        items = [at for at in _item_starts(outline, section) if _opens(outline.lines[at], parts)]
+        starts = _item_starts(outline, section)
+        # Where a list's first label comes again, such as "Rule:", it opens each entry.
+        own = [labelled(outline.lines[at])[0] for at in starts]
+        opening = set(own[:1]).intersection(own[1:]).difference(PART_HEADINGS)
+        items = [at for at in starts if _opens(outline.lines[at], parts - opening)]
         if not is_collection:  # A row says little without the head of its table.
             items = [at for at in items if outline.lines[at][0] != "|"]
         if not _is_a_list_of_entries(outline, section, items, is_collection):
@@ -99,6 +103,9 @@ def _sections_with_their_parts(outline: Outline) -> list[Span]:
 
 def _item_starts(outline: Outline, span: Span) -> list[int]:
     lines = outline.lines[span.start : span.end]
+    first = next((line for line in lines if ITEM.match(line.lstrip())), "")
+    indent = first[: len(first) - len(first.lstrip())]
+    lines = [line.removeprefix(indent) for line in lines]
     rows = zip(markdown.with_fences(lines), [*lines[1:], ""])
     return [
         at
@@ -118,12 +125,15 @@ def _is_a_list_of_entries(
     labels = {markdown.heading(line)[1] for line in lines[1:]}
     if len(items) < 2 or not labels.isdisjoint(PART_HEADINGS) or _is_told_in_parts(lines):
         return False
-    length = sum(map(len, outline.lines[items[0] : section.end]))
+    listed = "".join(outline.lines[items[0] : section.end])
     heading = section.headings[-1] if len(section.headings) > outline.title_headings else ""
     words = [word for word in heading.split() if word.isalpha()]
-    is_topic = is_collection and len(words) <= TOPIC_WORDS
+    is_only_section = len(outline.sections) <= outline.title_headings + 2
+    is_topic = is_collection and (len(words) <= TOPIC_WORDS or is_only_section)
     shortest = SHORTEST_LESSON if is_collection else SHORTEST_ITEM
-    return length >= shortest * len(items) and (is_topic or length > LONGEST_ENTRY)
+    # In bytes, as a script with fewer signs to a word needs more bytes for each.
+    says_enough = len(listed.encode(errors="replace")) >= shortest * len(items)
+    return says_enough and (is_topic or len(listed) > LONGEST_ENTRY)
 
 
 def _is_told_in_parts(lines: list[str]) -> bool:

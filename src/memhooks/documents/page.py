@@ -202,7 +202,7 @@ class Entry(Page):
         # What an item opens with stands for the title that it lacks.
         self.lead = "".join(sentences(plain(lines[0]))[:1])[:LONGEST_TITLE] if span.is_item else ""
         # With its heading made the title, it reads like a file of its own.
-        first = re.sub(r"^[-*+] +", "", re.sub(r"^#+", "#", lines[0]))
+        first = re.sub(r"^\s*[-*+]\s+", "", re.sub(r"^#+", "#", lines[0]))
         self.outline = self._whole = Outline("\n".join([first, *lines[1:]]))
         self.format = DECISION if DECISION.fits(self.outline, self.heading[:3]) else file.format
         self.standing = Standing(self.outline)
