@@ -10,9 +10,9 @@ import sys
 import time
 from pathlib import Path
 
-from common import hook, medians, peak_megabytes, rendered
+from common import cpu_time, hook, medians, peak_megabytes, rendered
 from hooks import REPLY, words
-from memhooks.api import Project, RecordWriter, Store, content_from_text
+from memhooks.api import PERSONAL_FILE, Project, RecordWriter, Store, content_from_text
 
 
 def cost(*folders: str) -> None:
@@ -57,9 +57,11 @@ def hooks_time(transcript: Path) -> None:
         for names in content["handlers"].values():
             names[:] = [name for name in names if name != "learning"]
         setup.write_text(json.dumps(content))
+        for each in (root, without):  # With no program to ask, learning would do less.
+            (each / PERSONAL_FILE).write_text('{"learning.command": ["true"]}')
         for event in ("SessionStart", "Stop", "SessionEnd"):
             works = (lambda r=r, e=event: hook(r, e, **payload) for r in (root, without))
-            ours, bare = medians(*works, rounds=100)
+            ours, bare = medians(*works, rounds=60, clock=cpu_time)
             print(f"{event}: {ours / bare - 1:+.1%} with learning")
 
 

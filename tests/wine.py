@@ -27,8 +27,10 @@ OUT_OF_REACH = {
         *("what_has_changed_since", "key_file", "untracked_file", "shows_its_branch"),
         *("tag_and_a_consequence", "items_give_the_reason", "gives_the_author", "prime_stays"),
         *("its_task_and_its_branch", "renamed_file", "state_has_the_decisions", "sample_of_two"),
-        *("logs_the_change", "counts_its_existing_lines"),
+        *("logs_the_change", "counts_its_existing_lines", "moves_back[from", "hidden_namesake"),
+        "history_keeps_the_losers",
     ],
+    "Wine starts a process too slowly for a second pattern in one hook": ["still_recalled[bad0"],
 }
 
 

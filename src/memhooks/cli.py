@@ -90,7 +90,11 @@ def run(project: Project, arguments: list[str]) -> int:
 
 
 def _has_reader_gone(error: Exception) -> bool:
-    """Windows tells of a closed pipe as an invalid argument, with no file's name."""
+    """Windows has no one error for a closed pipe, so the pipe is tried again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        return os.name == "nt" or isinstance(error, BrokenPipeError)
     is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
     return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
 

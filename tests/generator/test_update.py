@@ -65,7 +65,8 @@ def test_an_update_brings_the_new_and_keeps_every_edit(
     repo.commit()
     fork.replace(RULES, "Propose CORE tags", "NEW WORDING")
     fork.replace("features.yaml", "timeout: 10", "timeout: 7")
-    fork.replace("template/CLAUDE.md.jinja", "Code style", "Style")
+    own_import = '{% import "jinja/answers.jinja" as answers with context %}Style'
+    fork.replace("template/CLAUDE.md.jinja", "Code style", own_import)
     fork.commit()
 
     update(updater, repo)

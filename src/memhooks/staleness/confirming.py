@@ -22,9 +22,9 @@ def confirm(store: Store, memory_id: str) -> dict[str, Any]:
     if memory.status != "active":
         raise MemError(f"{memory.id} is {memory.status}. Only an active memory can be confirmed.")
     checked = current_marks(store)
-    if checked.has_failed:
-        raise MemError(checked.caveat)
     marks = checked.all(memory)
+    if checked.has_failed and marks:
+        raise MemError(checked.caveat)
     if isinstance(memory, DocumentFile):
         path = Confirmations(store.project).add(memory, marks, Git(store.project.root).tip())
     else:
@@ -32,7 +32,8 @@ def confirm(store: Store, memory_id: str) -> dict[str, Any]:
             record = store.find(memory.id)
             paths = _paths_today(record.related_files, marks)
             claims = Claims.of_fields({**record.data, "related_files": paths})
-            record.change(verified=verification(store.project, claims))
+            if not checked.has_failed:
+                record.change(verified=verification(store.project, claims))
             lifecycle.confirm(store, record, paths)
         path = record.path
     current_marks(store)
