@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +139,8 @@ def test_both_forms_of_codexs_transcripts_give_each_call_once(digested):
     ]
     lines = (json.dumps({"type": kind, "payload": payload}) for kind, payload in payloads)
     assert digested("\ufeff" + "\r\n".join(lines)).text == " ran: make\nPERSON: use just, not make"
+
+
+def test_the_frozen_copy_of_an_opencode_session_opens(digested):
+    sample = Path(__file__).parents[1] / "samples/opencode-copy-3.jsonl"
+    assert digested(sample.read_text()).text == " ran: npm install\nPERSON: we use pnpm"
