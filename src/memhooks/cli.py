@@ -90,13 +90,10 @@ def run(project: Project, arguments: list[str]) -> int:
 
 
 def _has_reader_gone(error: Exception) -> bool:
-    """Windows has no one error for a closed pipe, so the pipe is tried again."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        return os.name == "nt" or isinstance(error, BrokenPipeError)
-    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
-    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
+    """Windows tells of a closed pipe with an error of the C library's that names no file."""
+    is_of_c = isinstance(error, OSError) and not (error.filename or getattr(error, "winerror", 0))
+    is_vague = is_of_c and getattr(error, "errno", 0) in (errno.EINVAL, errno.ENOENT)
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_vague)
 
 
 def _by_hand(project: Project) -> str:
