@@ -129,7 +129,8 @@ def test_a_reader_that_leaves_early_gets_no_error(repo):
         repo.write(f"_memory/decisions/r{number}.json", record)
     for command in ("list --json", "review --all"):
         done = run("sh", "-c", f"sh .claude/hooks/mem {command} | head -1", cwd=repo.root)
-        assert (done.stdout.count("\n"), done.stderr) == (1, "")
+        errors = [line for line in done.stderr.splitlines() if "git is not on PATH" not in line]
+        assert (done.stdout.count("\n"), errors) == (1, [])  # Wine has no git.
 
 
 def test_every_reader_keeps_the_limit(repo):
