@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from memhooks.core.event import Context, Event, Reply, Tool, ToolKind
 
-# Hooks get Claude Code's names where there are any.
+# Hooks get Claude Code's names where there are any. The transcript has Copilot's own.
 TOOL_KINDS: dict[str, ToolKind] = {
     "read": "read",
     "view": "read",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memhooks.hosts.copilot import in_home, main_entry
+from memhooks.hosts.copilot import TOOL_KINDS, in_home, main_entry
 from memhooks.hosts.host import CONTENT_KEYS, NEW_KEYS, first_text, text_at
 from memhooks.hosts.other_client import FEEDBACK
 from memhooks.hosts.transcript import Message, Opening, Outcome, Use, entry_of, items_at
@@ -10,19 +10,6 @@ from memhooks.hosts.transcript import Message, Opening, Outcome, Use, entry_of, 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-    from memhooks.core.event import ToolKind
-
-# Copilot's own names. Its hooks get Claude Code's.
-TOOL_KINDS: dict[str, ToolKind] = {
-    "view": "read",
-    "create": "write",
-    "edit": "edit",
-    "apply_patch": "edit",
-    "bash": "shell",
-    "powershell": "shell",
-    "task": "agent",
-}
 
 
 def parse(line: bytes) -> Message | None:

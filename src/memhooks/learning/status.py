@@ -48,16 +48,19 @@ class Status:
 
     def room_today(self) -> int:
         """The characters that the job may still send."""
-        settings, is_today = self._project.settings, self.day == _today()
-        requests, characters = (self.requests, self.characters) if is_today else (0, 0)
+        settings = self._project.settings
+        requests, characters = self._spent_today()
         is_resting = requests > 0 and self.failures >= FAILURES_BEFORE_REST
         if is_resting or requests >= settings["learning.daily_requests"]:
             return 0
         return max(int(settings["learning.daily_characters"]) - characters, 0)
 
     def spend(self, characters: int) -> None:
-        earlier = (self.requests, self.characters) if self.day == _today() else (0, 0)
-        self.change(day=_today(), requests=earlier[0] + 1, characters=earlier[1] + characters)
+        requests, sent = self._spent_today()
+        self.change(day=_today(), requests=requests + 1, characters=sent + characters)
+
+    def _spent_today(self) -> tuple[int, int]:
+        return (self.requests, self.characters) if self.day == _today() else (0, 0)
 
     def _load(self) -> None:
         for name, value in _read(_path(self._project, "status.json")).items():
@@ -84,8 +87,7 @@ class Progress:
 
 def client_of(event: Event) -> Headless | None:
     """The session's client, if learning may read this session."""
-    is_wanted = "learning" in event.project.features and event.settings["learning.enabled"]
-    if not (is_wanted and event.attended):
+    if not (event.settings["learning.enabled"] and event.attended):
         return None
     from memhooks.hosts.headless import HEADLESS
 

@@ -105,8 +105,8 @@ def _send(call: Call, run: Run, plan: Plan) -> None:
             call.warn([f"not kept: {each}" for each in run.learn(batch, run.request(batch), model)])
     except (MemError, OSError) as error:
         Status(call.project).change(ran_at=time.time(), error=str(error))
-        if not call.json and run.learned():
-            print(*(f"  {each.statement()}" for each in run.learned()), sep="\n")
+        if not call.json and (learned := run.learned()):
+            print(*(f"  {each.statement()}" for each in learned), sep="\n")
         raise MemError(f"{error}. `mem learn` will go on from this request.") from None
     run.finish()
     learned = run.learned()
